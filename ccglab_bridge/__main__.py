@@ -1,0 +1,3 @@
+from ccglab_bridge.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The formalism: categories, lambda terms, rules, grammars and the chart."""

@@ -1,0 +1,67 @@
+"""Syntactic categories. `str` gives CCGlab's notation, with features sorted by name."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from ccglab_bridge.ccg.names import Name, symbol
+
+Direction: TypeAlias = Literal["/", "\\"]
+Modality: TypeAlias = Literal["", "^", "+", "*"]
+"""Unrestricted, harmonic, crossing, application only."""
+
+FORWARD: Direction = "/"
+BACKWARD: Direction = "\\"
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    """`NP[case=?c]`. A value that starts with `?` is a variable; a name with `@`, a meta-category."""
+
+    name: Name
+    features: tuple[tuple[Name, Name], ...] = ()
+
+    def __str__(self) -> str:
+        if not self.features:
+            return str(self.name)
+        features = sorted(self.features, key=lambda feature: feature[0].key)
+        return f"{self.name}[{','.join(f'{name}={value}' for name, value in features)}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Singleton:
+    """`"the bucket"`: an argument that only those very words satisfy."""
+
+    words: tuple[Name, ...]
+
+    def __str__(self) -> str:
+        return '"' + " ".join(map(str, self.words)) + '"'
+
+
+@dataclass(frozen=True, slots=True)
+class Functor:
+    """`result/argument` or `result\\argument`. A `lexical` functor has a double slash."""
+
+    result: "Category"
+    direction: Direction
+    argument: "Category"
+    modality: Modality = ""
+    lexical: bool = False
+
+    @property
+    def slash(self) -> str:
+        return self.direction * 2 if self.lexical else self.direction + self.modality
+
+    def __str__(self) -> str:
+        return f"{_inner(self.result)}{self.slash}{_inner(self.argument)}"
+
+
+Category: TypeAlias = Atom | Singleton | Functor
+
+
+def _inner(category: Category) -> str:
+    return f"({category})" if isinstance(category, Functor) else str(category)
+
+
+def atom(name: str, /, **features: str) -> Atom:
+    """`atom("N", case="dat")` is `N[case=dat]`."""
+    return Atom(symbol(name), tuple((symbol(key), symbol(value)) for key, value in features.items()))

@@ -1,0 +1,51 @@
+"""What parsing returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.grammar import Entry, Item
+from ccglab_bridge.ccg.names import Name
+from ccglab_bridge.ccg.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    """A leaf (no children, `item` is its entry), a unary step (one child) or a binary step (two)."""
+
+    category: Category
+    lf: Term
+    rule: str = ""
+    children: tuple["Derivation", ...] = ()
+    item: Item | None = None
+
+    def leaves(self) -> Iterator[Entry]:
+        if isinstance(self.item, Entry):
+            yield self.item
+        for child in self.children:
+            yield from child.leaves()
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """One reading of an input, summed over its derivations, with the best of them."""
+
+    category: Category
+    lf: Term
+    derivations: int
+    score: float
+    probability: float
+    derivation: Derivation
+    derivation_score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Parse:
+    """The readings of one input, best first. `derivations` counts all, shown or not, exactly."""
+
+    words: tuple[Name, ...]
+    derivations: int = 0
+    meanings: tuple[Meaning, ...] = ()
+    exact: bool = True
+    """False when the search budget ran out before these were proved the best."""
+    unknown: tuple[Name, ...] = ()

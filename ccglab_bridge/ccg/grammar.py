@@ -1,0 +1,90 @@
+"""Weighted grammars, how their weights are to be read, and supervision."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.names import Name
+from ccglab_bridge.ccg.terms import Term
+
+Estimator: TypeAlias = Literal["ccglab", "likelihood"]
+Version: TypeAlias = Literal["3.4", "7.3"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`form tag := category : lf;`"""
+
+    key: int
+    form: Name
+    tag: Name
+    category: Category
+    lf: Term
+    weight: float = 1.0
+    heading: str = field(default="", compare=False)
+    """A comment that a `.ccg` file shows above this entry, to open a group."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnaryRule:
+    """`(name) source : _ --> category : lf;` where `lf` is applied to the input's logical form."""
+
+    key: int
+    name: Name
+    source: Category
+    category: Category
+    lf: Term
+    weight: float = 1.0
+    heading: str = field(default="", compare=False)
+
+
+Item: TypeAlias = Entry | UnaryRule
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """Which derivations exist, and how weights score them. `None` means the version's default.
+
+    Under `likelihood` a derivation scores the sum of its items' weights, and a meaning the log of
+    the sum of exp(score). Under `ccglab` a leaf counts once more for each node above it, and a
+    meaning scores the plain sum of its derivations' scores.
+    """
+
+    estimator: Estimator = "ccglab"
+    version: Version = "7.3"
+    rules: frozenset[str] | None = None
+    """The binary rules that are on, by name: `>`, `<`, `>B`, `<Bx` and so on."""
+    normal_form: bool | None = None
+    guess_unknown: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """Entries and unary rules in file order. Keys are unique."""
+
+    items: tuple[Item, ...]
+    scoring: Scoring = Scoring()
+    comment: str = field(default="", compare=False)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [item for item in self.items if isinstance(item, Entry)]
+
+    @property
+    def unary_rules(self) -> list[UnaryRule]:
+        return [item for item in self.items if isinstance(item, UnaryRule)]
+
+    def reweighted(self, weights: Mapping[int, float], scoring: Scoring) -> "Grammar":
+        """This grammar with a new weight for every key, to be read under `scoring`."""
+        items = tuple(replace(item, weight=weights[item.key]) for item in self.items)
+        return Grammar(items, scoring, self.comment)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One piece of supervision: `ev ler : !plu !ev;`"""
+
+    words: tuple[Name, ...]
+    lf: Term
+    line: int | None = field(default=None, compare=False)

@@ -1,0 +1,102 @@
+"""Lambda terms. Bound variables are de Bruijn indices, so `==` ignores their names."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TypeAlias
+
+from ccglab_bridge.ccg.names import Name, symbol
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    """`!name`."""
+
+    name: Name
+
+    def __str__(self) -> str:
+        return f"!{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Free:
+    """A name that no lambda binds; distinct from the constant of that name."""
+
+    name: Name
+
+    def __str__(self) -> str:
+        return str(self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """The variable of the lambda that has `index` other lambdas between it and here."""
+
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class Lambda:
+    body: "Term"
+    variable: Name = field(default=symbol("x"), compare=False)
+
+    def __str__(self) -> str:
+        return canonical(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Apply:
+    function: "Term"
+    argument: "Term"
+
+    def __str__(self) -> str:
+        return canonical(self)
+
+
+Term: TypeAlias = Const | Free | Bound | Lambda | Apply
+
+IDENTITY = Lambda(Bound(0))
+
+
+def wrap(core: Term, functions: Iterable[Term]) -> Term:
+    """Apply `functions` to `core`, innermost first: `!loc (!plu !ev)`."""
+    for function in functions:
+        core = Apply(function, core)
+    return core
+
+
+def affix(functions: Iterable[Term]) -> Term:
+    """The meaning of an affix that adds `functions`, innermost first: `\\x.!loc (!plu x)`."""
+    return Lambda(wrap(Bound(0), functions))
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """`term` and everything in it, left to right."""
+    waiting = [term]
+    while waiting:
+        term = waiting.pop()
+        yield term
+        if isinstance(term, Apply):
+            waiting += (term.argument, term.function)
+        elif isinstance(term, Lambda):
+            waiting.append(term.body)
+
+
+def constants(term: Term) -> list[Const]:
+    """The constants of `term`, left to right: for a word, its functions outermost first, then its root."""
+    return [part for part in subterms(term) if isinstance(part, Const)]
+
+
+def canonical(term: Term) -> str:
+    """Fully parenthesised, binders numbered from the left: `(\\x1.((!and x1) !john))`."""
+    numbers = count(1)
+
+    def show(part: Term, scope: tuple[int, ...]) -> str:
+        if isinstance(part, Apply):
+            return f"({show(part.function, scope)} {show(part.argument, scope)})"
+        if isinstance(part, Lambda):
+            number = next(numbers)
+            return f"(\\x{number}.{show(part.body, (number, *scope))})"
+        return f"x{scope[part.index]}" if isinstance(part, Bound) else str(part)
+
+    return show(term, ())

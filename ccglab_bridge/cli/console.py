@@ -1,0 +1,71 @@
+"""Standard input, and progress and warnings on standard error."""
+
+import json
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from ccglab_bridge import progress
+from ccglab_bridge.files import decode
+
+STDIN = "<stdin>"
+_SECONDS_BETWEEN_LINES = 15
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        click.echo(prefix + record.getMessage(), file=sys.stderr)
+
+
+@contextmanager
+def _bar(description: str, total: int | None) -> Iterator[progress.Advance]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        task = bars.add_task(escape(description), total=total)
+        yield lambda amount: bars.advance(task, amount)
+
+
+@contextmanager
+def _occasional_lines(description: str, total: int | None) -> Iterator[progress.Advance]:
+    done, shown_at = 0, time.monotonic()
+
+    def advance(amount: int) -> None:
+        nonlocal done, shown_at
+        done += amount
+        if time.monotonic() - shown_at > _SECONDS_BETWEEN_LINES:
+            shown_at = time.monotonic()
+            click.echo(f"{description}: {f'{done / total:.0%}' if total else f'{done:,}'}", err=True)
+
+    yield advance
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Show the library's log and progress while a command runs."""
+    logger, handler = logging.getLogger("ccglab_bridge"), _Handler()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    previous = progress.display.set(_bar if sys.stderr.isatty() else _occasional_lines)
+    try:
+        yield
+    finally:
+        progress.display.reset(previous)
+        logger.removeHandler(handler)
+
+
+def input_lines() -> Iterator[tuple[int, str]]:
+    """The lines of standard input, as they arrive, numbered from 1 and without their endings."""
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        yield number, decode(line, STDIN, number).rstrip("\r\n")
+
+
+def echo_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))

@@ -1,0 +1,1 @@
+"""Corpora, word tables and tag schemes."""

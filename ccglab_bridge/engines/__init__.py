@@ -1,0 +1,1 @@
+"""Training and ranking: one protocol, two implementations."""

@@ -1,0 +1,49 @@
+"""What every engine does. Callers never ask which one they hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ccglab_bridge.ccg.derivations import Parse
+from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring
+from ccglab_bridge.ccg.names import Name
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """How to train. The trained grammar carries `scoring`."""
+
+    scoring: Scoring = field(default_factory=lambda: Scoring("likelihood"))
+    iterations: int | None = None
+    """Passes for `ccglab` (default 5); most L-BFGS steps for `likelihood` (default 200)."""
+    alpha0: float = 0.1
+    c: float = 0.1
+    beam: bool = False
+    beam_exponent: float = 0.9
+    extrapolate: bool = False
+    l2: float = 0.1
+
+    @property
+    def steps(self) -> int:
+        if self.iterations is not None:
+            return self.iterations
+        return 5 if self.scoring.estimator == "ccglab" else 200
+
+
+class Engine(Protocol):
+    @property
+    def name(self) -> str:
+        """`python` or `ccglab`."""
+
+    def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
+        """`grammar` with trained weights.
+
+        Logs a warning naming the pairs that no parse reaches. Raises `InputError` if that is all
+        of them, and `ScoreOverflowError` where CCGlab's arithmetic overflows.
+        """
+
+    def rank(self, grammar: Grammar, inputs: Sequence[Sequence[Name]], best: int | None = 3) -> list[Parse]:
+        """The `best` logical forms of each input (`None`: all) under `grammar.scoring`.
+
+        As in CCGlab, derivations of any category add up; `Meaning.category` is the best one's.
+        """

@@ -1,0 +1,37 @@
+"""The errors that users see. The command line prints them without a traceback."""
+
+from os import PathLike
+
+
+class BridgeError(Exception):
+    """The root of every error that this package raises on purpose."""
+
+
+class InputError(BridgeError):
+    """Bad input, with its place when that is known. Lines and columns count from 1."""
+
+    def __init__(
+        self,
+        reason: str,
+        path: str | PathLike[str] | None = None,
+        line: int | None = None,
+        column: int | None = None,
+    ) -> None:
+        place = ":".join(str(part) for part in (path, line, column) if part is not None)
+        super().__init__(f"{place}: {reason}" if place else reason)
+        self.reason = reason
+        self.path = path
+        self.line = line
+        self.column = column
+
+
+class LimitError(InputError):
+    """The input is past a limit in `limits`. A batch reports it and goes on."""
+
+
+class EngineError(BridgeError):
+    """An engine is missing, or failed."""
+
+
+class ScoreOverflowError(EngineError):
+    """CCGlab's single-float arithmetic overflowed; both engines raise this at the same point."""

@@ -1,0 +1,1 @@
+"""Each thesis's recipe and published figures."""

@@ -1,0 +1,1 @@
+"""CCGlab's files, to and from `ccg` objects."""

@@ -1,0 +1,50 @@
+"""What every learner yields, so that `evaluate`, `inspect` and `compare` are written once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from ccglab_bridge.ccg.derivations import Derivation
+from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.ccg.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    lemma: str
+    segments: tuple[str, ...]
+    tags: str
+    """Spelled as in the training table."""
+    lf: Term
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    form: str
+    probability: float
+
+
+class Model(Protocol):
+    @property
+    def method(self) -> str:
+        """`lattice`, `morphogenlex`, `morpheme` or `syllable`."""
+
+    @property
+    def grammar(self) -> Grammar:
+        """The model as a weighted CCG lexicon."""
+
+    def analyze(
+        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+    ) -> list[Analysis]:
+        """Best first; empty if there is none. Raises `InputError` without something the model needs."""
+
+    def derive(self, analysis: Analysis) -> Derivation | None:
+        """The best derivation of an analysis that this model gave."""
+
+    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
+        """Best first; empty if there is none."""
+
+    def save(self, folder: Path) -> None:
+        """Write the model's own files into an empty folder; `store.save_model` adds the manifest."""

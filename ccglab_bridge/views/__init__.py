@@ -1,0 +1,1 @@
+"""Text, LaTeX, HTML and plots. Views return strings; only `cli` prints."""

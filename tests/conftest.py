@@ -1,0 +1,53 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from ccglab_bridge.cli import bridge
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of recorded answers and real data that may stand beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("../shared, with CCGlab's recorded answers and the real data, is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sbcl():
+    if not shutil.which("sbcl"):
+        pytest.skip("SBCL is not installed")
+
+
+@pytest.fixture(scope="session")
+def ccglab_homes(sbcl):
+    """The CCGlab installs to test against: CCGLAB_HOME, and CCGLAB_OTHER_HOME for a second version."""
+    homes = [Path(home) for name in ("CCGLAB_HOME", "CCGLAB_OTHER_HOME") if (home := os.environ.get(name))]
+    if not homes:
+        pytest.skip("CCGLAB_HOME does not name a CCGlab install")
+    return homes
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def run():
+    """Run `ccglab-bridge` in this process; a traceback fails the test."""
+
+    def invoke(*arguments, stdin=None):
+        return CliRunner().invoke(bridge, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+
+    return invoke
