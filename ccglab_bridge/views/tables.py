@@ -1,0 +1,128 @@
+"""A plain table as text, CSV, LaTeX and HTML. In each, a user's text stays text."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import TypeAlias
+
+from ccglab_bridge.views.latex import fitted, latex_escape
+from ccglab_bridge.views.terminal import longest_word, pad, paragraph, printable, text_width, wrapped
+
+Cell: TypeAlias = str | int | float | None
+
+_GAP = "  "
+_ROWS_ON_A_PAGE = 40
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Give numbers as numbers: they align right, and CSV keeps all their digits. `None` is blank."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+    note: str = ""
+    digits: int = 2
+    """Decimal places shown for floats."""
+
+    def shown(self) -> list[list[str]]:
+        """Every cell as a reader sees it."""
+        return [[self._shown(cell) for cell in row] for row in self.rows]
+
+    def _shown(self, cell: Cell) -> str:
+        if cell is None or isinstance(cell, str):
+            return printable(cell or "")
+        return f"{cell:,}" if isinstance(cell, int) else f"{cell:z,.{self.digits}f}"
+
+    def alignments(self) -> list[str]:
+        """`>` for each column that holds a number, `<` for the others."""
+        return [
+            ">" if any(isinstance(row[column], int | float) for row in self.rows) else "<"
+            for column in range(len(self.columns))
+        ]
+
+    def _repr_html_(self) -> str:
+        return table_html(self)
+
+
+def _widths(header: list[str], rows: list[list[str]], width: int | None) -> list[int]:
+    """Each column's width. To fit `width`, headings wrap first, then the widest cells."""
+    columns = [set(column) for column in zip(header, *rows, strict=True)]
+    widths = [max(map(text_width, column)) for column in columns]
+    excess = 0 if width is None else sum(widths) + len(_GAP) * (len(widths) - 1) - width
+    if excess <= 0:
+        return widths
+    narrowest = [max(map(longest_word, column)) for column in columns]
+    unwrapped = [max([least, *(text_width(row[at]) for row in rows)]) for at, least in enumerate(narrowest)]
+    for floors in (unwrapped, narrowest):
+        while excess > 0 and (loose := [at for at, floor in enumerate(floors) if widths[at] > floor]):
+            widths[max(loose, key=widths.__getitem__)] -= 1
+            excess -= 1
+    return widths
+
+
+def table_text(table: Table, width: int | None = None) -> str:
+    """Aligned columns, wrapped at spaces to fit `width` where they can, with no final line feed."""
+    header, rows = [printable(column) for column in table.columns], table.shown()
+    widths, alignments = _widths(header, rows, width), table.alignments()
+    lines = [paragraph(table.title, width)] if table.title else []
+    for row in (header, ["-" * each for each in widths], *rows):
+        cells = [wrapped(cell, each) for cell, each in zip(row, widths, strict=True)]
+        height = max(map(len, cells))
+        blanks = [[""] * (height - len(cell)) for cell in cells]
+        filled = [
+            gap + cell if row is header else cell + gap for cell, gap in zip(cells, blanks, strict=True)
+        ]
+        lines += [
+            _GAP.join(map(pad, line, widths, alignments)).rstrip() for line in zip(*filled, strict=True)
+        ]
+    if table.note:
+        lines.append(paragraph(table.note, width))
+    return "\n".join(lines)
+
+
+def _inert(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+
+
+def table_csv(table: Table) -> str:
+    """The header and rows, each ending in a line feed. Text like a formula gets a leading `'`."""
+    lines = []
+    for row in (table.columns, *table.rows):
+        line = io.StringIO()
+        # The default line ending makes the writer quote both kinds of line break.
+        csv.writer(line).writerow(map(_inert, row))
+        lines.append(line.getvalue().removesuffix("\r\n") + "\n")
+    return "".join(lines)
+
+
+def table_latex(table: Table) -> str:
+    """A `tabular` that shrinks to the line (`graphicx`), or a `longtable` if it needs several pages."""
+    layout = "".join("r" if align == ">" else "l" for align in table.alignments())
+    header, *rows = (" & ".join(map(latex_escape, row)) + r" \\" for row in (table.columns, *table.shown()))
+    long = len(rows) > _ROWS_ON_A_PAGE
+    kind = "longtable" if long else "tabular"
+    lines = [rf"\begin{{{kind}}}{{{layout}}}", r"\hline", header, r"\hline" + r"\endhead" * long]
+    body = "\n".join([*lines, *rows, r"\hline", rf"\end{{{kind}}}"])
+    title = rf"\textbf{{{latex_escape(table.title)}}}\par\nopagebreak" + "\n" if table.title else ""
+    note = "\n" + rf"\par\nopagebreak{{\small {latex_escape(table.note)}\par}}" if table.note else ""
+    return title + (body if long else fitted(body)) + note
+
+
+def table_html(table: Table) -> str:
+    """A `<table>`, with the title as its caption and the note after it."""
+    styles = [f' style="text-align:{"right" if align == ">" else "left"}"' for align in table.alignments()]
+
+    def row_html(tag: str, row: Sequence[str]) -> str:
+        cells = (f"<{tag}{style}>{escape(cell)}</{tag}>" for style, cell in zip(styles, row, strict=True))
+        return f"<tr>{''.join(cells)}</tr>"
+
+    caption = f"<caption>{escape(table.title)}</caption>" if table.title else ""
+    body = "".join(row_html("td", row) for row in table.shown())
+    note = f'<p class="note">{escape(table.note)}</p>' if table.note else ""
+    return (
+        f"<table>{caption}<thead>{row_html('th', table.columns)}</thead><tbody>{body}</tbody></table>{note}"
+    )

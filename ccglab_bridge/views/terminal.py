@@ -1,0 +1,57 @@
+"""Measuring, padding and wrapping text by the columns that a terminal gives it."""
+
+import re
+import unicodedata
+from functools import cache
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that a word cannot move the cursor."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+@cache
+def _letter_width(letter: str) -> int:
+    joins_a_hangul_syllable = "\u1160" <= letter <= "\u11ff"
+    if unicodedata.category(letter) in ("Mn", "Me", "Cf") or joins_a_hangul_syllable:
+        return 0
+    return 2 if unicodedata.east_asian_width(letter) in "WF" else 1
+
+
+def text_width(text: str) -> int:
+    """Columns on a terminal: two for a wide character, none for a combining one."""
+    return len(text) if text.isascii() else sum(map(_letter_width, text))
+
+
+def pad(text: str, width: int, align: str = "<") -> str:
+    """`text` filled out to `width` columns; `align` is `<`, `^` or `>`."""
+    spare = max(0, width - text_width(text))
+    before = {"<": 0, "^": spare // 2, ">": spare}[align]
+    return " " * before + text + " " * (spare - before)
+
+
+def longest_word(text: str) -> int:
+    """The narrowest width to which `text` can be wrapped."""
+    return max(map(text_width, text.split(" ")))
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """`text` broken at spaces into lines of at most `width` columns. A word is never cut."""
+    if text_width(text) <= width:
+        return [text]
+    first, *words = text.split(" ")
+    lines = [first]
+    for word in words:
+        if text_width(lines[-1]) + 1 + text_width(word) <= width:
+            lines[-1] += " " + word
+        else:
+            lines.append(word)
+    return lines
+
+
+def paragraph(text: str, width: int | None, indent: str = "") -> str:
+    """`text` wrapped to `width` (`None`: one line), with `indent` before every line."""
+    lines = [printable(text)] if width is None else wrapped(printable(text), width - len(indent))
+    return "\n".join(indent + line for line in lines)
