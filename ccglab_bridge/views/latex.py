@@ -72,7 +72,7 @@ def _escape_letter(letter: str) -> str:
         return _SPECIAL[letter]
     if all(map(_pdflatex_has, letter)):
         return letter
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     text = _SPECIAL.get(base, base)
     if not (_pdflatex_has(base) and all(mark in _ACCENTS for mark in marks)):
         return text + "".join(marks) if base in _SPECIAL else letter

@@ -2,10 +2,10 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ccglab_bridge.views.latex import fitted, latex_escape
 from ccglab_bridge.views.terminal import longest_word, pad, paragraph, printable, text_width, wrapped
@@ -27,6 +27,11 @@ class Table:
     note: str = ""
     digits: int = 2
     """Decimal places shown for floats."""
+
+    @classmethod
+    def from_json(cls, table: Mapping[str, Any]) -> "Table":
+        """One of the `tables` in a run's `results.json`."""
+        return cls(table["columns"], table["rows"], table.get("title", ""), table.get("note", ""))
 
     def shown(self) -> list[list[str]]:
         """Every cell as a reader sees it."""
