@@ -12,6 +12,7 @@ from ccglab_bridge.data.casing import Spelling
 from ccglab_bridge.data.rows import Row, split_tags
 from ccglab_bridge.data.tables import tidy_tags
 from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.learners.misses import MissExplainer
 from ccglab_bridge.learners.model import Analysis, Generation, Model
 
 
@@ -60,6 +61,21 @@ class SpelledModel:
             for each in analyses
         ]
 
+    def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
+        """Why `analyze` found nothing. A learner may have an `explain` of its own."""
+        spelling = self.spelling
+        query = (
+            spelling.normal(word),
+            lemma and spelling.normal(lemma),
+            spelling.normal_segments(segments or ()),
+        )
+        own = getattr(self.learned, "explain", None)
+        return (own and own(*query)) or self._misses.explain(*query)
+
+    def knows(self, lemma: str) -> bool:
+        """Whether the training table had this lemma."""
+        return self.spelling.normal(lemma) in self.spelling.lemmas
+
     def derive(self, analysis: Analysis) -> Derivation | None:
         return self.learned.derive(replace(analysis, lemma=self.spelling.normal(analysis.lemma)))
 
@@ -87,6 +103,10 @@ class SpelledModel:
     def unknown_tags(self, tags: str) -> list[str]:
         """The tags of a bundle that the table never used."""
         return [tag for tag in split_tags(self.table_tags(tags)) if self.bundles and tag not in self._tags]
+
+    @cached_property
+    def _misses(self) -> MissExplainer:
+        return MissExplainer(self.grammar)
 
     @cached_property
     def _tags(self) -> dict[str, str]:

@@ -1,0 +1,82 @@
+"""`ccglab-bridge analyze`."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import click
+
+from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.cli.lists import listed_lines
+from ccglab_bridge.data.casing import tidy
+from ccglab_bridge.data.queries import list_cells, read_word_query, word_query
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.learners.model import Analysis
+from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.store import load_model
+from ccglab_bridge.views.analyses import analyses_json, analyses_latex, analyses_text
+from ccglab_bridge.views.derivations import latex_document
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    word: str
+    analyses: list[Analysis] = field(default_factory=list)
+    reason: str | None = None
+    failed: bool = False
+
+
+def _answers(
+    model: SpelledModel, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int
+) -> Iterator[_Answer]:
+    for place, line in [("", word) for word in words] or listed_lines("a word, or word<TAB>lemma,"):
+        try:
+            query = word_query(tidy(line), None, segments) if words else read_word_query(line)
+            asked = query.word, query.lemma or lemma, query.segments
+            analyses = model.analyze(*asked, best)
+            yield _Answer(query.word, analyses, None if analyses else model.explain(*asked))
+        except InputError as error:
+            click.echo(f"Error: {place}{error.reason}", err=True)
+            yield _Answer("".join(list_cells(line)[:1]), reason=error.reason, failed=True)
+
+
+@click.command("analyze")
+@click.argument("source", metavar="MODEL")
+@click.argument("words", metavar="[WORD]...", nargs=-1)
+@click.option("--lemma", help="The lemma of every word that does not give its own.")
+@click.option("--segments", help="How the one WORD is cut, such as ev-ler-de.")
+@click.option(
+    "--best", default=3, show_default=True, type=click.IntRange(1), help="Analyses to show per word."
+)
+@click.option(
+    "--format", "style", default="text", show_default=True, type=click.Choice(["text", "json", "latex"])
+)
+def command(
+    source: str, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int, style: str
+) -> None:
+    """Turn words into meanings, best first.
+
+    MODEL is a folder that `learn` wrote, or `turkish`. With no WORD, each line of standard input is
+    word, word<TAB>lemma or word<TAB>lemma<TAB>segments.
+
+    \b
+      ccglab-bridge analyze turkish evlerimizden
+    """
+    if segments and len(words) != 1:
+        raise click.UsageError("--segments goes with one WORD; on standard input, use a third column")
+    model = load_model(source)
+    width = shutil.get_terminal_size().columns
+    failed, pages = False, []
+    for answer in _answers(model, words, lemma, segments, best):
+        failed |= answer.failed
+        shown = model, answer.word, answer.analyses, answer.reason
+        if style == "json":
+            echo_json(analyses_json(*shown))
+        elif style == "latex":
+            pages.append(analyses_latex(*shown))
+        elif not answer.failed:
+            click.echo(analyses_text(*shown, width) + "\n")
+    if style == "latex":
+        click.echo(latex_document(pages))
+    if failed:
+        raise SystemExit(1)

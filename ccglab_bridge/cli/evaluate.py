@@ -1,0 +1,40 @@
+"""`ccglab-bridge evaluate`."""
+
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.data.tables import read_table
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.evaluation.metrics import TASKS, evaluate
+from ccglab_bridge.learners.store import load_model
+from ccglab_bridge.views.scores import evaluation_tables
+from ccglab_bridge.views.tables import table_text
+
+
+@click.command("evaluate")
+@click.argument("source", metavar="MODEL")
+@click.argument("table", type=click.Path(path_type=Path))
+@click.option(
+    "--task", "tasks", multiple=True, type=click.Choice(list(TASKS)), help="Only this task; may repeat."
+)
+@click.option("--format", "style", default="text", show_default=True, type=click.Choice(["text", "json"]))
+def command(source: str, table: Path, tasks: tuple[str, ...], style: str) -> None:
+    """Score a model on a word table.
+
+    Analysis, with the lemma given and not, and generation get top-1 and top-3 accuracy, with seen and
+    unseen lemmas and forms apart. Each tag gets precision and recall, and so do boundaries if TABLE has
+    a column of segments.
+    """
+    rows = read_table(table)
+    evaluation = evaluate(load_model(source), rows, tasks or TASKS)
+    if not evaluation.tasks:
+        raise InputError(next(iter(evaluation.refused.values())), table)
+    if style == "json":
+        echo_json(asdict(evaluation))
+    else:
+        width = shutil.get_terminal_size().columns
+        click.echo("\n\n".join(table_text(each, width) for each in evaluation_tables(evaluation)))

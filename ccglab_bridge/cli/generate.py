@@ -1,0 +1,75 @@
+"""`ccglab-bridge generate`."""
+
+import logging
+
+import click
+
+from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.cli.lists import listed_lines
+from ccglab_bridge.data.casing import tidy
+from ccglab_bridge.data.queries import read_lemma_query
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.learners.model import Generation
+from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.store import load_model
+
+logger = logging.getLogger(__name__)
+
+
+def _doubt(model: SpelledModel, lemma: str, tags: str, forms: list[Generation]) -> str | None:
+    """Why there is no form, or why the forms are only guesses."""
+    if unknown := model.unknown_tags(tags):
+        return f"the training table has no tag {' or '.join(unknown)}"
+    if forms:
+        return None
+    if model.knows(lemma):
+        return f"no entries combine to give {lemma!r} the tags {tags}"
+    return f"the training table has no lemma {lemma!r}"
+
+
+def _show(lemma: str, tags: str, forms: list[Generation], reason: str | None, best: int, style: str) -> None:
+    if style == "json":
+        shown = [{"form": each.form, "probability": each.probability} for each in forms]
+        echo_json({"lemma": lemma, "tags": tags, "forms": shown} | ({"reason": reason} if reason else {}))
+        return
+    for each in forms or [Generation("", 0.0)]:
+        click.echo(f"{lemma}\t{tags}\t{each.form}" + (f"\t{each.probability:.4g}" if best > 1 else ""))
+
+
+@click.command("generate")
+@click.argument("source", metavar="MODEL")
+@click.argument("query", metavar="[LEMMA TAGS]", nargs=-1)
+@click.option(
+    "--best",
+    default=1,
+    show_default=True,
+    type=click.IntRange(1),
+    help="Forms per input. Above 1, each has a line that ends with its probability.",
+)
+@click.option("--format", "style", default="text", show_default=True, type=click.Choice(["text", "json"]))
+def command(source: str, query: tuple[str, ...], best: int, style: str) -> None:
+    """Turn lemmas and tags into words.
+
+    MODEL is a folder that `learn` wrote, or `turkish`. Each line of standard input is lemma<TAB>tags, and
+    comes out as lemma<TAB>tags<TAB>form. The form is empty if there is none.
+
+    \b
+      ccglab-bridge generate turkish kitap 'N;PL;DAT'
+    """
+    if len(query) not in (0, 2):
+        raise click.UsageError("give both LEMMA and TAGS, or neither to read standard input")
+    model = load_model(source)
+    failed = False
+    for place, line in [("", "\t".join(query))] if query else listed_lines("lemma<TAB>tags"):
+        lemma, tags, forms = tidy(line), "", []
+        try:
+            lemma, tags = read_lemma_query(line, lambda tags: not model.unknown_tags(tags))
+            forms = model.generate(lemma, tags, best)
+            if reason := _doubt(model, lemma, tags, forms):
+                logger.warning("%s%s: %s", place, "a guess" if forms else "no form", reason)
+        except InputError as error:
+            failed, reason = True, error.reason
+            click.echo(f"Error: {place}{reason}", err=True)
+        _show(lemma, tags, forms, reason, best, style)
+    if failed:
+        raise SystemExit(1)

@@ -1,0 +1,86 @@
+"""`ccglab-bridge learn`."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ccglab_bridge.data.tables import read_table
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.files import refuse_overwrite
+from ccglab_bridge.learners.learn import PACKAGES, learn
+from ccglab_bridge.learners.store import check_destination, save_model
+
+logger = logging.getLogger(__name__)
+
+_PATH = click.Path(path_type=Path)
+_OPTIONS = {
+    "lattice": (),
+    "morphogenlex": ("vectors", "scheme", "threshold", "engine"),
+    "morpheme": ("passes", "lexicon"),
+    "syllable": ("passes", "lexicon"),
+}
+
+
+def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
+    options = {name: value for name, value in given.items() if value is not None}
+    for name in options:
+        if name not in _OPTIONS[method]:
+            owners = " or ".join(other for other, names in _OPTIONS.items() if name in names)
+            raise click.UsageError(f"--{name} goes with --method {owners}")
+    if method == "morphogenlex" and "vectors" not in options:
+        raise click.UsageError("--method morphogenlex needs --vectors; `ccglab-bridge embed` trains them")
+    if "engine" in options:
+        from ccglab_bridge.engines.choose import choose_engine
+
+        options["engine"] = choose_engine(options["engine"])
+    if "lexicon" in options:
+        from ccglab_bridge.formats.ccglab_files import read_grammar
+
+        path = options["lexicon"]
+        options["lexicon"] = read_grammar(path / "grammar.ccg" if path.is_dir() else path)
+    return options
+
+
+@click.command("learn")
+@click.argument("table", type=_PATH)
+@click.option(
+    "-o", "--output", "--out", required=True, type=_PATH, metavar="MODEL", help="The folder to write."
+)
+@click.option("--method", default="lattice", show_default=True, type=click.Choice(list(PACKAGES)))
+@click.option("--vectors", type=_PATH, help="morphogenlex: word2vec vectors, text or binary.")
+@click.option("--scheme", help="morphogenlex: a tag scheme, by name or TOML file. [default: fits the tags]")
+@click.option(
+    "--threshold", type=click.FloatRange(-1, 1), help="morphogenlex: the least cosine. [default: 0.25]"
+)
+@click.option("--engine", type=click.Choice(["auto", "ccglab", "python"]), help="morphogenlex: who trains.")
+@click.option(
+    "--passes", type=click.IntRange(1), help="morpheme, syllable: passes over the table. [default: 3]"
+)
+@click.option("--lexicon", type=_PATH, help="morpheme, syllable: a grammar or model to start from.")
+def command(table: Path, output: Path, method: str, **given: Any) -> None:
+    """Learn a model from a word table.
+
+    TABLE holds a lemma, a form and tags on each row, as in SIGMORPHON 2016 or UniMorph, or is CoNLL-U.
+    A fourth column may hold segments, such as ev-ler-de; only --method morpheme needs it.
+    """
+    options = _method_options(method, given)
+    inputs = [table, *(path for path in given.values() if isinstance(path, Path))]
+    refuse_overwrite(output, inputs)
+    for path in inputs:
+        if output.resolve() in path.resolve().parents:
+            raise InputError(f"holds the input {path}; choose another output name", output)
+    check_destination(output)
+    rows = read_table(table)
+    try:
+        model = learn(rows, method, **options)
+    except InputError as error:
+        raise error if error.path else InputError(error.reason, table, error.line) from None
+    save_model(model, output)
+    logger.info(
+        "Learned a %s model from %s rows (%s lemmas, %s tag bundles) into %s",
+        method,
+        *(f"{len(each):,}" for each in (rows, model.spelling.lemmas, model.bundles)),
+        output,
+    )

@@ -1,0 +1,62 @@
+"""A word's analyses as text, JSON and LaTeX. `reason` says why there are none."""
+
+from collections.abc import Sequence
+
+from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.learners.model import Analysis
+from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.views.derivations import derivation_latex, derivation_text
+from ccglab_bridge.views.latex import latex_escape
+from ccglab_bridge.views.terminal import printable
+
+
+def analyses_json(
+    model: SpelledModel, word: str, analyses: Sequence[Analysis], reason: str | None = None
+) -> dict[str, object]:
+    shown = [
+        {
+            "lemma": each.lemma,
+            "segments": list(each.segments),
+            "tags": each.tags,
+            "lf": str(each.lf),
+            "probability": each.probability,
+            "new_lemma": not model.knows(each.lemma),
+        }
+        for each in analyses
+    ]
+    return {"word": word, "analyses": shown} | ({"reason": reason} if reason else {})
+
+
+def analyses_text(
+    model: SpelledModel,
+    word: str,
+    analyses: Sequence[Analysis],
+    reason: str | None = None,
+    width: int | None = None,
+) -> str:
+    """The ranked analyses, then the derivation of the best."""
+    if not analyses:
+        return printable(f"{word}: no analysis: {reason}")
+    lines = [printable(word)]
+    for rank, each in enumerate(analyses, 1):
+        lines += [printable(f"{rank}. {_summary(model, each)}"), printable(f"   {lf_text(each.lf)}")]
+    if derivation := model.derive(analyses[0]):
+        lines += ["", derivation_text(derivation, width)]
+    return "\n".join(lines)
+
+
+def analyses_latex(
+    model: SpelledModel, word: str, analyses: Sequence[Analysis], reason: str | None = None
+) -> str:
+    """Each analysis with its derivation."""
+    parts = [] if analyses else [latex_escape(f"{word}: no analysis: {reason}")]
+    for rank, each in enumerate(analyses, 1):
+        parts.append(latex_escape(f"{word} ({rank}): {_summary(model, each)}"))
+        if derivation := model.derive(each):
+            parts.append(derivation_latex(derivation))
+    return "\n\n".join(parts)
+
+
+def _summary(model: SpelledModel, analysis: Analysis) -> str:
+    lemma = analysis.lemma if model.knows(analysis.lemma) else f"{analysis.lemma} (new lemma)"
+    return f"{'-'.join(analysis.segments)}  {lemma}  {analysis.tags}  p={analysis.probability:.3f}"
