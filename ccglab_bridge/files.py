@@ -1,11 +1,15 @@
 """Reading and writing text so that nothing is misread and nothing is lost."""
 
+import fcntl
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ccglab_bridge.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 def decode(data: bytes, source: str | Path, first_line: int = 1) -> str:
@@ -56,6 +60,23 @@ def refuse_overwrite(output: str | Path, inputs: Iterable[str | Path]) -> None:
     target = Path(output)
     if target.exists() and any(Path(each).exists() and target.samefile(each) for each in inputs):
         raise InputError("is also an input; choose another output name", output)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ccglab-bridge"
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold the lock file `path`, waiting for any other process that has it. Death releases it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            logger.info("Waiting for another run to finish with %s", path.parent)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def shipped(folder: str) -> Path:

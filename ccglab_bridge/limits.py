@@ -1,5 +1,14 @@
-"""Every stated limit. Past one, the input is refused with `LimitError`."""
+"""Stated limits. Past one, the input is refused with `LimitError`."""
 
 WORD_LETTERS = 200
 INPUT_TOKENS = 60
 NESTING = 100
+"""Depth of a category or logical form as written."""
+TERM_DEPTH = 250
+TERM_SIZE = 100_000
+"""Depth and size of a logical form once reduced, and the steps that one reduction may take."""
+CHART_EDGES = 400_000
+"""Ways of combining constituents in one input's packed chart."""
+EXPANDED_ITEMS = 20_000_000
+"""Partial and whole derivations of one input, where CCGlab's arithmetic needs each one."""
+LISTED_MEANINGS = 200_000

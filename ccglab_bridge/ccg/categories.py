@@ -1,6 +1,6 @@
 """Syntactic categories. `str` gives CCGlab's notation, with features sorted by name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from ccglab_bridge.ccg.names import Name, symbol
@@ -18,7 +18,11 @@ class Atom:
     """`NP[case=?c]`. A value that starts with `?` is a variable; a name with `@`, a meta-category."""
 
     name: Name
-    features: tuple[tuple[Name, Name], ...] = ()
+    features: tuple[tuple[Name, Name], ...] = field(default=(), compare=False)
+    _in_any_order: frozenset[tuple[Name, Name]] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_in_any_order", frozenset(self.features))
 
     def __str__(self) -> str:
         if not self.features:
@@ -46,6 +50,10 @@ class Functor:
     argument: "Category"
     modality: Modality = ""
     lexical: bool = False
+
+    def __post_init__(self) -> None:
+        if self.lexical:
+            object.__setattr__(self, "modality", "*")
 
     @property
     def slash(self) -> str:

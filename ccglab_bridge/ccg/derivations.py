@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.display import Displayed
 from ccglab_bridge.ccg.grammar import Entry, Item
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.terms import Term
 
 
 @dataclass(frozen=True, slots=True)
-class Derivation:
+class Derivation(Displayed):
     """A leaf (no children, `item` is its entry), a unary step (one child) or a binary step (two)."""
 
     category: Category
@@ -27,7 +28,7 @@ class Derivation:
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class Meaning(Displayed):
     """One reading of an input, summed over its derivations, with the best of them."""
 
     category: Category
@@ -40,7 +41,7 @@ class Meaning:
 
 
 @dataclass(frozen=True, slots=True)
-class Parse:
+class Parse(Displayed):
     """The readings of one input, best first. `derivations` counts all, shown or not, exactly."""
 
     words: tuple[Name, ...]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from ccglab_bridge.ccg.categories import Category
-from ccglab_bridge.ccg.names import Name
-from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.ccg.display import Displayed
+from ccglab_bridge.ccg.names import Name, symbol
+from ccglab_bridge.ccg.terms import Free, Term
 
 Estimator: TypeAlias = Literal["ccglab", "likelihood"]
 Version: TypeAlias = Literal["3.4", "7.3"]
@@ -28,7 +29,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class UnaryRule:
-    """`(name) source : _ --> category : lf;` where `lf` is applied to the input's logical form."""
+    """`(name) source : source_lf --> category : lf;` where `lf` is applied to the input's logical form."""
 
     key: int
     name: Name
@@ -37,6 +38,8 @@ class UnaryRule:
     lf: Term
     weight: float = 1.0
     heading: str = field(default="", compare=False)
+    source_lf: Term = field(default=Free(symbol("lf")), compare=False)
+    """Written left of the arrow, and otherwise ignored."""
 
 
 Item: TypeAlias = Entry | UnaryRule
@@ -60,7 +63,7 @@ class Scoring:
 
 
 @dataclass(frozen=True, slots=True)
-class Grammar:
+class Grammar(Displayed):
     """Entries and unary rules in file order. Keys are unique."""
 
     items: tuple[Item, ...]

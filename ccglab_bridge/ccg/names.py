@@ -26,8 +26,7 @@ class Name:
         return self.key[:1] == '"'
 
     def __str__(self) -> str:
-        """The spelling that reads back as this name."""
-        return self.text if fold(self.text) == self.key else self.key
+        return self.key if self.is_quoted else self.text
 
 
 @cache
@@ -74,7 +73,7 @@ def is_bare(text: str) -> bool:
     """Whether CCGlab's text formats read `text`, unquoted, as the one name `symbol(text)`."""
     letters = fold(text)
     plain = _ONE_TOKEN.fullmatch(letters) and "-->" not in letters and letters not in ("$", "NIL")
-    return bool(plain) and symbol(text).key == letters
+    return bool(plain) and _ONE_TOKEN.fullmatch(text) is not None and symbol(text).key == letters
 
 
 def literal(text: str) -> Name:

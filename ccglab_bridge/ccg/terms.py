@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeAlias
 
-from ccglab_bridge.ccg.names import Name, symbol
+from ccglab_bridge.ccg.names import Name, is_bare, symbol
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class Const:
     name: Name
 
     def __str__(self) -> str:
-        return f"!{self.name}"
+        return f"!{self.name.text}" if is_bare(self.name.text) else f"!{self.name}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,49 @@
+"""Reading, writing and converting CCGlab's files. The suffix chooses the format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ccglab_bridge.ccg.grammar import Grammar, Pair
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.files import read_text, refuse_overwrite, write_text
+from ccglab_bridge.formats import compiled, source
+
+GRAMMAR_SUFFIXES = (".ccg", ".ded", ".ind", ".ccg.lisp")
+SUPERVISION_SUFFIXES = (".supervision", ".sup")
+
+
+def suffix_of(path: str | Path, suffixes: Sequence[str]) -> str:
+    """Which of `suffixes` the name ends in; any other name is an error."""
+    for suffix in suffixes:
+        if Path(path).name.lower().endswith(suffix):
+            return suffix
+    raise InputError(f"the name must end in {', '.join(suffixes[:-1])} or {suffixes[-1]}", path)
+
+
+def read_grammar(path: str | Path) -> Grammar:
+    is_source = suffix_of(path, GRAMMAR_SUFFIXES) == ".ccg"
+    return (source.grammar_from_source if is_source else compiled.grammar_from_compiled)(read_text(path), path)
+
+
+def write_grammar(grammar: Grammar, path: str | Path) -> None:
+    is_source = suffix_of(path, GRAMMAR_SUFFIXES) == ".ccg"
+    write_text(path, (source.grammar_source if is_source else compiled.compiled_grammar_text)(grammar))
+
+
+def read_pairs(path: str | Path) -> list[Pair]:
+    is_source = suffix_of(path, SUPERVISION_SUFFIXES) == ".supervision"
+    return (source.pairs_from_source if is_source else compiled.pairs_from_compiled)(read_text(path), path)
+
+
+def write_pairs(pairs: Sequence[Pair], path: str | Path) -> None:
+    is_source = suffix_of(path, SUPERVISION_SUFFIXES) == ".supervision"
+    write_text(path, (source.pairs_source if is_source else compiled.compiled_pairs_text)(pairs))
+
+
+def convert(input_path: str | Path, output_path: str | Path) -> None:
+    """Write a grammar, or supervision, in another of its formats."""
+    refuse_overwrite(output_path, [input_path])
+    if suffix_of(input_path, GRAMMAR_SUFFIXES + SUPERVISION_SUFFIXES) in GRAMMAR_SUFFIXES:
+        write_grammar(read_grammar(input_path), output_path)
+    else:
+        write_pairs(read_pairs(input_path), output_path)

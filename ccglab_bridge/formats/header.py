@@ -1,0 +1,60 @@
+"""The comment in which a trained grammar records how its weights are to be read."""
+
+import re
+from pathlib import Path
+from typing import Any, get_args
+
+from ccglab_bridge.ccg.grammar import Estimator, Scoring, Version
+from ccglab_bridge.ccg.rules import RULE_NAMES, rules_named
+from ccglab_bridge.errors import InputError
+
+FORMAT = 1
+HEADER = re.compile(r"^[ \t]*[%;]+[ \t]*ccglab-bridge:((?:[ \t]+\S+=\S*)+)[ \t]*$", re.MULTILINE | re.IGNORECASE)
+
+_SWITCH = {"on": True, "off": False}
+_FIELDS: dict[str, tuple[str, dict[str, Any]]] = {
+    "estimator": ("estimator", {value: value for value in get_args(Estimator)}),
+    "version": ("version", {value: value for value in get_args(Version)}),
+    "normal-form": ("normal_form", _SWITCH),
+    "guess-unknown": ("guess_unknown", _SWITCH),
+}
+
+
+def header_text(scoring: Scoring) -> str:
+    """The header, without its comment sign."""
+    fields = [f"format={FORMAT}", f"estimator={scoring.estimator}", f"version={scoring.version}"]
+    if scoring.rules is not None:
+        fields.append("rules=" + ",".join(name for name in RULE_NAMES if name in scoring.rules))
+    if scoring.normal_form is not None:
+        fields.append(f"normal-form={'on' if scoring.normal_form else 'off'}")
+    if scoring.guess_unknown:
+        fields.append("guess-unknown=on")
+    return "ccglab-bridge: " + " ".join(fields)
+
+
+def read_header(text: str, path: str | Path) -> Scoring:
+    """The scoring that a file's header states; without one, CCGlab's."""
+    found = HEADER.search(text)
+    if not found:
+        return Scoring()
+    try:
+        return Scoring(**_settings(found[1].lower()))
+    except InputError as error:
+        raise InputError(error.reason, path, text.count("\n", 0, found.start()) + 1) from None
+
+
+def _settings(fields: str) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for name, _, value in (field.partition("=") for field in fields.split()):
+        if name == "format":
+            if value != str(FORMAT):
+                raise InputError(f"written in format {value}; upgrade ccglab-bridge to read it")
+        elif name == "rules":
+            settings["rules"] = rules_named(value)
+        elif name not in _FIELDS:
+            raise InputError(f"unknown header setting {name!r}; expected rules, {', '.join(_FIELDS)}")
+        elif value not in _FIELDS[name][1]:
+            raise InputError(f"{name} is {value!r}; expected {' or '.join(_FIELDS[name][1])}")
+        else:
+            settings[_FIELDS[name][0]] = _FIELDS[name][1][value]
+    return settings
