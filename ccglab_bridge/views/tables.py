@@ -7,19 +7,29 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any, TypeAlias
 
-from ccglab_bridge.views.latex import fitted, latex_escape
+from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.views.latex import category_math, fitted, latex_escape, lf_math
 from ccglab_bridge.views.terminal import longest_word, pad, paragraph, printable, text_width, wrapped
 
-Cell: TypeAlias = str | int | float | None
+Cell: TypeAlias = str | int | float | Category | Term | None
 
 _GAP = "  "
 _ROWS_ON_A_PAGE = 40
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def _text(cell: Cell) -> str:
+    return lf_text(cell) if isinstance(cell, Term) else "" if cell is None else str(cell)
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Give numbers as numbers: they align right, and CSV keeps all their digits. `None` is blank."""
+    """Give numbers as numbers: they align right, and CSV keeps all their digits. `None` is blank.
+
+    Categories and logical forms are typeset in LaTeX, and in CCGlab's notation elsewhere.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -38,9 +48,9 @@ class Table:
         return [[self._shown(cell) for cell in row] for row in self.rows]
 
     def _shown(self, cell: Cell) -> str:
-        if cell is None or isinstance(cell, str):
-            return printable(cell or "")
-        return f"{cell:,}" if isinstance(cell, int) else f"{cell:z,.{self.digits}f}"
+        if isinstance(cell, int | float):
+            return f"{cell:,}" if isinstance(cell, int) else f"{cell:z,.{self.digits}f}"
+        return printable(_text(cell))
 
     def alignments(self) -> list[str]:
         """`>` for each column that holds a number, `<` for the others."""
@@ -89,8 +99,10 @@ def table_text(table: Table, width: int | None = None) -> str:
     return "\n".join(lines)
 
 
-def _inert(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+def _inert(cell: Cell) -> str:
+    text = _text(cell)
+    is_formula = text.lstrip().startswith(_FORMULA_STARTS) and not isinstance(cell, int | float)
+    return "'" * is_formula + text
 
 
 def table_csv(table: Table) -> str:
@@ -104,10 +116,20 @@ def table_csv(table: Table) -> str:
     return "".join(lines)
 
 
+def _latex_cell(cell: Cell, shown: str) -> str:
+    if isinstance(cell, Category):
+        return f"${category_math(cell)}$"
+    if isinstance(cell, Term):
+        return f"${lf_math(cell)}$"
+    return latex_escape(shown.replace("-", "−") if isinstance(cell, int | float) else shown)
+
+
 def table_latex(table: Table) -> str:
     """A `tabular` that shrinks to the line (`graphicx`), or a `longtable` if it needs several pages."""
     layout = "".join("r" if align == ">" else "l" for align in table.alignments())
-    header, *rows = (" & ".join(map(latex_escape, row)) + r" \\" for row in (table.columns, *table.shown()))
+    header = " & ".join(map(latex_escape, table.columns)) + r" \\"
+    cells = zip(table.rows, table.shown(), strict=True)
+    rows = [" & ".join(map(_latex_cell, row, shown)) + r" \\" for row, shown in cells]
     long = len(rows) > _ROWS_ON_A_PAGE
     kind = "longtable" if long else "tabular"
     lines = [rf"\begin{{{kind}}}{{{layout}}}", r"\hline", header, r"\hline" + r"\endhead" * long]

@@ -1,0 +1,26 @@
+"""`ccglab-bridge report`."""
+
+from pathlib import Path
+
+import click
+
+from ccglab_bridge.views.report import export_report, write_report
+
+
+@click.command()
+@click.argument("run", type=click.Path(path_type=Path))
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="[default: RUN/report.html]"
+)
+@click.option(
+    "--export",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Also write each table as CSV and LaTeX, and each plot as SVG.",
+)
+def command(run: Path, output: Path | None, export: Path | None) -> None:
+    """Write a run as one HTML page that works offline, and print its path."""
+    click.echo(write_report(run, output))
+    if export:
+        for path in export_report(run, export):
+            click.echo(path)

@@ -1,0 +1,102 @@
+"""How two grammars differ. Entries match by content, whatever their keys and order."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import StatisticsError, correlation
+
+from ccglab_bridge.ccg.categories import Atom, Category, Functor
+from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
+from ccglab_bridge.ccg.terms import Term
+
+
+def category_content(category: Category) -> Hashable:
+    """Equal for categories that differ only in the order of their features."""
+    if isinstance(category, Functor):
+        return category_content(category.result), category.slash, category_content(category.argument)
+    return (category.name, frozenset(category.features)) if isinstance(category, Atom) else category
+
+
+def sign(item: Item) -> Hashable:
+    """All that a parse sees of an item, but for its weight."""
+    taken = item.form if isinstance(item, Entry) else category_content(item.source)
+    return taken, category_content(item.category), item.lf
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    a: Item
+    b: Item
+
+    @property
+    def difference(self) -> float:
+        return self.b.weight - self.a.weight
+
+
+@dataclass(frozen=True, slots=True)
+class Answers:
+    """The best logical form, or tags, that each side gives a test word; `None` if it gives none."""
+
+    word: str
+    gold: Term | str
+    a: Term | str | None
+    b: Term | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    matches: Sequence[Match]
+    """Largest weight difference first."""
+    only_a: Sequence[Item]
+    only_b: Sequence[Item]
+    answers: Sequence[Answers] = ()
+
+    @property
+    def largest_difference(self) -> float:
+        return abs(self.matches[0].difference) if self.matches else 0.0
+
+    @property
+    def rank_correlation(self) -> float | None:
+        """Spearman's, over the matched entries; `None` if one side gives them all one weight."""
+        a, b = [match.a.weight for match in self.matches], [match.b.weight for match in self.matches]
+        try:
+            return correlation(_ranks(a), _ranks(b))
+        except StatisticsError:
+            return None
+
+    @property
+    def disagreements(self) -> list[Answers]:
+        return [each for each in self.answers if each.a != each.b]
+
+    def agrees_within(self, tolerance: float) -> bool:
+        """Whether both hold the same entries, with no weight more than `tolerance` apart."""
+        return not self.only_a and not self.only_b and self.largest_difference <= tolerance
+
+
+def _ranks(values: Sequence[float]) -> list[float]:
+    """Tied values share their mean rank."""
+    rank_of, below = {}, 0
+    for value, tied in groupby(sorted(values)):
+        count = len(list(tied))
+        rank_of[value] = below + (count + 1) / 2
+        below += count
+    return [rank_of[value] for value in values]
+
+
+def _content(item: Item) -> Hashable:
+    return sign(item), item.tag if isinstance(item, Entry) else item.name
+
+
+def compare_grammars(a: Grammar, b: Grammar) -> Comparison:
+    """Entries that stand more than once in a grammar pair off from the heaviest down."""
+    waiting: dict[Hashable, list[Item]] = {}
+    for item in sorted(b.items, key=lambda item: item.weight):
+        waiting.setdefault(_content(item), []).append(item)
+    matches, only_a = [], []
+    for item in sorted(a.items, key=lambda item: -item.weight):
+        if partners := waiting.get(_content(item)):
+            matches.append(Match(item, partners.pop()))
+        else:
+            only_a.append(item)
+    only_b = sorted((item for items in waiting.values() for item in items), key=lambda item: -item.weight)
+    return Comparison(sorted(matches, key=lambda match: -abs(match.difference)), only_a, only_b)

@@ -1,0 +1,97 @@
+"""What happened to one word, or to one entry, in a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from ccglab_bridge.ccg.derivations import Derivation, Parse
+from ccglab_bridge.ccg.grammar import Entry
+from ccglab_bridge.ccg.names import literal
+from ccglab_bridge.ccg.terms import constants
+from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.evaluation.browsing import functions_of, heaviest_first
+from ccglab_bridge.evaluation.influence import Influence, by_word, ccglab_influences, word_of
+from ccglab_bridge.evaluation.records import WordRecord
+from ccglab_bridge.experiments.saved import Saved
+from ccglab_bridge.formats.notation import read_lf
+
+# Both theses are about Turkish.
+_SPELLING = Spelling(dotless=True, drops_apostrophe="always")
+
+
+@dataclass(frozen=True, slots=True)
+class WordStory:
+    record: WordRecord
+    tested: bool
+    entries: Sequence[Entry]
+    """Those that a training word produced, or that a test word's segments could use."""
+    parses: Sequence[Parse]
+    """The trained grammar's meanings for each split that was kept."""
+
+
+@dataclass(frozen=True, slots=True)
+class EntryStory:
+    entry: Entry
+    influences: Sequence[Influence]
+
+    @property
+    def untrained_weight(self) -> float:
+        return self.entry.weight - sum(each.change for each in self.influences)
+
+
+def _require_run(run: Saved, wish: str) -> None:
+    if run.kind != "run":
+        raise InputError(f"is a {run.kind}, and only a run that `reproduce` wrote records {wish}", run.source)
+
+
+def derive(run: Saved, record: WordRecord, lf: str) -> Derivation | None:
+    """The best derivation of the logical form `lf` from a test word's segments, if there is one."""
+    words = [literal(token) for token in record.tokens]
+    meanings = run.parser.parse(words, best=1, lf=read_lf(lf)).meanings if words else ()
+    return meanings[0].derivation if meanings else None
+
+
+def _story(run: Saved, record: WordRecord, tested: bool) -> WordStory:
+    lf = read_lf(record.lf)
+    if record.tokens or tested:
+        inputs = [tuple(map(literal, record.tokens))] if record.tokens else []
+    else:
+        inputs = list(dict.fromkeys(p.words for p in run.pairs if p.lf == lf and word_of(p) == record.word))
+    forms = {word for words in inputs for word in words}
+    parses = [run.parser.parse(words, best=3, by_category=False) for words in inputs]
+    entries = [entry for entry in run.grammar.entries if entry.form in forms]
+    if record.changes:
+        entries = [entry for entry in run.grammar.entries if entry.key in record.changes]
+    elif not tested:
+        own = set(constants(lf))
+        entries = [entry for entry in entries if own.issuperset(constants(entry.lf))]
+    in_order = sorted(heaviest_first(entries), key=lambda entry: bool(functions_of(entry)))
+    return WordStory(record, tested, in_order, parses)
+
+
+def word_stories(run: Saved, word: str) -> list[WordStory]:
+    """One story for each meaning with which `word` stands among the run's training or test words."""
+    _require_run(run, "its words; use `analyze` or `parse`")
+    wanted = _SPELLING.normal(word)
+    records = [(each, False) for each in run.train_words] + [(each, True) for each in run.test_words]
+    found = {(each.lf, tested): each for each, tested in records if _SPELLING.normal(each.word) == wanted}
+    if not found:
+        near = get_close_matches(wanted, sorted({each.word for each, _ in records}))
+        hint = f"; the nearest are {', '.join(near)}" if near else ""
+        raise InputError(f"{word} is neither a training word nor a test word{hint}", run.source)
+    return [_story(run, record, tested) for (_, tested), record in found.items()]
+
+
+def entry_story(run: Saved, key: int) -> EntryStory:
+    """The training words that raised or lowered the entry with this key."""
+    _require_run(run, "what moved each weight")
+    entry = next((entry for entry in run.grammar.entries if entry.key == key), None)
+    if entry is None:
+        raise InputError(f"no entry has the key {key}; `--form` lists entries with their keys", run.source)
+    if run.untrained and run.pairs and run.grammar.scoring.estimator == "ccglab":
+        return EntryStory(entry, ccglab_influences(entry, run.untrained, run.pairs, run.settings))
+    if not any(record.changes for record in run.train_words):
+        raise InputError("this run did not record what moved each weight", run.source)
+    moved = [record for record in run.train_words if key in record.changes]
+    return EntryStory(entry, by_word(Influence(each.word, each.lf, each.changes[key]) for each in moved))

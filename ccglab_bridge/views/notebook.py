@@ -1,0 +1,41 @@
+"""What Jupyter shows for a derivation, a meaning, a parse or a grammar."""
+
+from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
+from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.views.blocks import Block, blocks_html, counted
+from ccglab_bridge.views.derivations import DERIVATION_CSS
+from ccglab_bridge.views.lexicons import summary
+
+_ROWS = 20
+
+
+def _meaning(meaning: Meaning, rank: str = "") -> list[Block]:
+    derivations = counted(meaning.derivations, "derivation")
+    return [f"{rank}Probability {meaning.probability:.3g}, over {derivations}", meaning.derivation]
+
+
+def _parse(parse: Parse) -> list[Block]:
+    heading = f"{' '.join(word.text for word in parse.words)}: {counted(parse.derivations, 'derivation')}"
+    if parse.unknown:
+        heading += f"; no entry for {', '.join(word.text for word in parse.unknown)}"
+    if not parse.exact:
+        heading += "; these meanings are the best found, not proved the best"
+    shown = enumerate(parse.meanings[:_ROWS], 1)
+    return [heading, *(block for rank, meaning in shown for block in _meaning(meaning, f"{rank}. "))]
+
+
+def notebook_html(value: object) -> str:
+    match value:
+        case Derivation():
+            blocks: list[Block] = [value]
+        case Meaning():
+            blocks = _meaning(value)
+        case Parse():
+            blocks = _parse(value)
+        case Grammar():
+            blocks = summary(value, _ROWS)
+        case _:
+            raise TypeError(f"no notebook view of {type(value).__name__}")
+    # The classes keep MathJax away from a word that holds `$` or `\(`.
+    content = f'<div class="tex2jax_ignore mathjax_ignore">{blocks_html(blocks)}</div>'
+    return f"<style>{DERIVATION_CSS}</style>{content}"
