@@ -1,0 +1,17 @@
+"""Turkish syllables."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+VOWELS = "aeıioöuüâîû"
+
+_VOWEL = re.compile(f"[{VOWELS}]")
+
+
+@lru_cache(maxsize=1 << 16)
+def syllables(word: str) -> tuple[str, ...]:
+    """`adamlara` as `a dam la ra`: one vowel each, and a consonant before a vowel goes with that vowel."""
+    vowels = [match.start() for match in _VOWEL.finditer(word)]
+    starts = [max(previous + 1, vowel - 1) for previous, vowel in pairwise(vowels)]
+    return tuple(word[start:end] for start, end in pairwise([0, *starts, len(word)]))
