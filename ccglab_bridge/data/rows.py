@@ -1,5 +1,6 @@
 """The supervision that every learner takes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 
@@ -19,3 +20,8 @@ def split_tags(tags: str) -> tuple[str, ...]:
     """The single tags of a bundle in any of the three spellings, in the order written."""
     separator = ";" if ";" in tags else "|" if "|" in tags else ","
     return tuple(tag for part in tags.split(separator) if (tag := part.strip()))
+
+
+def tag_separator(bundles: Collection[str]) -> str:
+    """The mark that a table puts between its tags."""
+    return next((mark for mark in ";|," if any(mark in bundle for bundle in bundles)), ";")

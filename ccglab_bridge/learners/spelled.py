@@ -9,7 +9,7 @@ from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.data.casing import Spelling
-from ccglab_bridge.data.rows import Row, split_tags
+from ccglab_bridge.data.rows import Row, split_tags, tag_separator
 from ccglab_bridge.data.tables import tidy_tags
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.learners.misses import MissExplainer
@@ -122,7 +122,7 @@ class SpelledModel:
 
     @cached_property
     def _separator(self) -> str:
-        return next((mark for mark in ";|," if any(mark in bundle for bundle in self.bundles)), ";")
+        return tag_separator(self.bundles)
 
     def _normal(self, text: str, name: str) -> str:
         normal = self.spelling.normal(text)
