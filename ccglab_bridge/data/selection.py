@@ -1,0 +1,70 @@
+"""Choosing the words to learn from and to test on, with a reason for every row left out."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field
+from math import comb
+
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.schemes import Scheme, Word
+
+SPLITS_PER_WORD = 20_000
+"""Five suffixes in twenty-five letters have about half as many."""
+
+
+@dataclass
+class Selection:
+    words: list[Word] = field(default_factory=list)
+    dropped: list[tuple[Row, str]] = field(default_factory=list)
+
+    @property
+    def reasons(self) -> dict[str, int]:
+        """How many rows were dropped for each reason, commonest first."""
+        return dict(Counter(reason for _, reason in self.dropped).most_common())
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{reason}: {count:,}" for reason, count in self.reasons.items())
+
+
+def select_words(
+    rows: Iterable[Row], scheme: Scheme, corpus: Container[str], training_forms: Container[str] = ()
+) -> Selection:
+    """The words of `rows` that the scheme covers and `corpus` holds, each meaning of a form once."""
+    selection = Selection()
+    seen: set[tuple[str, str, str, tuple[str, ...]]] = set()
+    for row in rows:
+        word = scheme.word(row)
+        if isinstance(word, str):
+            reason = word
+        elif word.form not in corpus:
+            reason = "not in the corpus"
+        elif word.form in training_forms:
+            reason = "a training form"
+        elif comb(len(word.form) - len(word.stem) - 1, len(word.functions) - 1) > SPLITS_PER_WORD:
+            reason = f"more than {SPLITS_PER_WORD:,} splits"
+        elif (key := (word.form, word.root, word.category, word.functions)) in seen:
+            reason = "repeats an earlier word"
+        else:
+            seen.add(key)
+            selection.words.append(word)
+            continue
+        selection.dropped.append((row, reason))
+    return selection
+
+
+def lot(text: str, seed: int) -> bytes:
+    """A sort key that shuffles. A word's place does not depend on the other words, nor on Python."""
+    return hashlib.sha256(f"{seed} {text}".encode()).digest()
+
+
+def draw_test_words(words: Sequence[Word], size: int, seed: int) -> tuple[list[Word], list[Word]]:
+    """`size` words at random, and the rest. All readings of one form stay together."""
+    readings = Counter(word.form for word in words)
+    drawn = set()
+    for form in sorted(readings, key=lambda form: lot(form, seed)):
+        if readings[form] <= size:
+            drawn.add(form)
+            size -= readings[form]
+    return [word for word in words if word.form in drawn], [word for word in words if word.form not in drawn]
