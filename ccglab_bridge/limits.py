@@ -9,6 +9,8 @@ TERM_SIZE = 100_000
 """Depth and size of a logical form once reduced, and the steps that one reduction may take."""
 CHART_EDGES = 400_000
 """Ways of combining constituents in one input's packed chart."""
-EXPANDED_ITEMS = 20_000_000
-"""Partial and whole derivations of one input, where CCGlab's arithmetic needs each one."""
+CATEGORY_PAIRS = 300_000
+"""Distinct pairs of categories that the rules are tried on for one input."""
+EXPANDED_LEAVES = 60_000_000
+"""Derivations of one input, partial ones too, times its tokens, where CCGlab's arithmetic needs each one."""
 LISTED_MEANINGS = 200_000

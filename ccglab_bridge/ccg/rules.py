@@ -105,11 +105,11 @@ _COMBINATORS = {
 _OLD_LOST_COMBINATOR = _combinator("zw", ("f", "z", ("g", "w")))
 
 
-def combinator(rule: Rule, scoring: Scoring) -> Term | None:
-    """What combines the functor's logical form with the other's; None for plain application."""
+def combinator(rule: Rule, scoring: Scoring) -> Term:
+    """What a rule other than application applies to the functor's logical form, then to the other's."""
     if rule.family == "L" and scoring.version == "3.4":
         return _OLD_LOST_COMBINATOR
-    return _COMBINATORS.get(rule.family)
+    return _COMBINATORS[rule.family]
 
 
 def _like(slash: Functor, result: Category, argument: Category) -> Functor:
@@ -135,7 +135,9 @@ def _pass_on(spine: list[Functor], result: Category, bindings: Bindings) -> Cate
 def _compose(rule: Rule, functor: Functor, other: Functor, old: bool) -> Category | None:
     """X/Y  Y/Z|... => X/Z|..."""
     spine = _spine(other, int(rule.family[1:] or 1))
-    if not (spine and rule.allows(functor, rule.direction) and rule.allows(spine[-1], rule.secondary_direction)):
+    if not (
+        spine and rule.allows(functor, rule.direction) and rule.allows(spine[-1], rule.secondary_direction)
+    ):
         return None
     if (old and other.modality == "*") or not (found := match(functor.argument, spine[-1].result)):
         return None
@@ -248,7 +250,11 @@ class RuleSet:
 
     def _combine_functors(self, left: Constituent, right: Constituent) -> tuple[Outcome, ...]:
         first, second = left.category, right.category
-        if not (isinstance(first, Functor) and isinstance(second, Functor)) or is_meta(first) or is_meta(second):
+        if (
+            not (isinstance(first, Functor) and isinstance(second, Functor))
+            or is_meta(first)
+            or is_meta(second)
+        ):
             return ()
         outcomes: list[Outcome] = []
         for index, rule, schema in self._others:
@@ -258,7 +264,11 @@ class RuleSet:
             # Normal form looks at the functor, except that every L rule looks at the left side.
             if (left if forward or rule.family == "L" else right).composed == rule.direction:
                 continue
-            result = schema(rule, first, second, self._old) if forward else schema(rule, second, first, self._old)
+            result = (
+                schema(rule, first, second, self._old) if forward else schema(rule, second, first, self._old)
+            )
             if result is not None:
-                outcomes.append((index, Constituent(result, False, rule.direction if self._normal_form else None)))
+                outcomes.append(
+                    (index, Constituent(result, False, rule.direction if self._normal_form else None))
+                )
         return tuple(outcomes)

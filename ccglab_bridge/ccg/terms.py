@@ -100,3 +100,20 @@ def canonical(term: Term) -> str:
         return f"x{scope[part.index]}" if isinstance(part, Bound) else str(part)
 
     return show(term, ())
+
+
+def discards(term: Term) -> bool:
+    """Whether some lambda in `term` ignores its argument."""
+    used: list[bool] = []
+
+    def visit(part: Term) -> bool:
+        if isinstance(part, Apply):
+            return visit(part.function) or visit(part.argument)
+        if isinstance(part, Lambda):
+            used.append(False)
+            return visit(part.body) or not used.pop()
+        if isinstance(part, Bound):
+            used[-1 - part.index] = True
+        return False
+
+    return visit(term)

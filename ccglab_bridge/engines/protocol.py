@@ -7,6 +7,7 @@ from typing import Protocol
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring
 from ccglab_bridge.ccg.names import Name
+from ccglab_bridge.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,16 @@ class Settings:
     beam_exponent: float = 0.9
     extrapolate: bool = False
     l2: float = 0.1
+
+    def __post_init__(self) -> None:
+        for name in ("iterations", "alpha0", "c", "l2", "beam_exponent"):
+            value, most = getattr(self, name) or 0, 1 if name == "beam_exponent" else 1e9
+            if not 0 <= value <= most:
+                raise InputError(f"{name.replace('_', ' ')} is {value}; it must be from 0 to {most:,.0f}")
+        if self.scoring.estimator != "ccglab" and (self.beam or self.extrapolate):
+            raise InputError("the beam and extrapolation belong to the ccglab estimator")
+        if self.extrapolate and self.scoring.version == "3.4":
+            raise InputError("CCGlab 3.4 has no extrapolation; use version 7.3")
 
     @property
     def steps(self) -> int:

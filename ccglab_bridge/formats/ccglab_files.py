@@ -22,7 +22,9 @@ def suffix_of(path: str | Path, suffixes: Sequence[str]) -> str:
 
 def read_grammar(path: str | Path) -> Grammar:
     is_source = suffix_of(path, GRAMMAR_SUFFIXES) == ".ccg"
-    return (source.grammar_from_source if is_source else compiled.grammar_from_compiled)(read_text(path), path)
+    return (source.grammar_from_source if is_source else compiled.grammar_from_compiled)(
+        read_text(path), path
+    )
 
 
 def write_grammar(grammar: Grammar, path: str | Path) -> None:

@@ -128,7 +128,9 @@ class _Decoder:
         if "INSYN" in fields:
             source, category = self.category(fields["INSYN"]), self.category(_field(fields, "OUTSYN"))
             name, lf = self.name(_field(fields, "INDEX")), self.term(_field(fields, "OUTSEM"))
-            return UnaryRule(int(key), name, source, category, lf, weight, "", self.term(fields.get("INSEM", "LF")))
+            return UnaryRule(
+                int(key), name, source, category, lf, weight, "", self.term(fields.get("INSEM", "LF"))
+            )
         form, tag = self.name(_field(fields, "PHON")), self.name(_field(fields, "MORPH"))
         category, lf = self.category(_field(fields, "SYN")), self.term(_field(fields, "SEM"))
         return Entry(int(key), form, tag, category, lf, weight)

@@ -9,7 +9,9 @@ from ccglab_bridge.ccg.rules import RULE_NAMES, rules_named
 from ccglab_bridge.errors import InputError
 
 FORMAT = 1
-HEADER = re.compile(r"^[ \t]*[%;]+[ \t]*ccglab-bridge:((?:[ \t]+\S+=\S*)+)[ \t]*$", re.MULTILINE | re.IGNORECASE)
+HEADER = re.compile(
+    r"^[ \t]*[%;]+[ \t]*ccglab-bridge:((?:[ \t]+\S+=\S*)+)[ \t]*$", re.MULTILINE | re.IGNORECASE
+)
 
 _SWITCH = {"on": True, "off": False}
 _FIELDS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -47,7 +47,9 @@ def read_data(text: str, path: str | Path, record_depth: int) -> tuple[list[Datu
         elif token in ('"', "|", "\\"):
             raise InputError(f"this {token} is never closed", path, line)
         elif token[0] == "#" and token[1:2] not in (":", "|"):
-            raise InputError(f"`{token}` is Lisp code; compiled files are read as data and never run", path, line)
+            raise InputError(
+                f"`{token}` is Lisp code; compiled files are read as data and never run", path, line
+            )
         elif token.upper() == "QUOTE" and not current and len(waiting) == record_depth:
             record_depth += 1
             current.append(token)

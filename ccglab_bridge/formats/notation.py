@@ -56,7 +56,9 @@ class Reader:
 
     def expected(self, what: str) -> UnexpectedToken:
         found = {END: "the end", '"': 'a " that is never closed', "|": "a | that is never closed"}
-        return UnexpectedToken(self.index, f"expected {what}, found {found.get(self.token, f'`{self.token}`')}")
+        return UnexpectedToken(
+            self.index, f"expected {what}, found {found.get(self.token, f'`{self.token}`')}"
+        )
 
     def accept(self, token: str) -> bool:
         found = self.tokens[self.index] == token

@@ -35,7 +35,9 @@ class _Statement(NamedTuple):
     beside: str
 
 
-def _read_statements(text: str, path: str | Path, read: Callable[[Reader, _Statement], T], mark: str) -> list[T]:
+def _read_statements(
+    text: str, path: str | Path, read: Callable[[Reader, _Statement], T], mark: str
+) -> list[T]:
     """Read everything that ends in `;`. `mark` is the token by which a run-on statement shows."""
     reader, values, faults = Reader(), list[T](), list[tuple[int, str]]()
     line, counted = 1, 0
@@ -58,14 +60,21 @@ def _read_statements(text: str, path: str | Path, read: Callable[[Reader, _State
             reader.expect(";")
             values.append(value)
         except UnexpectedToken as error:
-            faults += _faults(text, found, reader, error, mark, lambda: read(reader, _Statement(0, 0, "", "")))
+            faults += _faults(
+                text, found, reader, error, mark, lambda: read(reader, _Statement(0, 0, "", ""))
+            )
     if faults:
         raise SyntaxErrors(text, path, faults)
     return values
 
 
 def _faults(
-    text: str, statement: re.Match[str], reader: Reader, error: UnexpectedToken, mark: str, read: Callable[[], object]
+    text: str,
+    statement: re.Match[str],
+    reader: Reader,
+    error: UnexpectedToken,
+    mark: str,
+    read: Callable[[], object],
 ) -> list[tuple[int, str]]:
     """Place `error`, and go on to any statements that a missing `;` ran into this one."""
     spans = [token.span() for token in TOKEN.finditer(text, *statement.span("body")) if token[0][0] != "%"]
@@ -86,7 +95,9 @@ def _faults(
         if resume <= begin or (offsets[begin] > line_start and (mark == ":" or error.index < following)):
             return [*faults, (offsets[error.index], error.reason)]
         missing = error.index >= resume
-        faults.append((spans[resume - 1][1], "expected `;`") if missing else (offsets[error.index], error.reason))
+        faults.append(
+            (spans[resume - 1][1], "expected `;`") if missing else (offsets[error.index], error.reason)
+        )
         reader.start(tokens, begin := resume)
         try:
             read()
@@ -127,7 +138,9 @@ def _key_and_weight(reader: Reader, statement: _Statement) -> tuple[int, float]:
     if not (found := _WEIGHT.match(statement.beside)):
         return statement.number, 1.0
     if (weight := read_weight(found[1])) is None:
-        raise UnexpectedToken(reader.index, f"expected a weight such as 1.5 in the comment, found `{found[1]}`")
+        raise UnexpectedToken(
+            reader.index, f"expected a weight such as 1.5 in the comment, found `{found[1]}`"
+        )
     return int(found[2] or statement.number), weight
 
 
@@ -145,7 +158,9 @@ def grammar_from_source(text: str, path: str | Path = "<grammar>") -> Grammar:
             items[index] = replace(item, key=next(spare))
         seen.add(item.key)
     opening = _STATEMENT.match(text)
-    comment, gap, heading = re.sub(r"\n\s*\n", "\n\n", opening["above"] if opening else "").lstrip().partition("\n\n")
+    comment, gap, heading = (
+        re.sub(r"\n\s*\n", "\n\n", opening["above"] if opening else "").lstrip().partition("\n\n")
+    )
     if gap:
         items[0] = replace(items[0], heading=_comment_text(heading))
     return Grammar(tuple(items), read_header(text, path), _comment_text(comment) if gap else "")

@@ -37,7 +37,9 @@ def read_name(token: str) -> Name:
         return symbol("nil")
     if "|" not in token and "\\" not in token:
         return symbol(token)
-    pieces = [(string_text(barred) if barred else single, plain) for barred, single, plain in _PIECE.findall(token)]
+    pieces = [
+        (string_text(barred) if barred else single, plain) for barred, single, plain in _PIECE.findall(token)
+    ]
     key = exact_symbol("".join(exact + fold(plain) for exact, plain in pieces)).key
     return Name(key, "".join(exact + plain for exact, plain in pieces))
 

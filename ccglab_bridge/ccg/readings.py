@@ -1,0 +1,220 @@
+"""Splitting a forest's nodes by logical form.
+
+Reduction never looks at which constant a leaf is. So `by_template` works on terms with numbered
+slots, where entries that differ only in their constants stay packed together, and `with_lf` numbers
+constants by their place in the wanted form, so that pairs alike but for their names share one forest.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from ccglab_bridge import limits
+from ccglab_bridge.ccg.chart import Chart
+from ccglab_bridge.ccg.forest import Column, Forest, Label, Lexeme, Node, Packed
+from ccglab_bridge.ccg.reduction import APPLY, LAMBDA, LEAF, TermId, TermStore
+from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.errors import LimitError
+
+Slot: TypeAlias = tuple[int, int]
+"""(token, index among its entry's constants), or (FIXED, a constant of a unary rule)."""
+FIXED = -1
+_NOT_WANTED = -1
+
+
+def _refine(
+    chart: Chart,
+    forest: Forest,
+    columns: Sequence[Column],
+    leaf_term: Callable[[int, TermId], TermId],
+    unary_terms: Sequence[TermId],
+    viable: Callable[[TermId], bool] | None,
+    by_leaves: bool,
+    budget: int,
+) -> list[tuple[Node, tuple[Node, ...]]] | None:
+    """The split roots, each with its leaves if `by_leaves`; None past `budget` combinations."""
+    split: dict[Node, list[tuple[Node, TermId, tuple[Node, ...]]]] = {}
+    for node in forest.nodes:
+        constituent = node.label[0]
+        if not node.edges:
+            labels = [label for label in columns[node.start].shape if label[0] == constituent]
+            leaves = [Node(node.start, node.end, label) for label in labels]
+            split[node] = [
+                (leaf, leaf_term(leaf.start, leaf.label[1]), (leaf,) * by_leaves) for leaf in leaves
+            ]
+            continue
+        parts: dict[tuple[TermId, tuple[Node, ...]], Node] = {}
+        for rule, left, right in node.edges:
+            rights = split[right] if right else [(None, unary_terms[rule], ())]
+            budget -= len(split[left]) * len(rights)
+            if budget < 0:
+                return None
+            for first, first_term, first_leaves in split[left]:
+                for second, second_term, second_leaves in rights:
+                    if second is None:
+                        term = chart.terms.apply(second_term, first_term)
+                    else:
+                        term = chart.combine_terms(rule, first_term, second_term)
+                    if viable is None or viable(term):
+                        part = parts.get(key := (term, first_leaves + second_leaves))
+                        if part is None:
+                            part = parts[key] = Node(node.start, node.end, (constituent, term), node.stage)
+                        part.edges.append((rule, first, second))
+                        chart.size += 1
+        split[node] = [(part, term, leaves) for (term, leaves), part in parts.items()]
+    return [(part, leaves) for root in forest.roots for part, _, leaves in split[root]]
+
+
+class Template:
+    """A root whose derivations share a logical form up to the choice of one entry for each token."""
+
+    __slots__ = ("labels", "outline", "root", "slots")
+
+    def __init__(
+        self, root: Node, labels: tuple[Label, ...], outline: TermId, slots: tuple[Slot, ...]
+    ) -> None:
+        self.root = root
+        self.labels = labels
+        self.outline = outline
+        self.slots = slots
+
+
+def by_template(chart: Chart, packed: Packed, budget: int) -> tuple[Packed, list[Template]] | None:
+    """The same derivations with one root for each `Template`; None past `budget` combinations."""
+    columns = [_template_column(column) for column in packed.columns]
+    key = "templates", budget, *[column.shape for column in columns]
+    if key not in packed.forest.derived:
+        packed.forest.derived[key] = _template_forest(chart, packed.forest, columns, budget)
+    found = packed.forest.derived[key]
+    return found and (Packed(found[0], tuple(columns)), found[1])
+
+
+def _template_column(column: Column) -> Column:
+    if "templates" not in column.derived:
+        labels = [(lexeme.constituent, lexeme.template) for lexeme in column.lexemes]
+        column.derived["templates"] = Column(column.lexemes, labels)
+    split: Column = column.derived["templates"]
+    return split
+
+
+def _template_forest(
+    chart: Chart, forest: Forest, columns: Sequence[Column], budget: int
+) -> tuple[Forest, list[Template]] | None:
+    terms = chart.terms
+
+    def placed(token: int, template: TermId) -> TermId:
+        slots = max(terms.outline(template)[1], default=-1) + 1
+        return terms.relabel(template, tuple([(token, slot) for slot in range(slots)]))
+
+    unary = [
+        terms.relabel(rule.template, tuple((FIXED, each) for each in rule.constants)) for rule in chart.unary
+    ]
+    roots = _refine(chart, forest, columns, placed, unary, None, True, budget)
+    if roots is None:
+        return None
+    templates = [
+        Template(
+            root,
+            tuple([leaf.label for leaf in leaves]),
+            *terms.outline(root.label[1] if root.edges else placed(0, root.label[1])),
+        )
+        for root, leaves in roots
+    ]
+    return Forest(forest.length, [root for root, _ in roots]), templates
+
+
+def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
+    """The derivations whose logical form is `lf`."""
+    places: dict[int, int] = {}
+    wanted = chart.terms.load(
+        lf, lambda constant: places.setdefault(chart.constant_id(constant), len(places))
+    )
+    # Unless something can discard an argument, every constant of an entry reaches the result.
+    prune = not any(rule.discards for rule in chart.unary) and not any(map(_discards, packed.columns))
+    columns = [_numbered_column(chart.terms, column, places, prune) for column in packed.columns]
+    unary = tuple([_numbered(chart.terms, rule, places) for rule in chart.unary])
+    key = wanted, prune, unary, *[column.shape for column in columns]
+    forest = packed.forest.derived.get(key)
+    if forest is None:
+        viable = _Embedding(chart.terms, wanted).viable if prune else None
+        roots = _refine(
+            chart, packed.forest, columns, lambda _, term: term, unary, viable, False, limits.CHART_EDGES
+        )
+        if roots is None:
+            raise LimitError(
+                f"seeking that logical form passes the limit of {limits.CHART_EDGES:,} combinations"
+            )
+        forest = Forest(len(columns), [root for root, _ in roots if root.label[1] == wanted])
+        packed.forest.derived[key] = forest
+    return Packed.of(forest, columns)
+
+
+def _discards(column: Column) -> bool:
+    if "discards" not in column.derived:
+        column.derived["discards"] = any(lexeme.discards for lexeme in column.lexemes)
+    return bool(column.derived["discards"])
+
+
+def _numbered(terms: TermStore, lexeme: Lexeme, places: dict[int, int]) -> TermId:
+    return terms.relabel(lexeme.template, tuple([places.get(each, _NOT_WANTED) for each in lexeme.constants]))
+
+
+def _numbered_column(terms: TermStore, column: Column, places: dict[int, int], prune: bool) -> Column:
+    constants = column.derived.get("constants")
+    if constants is None:
+        constants = column.derived["constants"] = {
+            each for lexeme in column.lexemes for each in lexeme.constants
+        }
+    key = prune, *[place for place in places.items() if place[0] in constants]
+    numbered: Column | None = column.derived.get(key)
+    if numbered is None:
+        wanted = set(places)
+        lexemes = [lexeme for lexeme in column.lexemes if not prune or wanted.issuperset(lexeme.constants)]
+        labels = [(lexeme.constituent, _numbered(terms, lexeme, places)) for lexeme in lexemes]
+        numbered = column.derived[key] = Column(lexemes, labels)
+    return numbered
+
+
+class _Embedding:
+    """Whether a partial result can still grow into the wanted form, given that nothing is discarded.
+
+    Whatever is headed by a constant survives every later reduction, with only its variables filled
+    in. So it must already match some part of the wanted form. Sets of parts are bit masks.
+    """
+
+    _ANY = -1
+
+    def __init__(self, terms: TermStore, wanted: TermId) -> None:
+        self._nodes = terms.nodes
+        self._bits = {wanted: 1}
+        self._parts: dict[int, list[tuple[int, int, int]]] = {LAMBDA: [], APPLY: []}
+        self._known: dict[TermId, int] = {}
+        waiting = [wanted]
+        for part in waiting:
+            kind, first, second = self._nodes[part]
+            if kind in self._parts:
+                for child in (first, second) if kind == APPLY else (first,):
+                    if child not in self._bits:
+                        self._bits[child] = 1 << len(self._bits)
+                        waiting.append(child)
+                other = self._bits[second] if kind == APPLY else self._ANY
+                self._parts[kind].append((self._bits[part], self._bits[first], other))
+
+    def viable(self, term: TermId) -> bool:
+        while self._nodes[term][0] == LAMBDA:
+            term = self._nodes[term][1]
+        return self._matches(term) != 0
+
+    def _matches(self, term: TermId) -> int:
+        """The parts that `term` can become if no lambda of its own is applied."""
+        matches = self._known.get(term)
+        if matches is None:
+            kind, first, second = self._nodes[term]
+            if kind not in self._parts:
+                matches = self._bits.get(term, 0) if kind == LEAF else self._ANY
+            elif (head := self._matches(first)) == self._ANY and kind == APPLY:
+                matches = self._ANY if self.viable(second) else 0
+            else:
+                rest = self._matches(second) if kind == APPLY else self._ANY
+                matches = sum([bit for bit, left, right in self._parts[kind] if left & head and right & rest])
+            self._known[term] = matches
+        return matches

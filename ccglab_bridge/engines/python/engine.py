@@ -1,0 +1,56 @@
+"""Training and ranking on the project's own chart."""
+
+from collections.abc import Sequence
+
+from ccglab_bridge import limits, progress
+from ccglab_bridge.ccg.ccglab_ranking import shortest
+from ccglab_bridge.ccg.derivations import Parse
+from ccglab_bridge.ccg.grammar import Grammar, Pair
+from ccglab_bridge.ccg.names import Name
+from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.python.ascent import ascend
+from ccglab_bridge.engines.python.derivatives import Derivatives
+from ccglab_bridge.engines.python.likelihood import maximise, pair_gradient
+from ccglab_bridge.engines.reach import Supervision
+
+
+class PythonEngine:
+    name = "python"
+
+    def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
+        supervision = Supervision(grammar, pairs, settings.scoring)
+        supervision.require_reachable()
+        stored = [item.weight for item in grammar.items]
+        if settings.scoring.estimator == "likelihood":
+            weights = maximise(supervision, stored, settings)
+        else:
+            weights = list(
+                map(shortest, ascend(stored, Derivatives(supervision, settings).compute(), settings))
+            )
+        keys = (item.key for item in grammar.items)
+        return grammar.reweighted(dict(zip(keys, weights, strict=True)), settings.scoring)
+
+    def rank(self, grammar: Grammar, inputs: Sequence[Sequence[Name]], best: int | None = 3) -> list[Parse]:
+        longest = max(map(len, inputs), default=0) or 1
+        parser = Parser(grammar, expand_up_to=limits.EXPANDED_LEAVES // (2 * longest), always_expand=True)
+        parses = []
+        with progress.task("Ranking", len(inputs)) as advance:
+            for words in inputs:
+                parses.append(parser.parse(words, best, by_category=False))
+                advance(1)
+        return parses
+
+
+def pair_derivatives(grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> list[dict[int, float]]:
+    """Each pair's derivative at the grammar's weights, by key, for every key in one of its derivations."""
+    supervision = Supervision(grammar, pairs, settings.scoring)
+    if settings.scoring.estimator == "likelihood":
+        return [pair_gradient(supervision.chart, example) for example in supervision.examples]
+    return [
+        {
+            grammar.items[place].key: value
+            for place, value in zip(places.tolist(), values.tolist(), strict=True)
+        }
+        for places, values in Derivatives(supervision, settings).compute()
+    ]

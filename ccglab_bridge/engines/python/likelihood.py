@@ -1,0 +1,151 @@
+"""Maximum conditional likelihood (Üstün's equation 3.4) with the exact gradient, by L-BFGS.
+
+All forests are flattened into one circuit in log space, in which equal parts are stored once. A gate
+is the log-sum-exp of its edges, and an edge is the sum of two earlier values.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccglab_bridge import progress
+from ccglab_bridge.ccg.chart import Chart
+from ccglab_bridge.ccg.forest import Column, Forest, Label, Lexeme, Node, Packed
+from ccglab_bridge.ccg.grammar import Item
+from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.reach import Example, Supervision
+
+Doubles: TypeAlias = NDArray[np.float64]
+_Gate: TypeAlias = tuple[tuple[int, int], ...]
+
+
+class Likelihood:
+    """The log-likelihood of the reachable `examples`, as a function of the weights of `items`."""
+
+    def __init__(self, chart: Chart, examples: Sequence[Example], items: Sequence[Item]) -> None:
+        self._place = {item.key: place for place, item in enumerate(items)}
+        self._unary = chart.unary
+        # Values: the weights, then the constants 0 and 1 (a guessed entry's weight), then the gates.
+        self._zero, self._inputs = len(items), len(items) + 2
+        self._gates: dict[_Gate, int] = {}
+        self._depths = [0] * self._inputs
+        self._bags: dict[Column, dict[Label, int]] = {}
+        self._forests: dict[tuple[Forest, tuple[int, ...]], int] = {}
+        outputs: Counter[int] = Counter()
+        for example in examples:
+            if example.right.forest.roots:
+                outputs.update(self._terms(example.right))
+                outputs.subtract(self._terms(example.every))
+        self._outputs = np.zeros(len(self._depths))
+        self._outputs[list(outputs)] = list(outputs.values())
+        by_depth: dict[int, list[tuple[_Gate, int]]] = {}
+        for gate, value in self._gates.items():
+            by_depth.setdefault(self._depths[value], []).append((gate, value))
+        self._levels = []
+        for _, gates in sorted(by_depth.items()):
+            sizes = np.array([len(gate) for gate, _ in gates])
+            left, right = np.array([edge for gate, _ in gates for edge in gate]).T.copy()
+            self._levels.append(
+                (np.array([value for _, value in gates]), sizes, sizes.cumsum() - sizes, left, right)
+            )
+
+    def _gate(self, edges: _Gate) -> int:
+        if len(edges) == 1 and self._zero in edges[0]:
+            return sum(edges[0]) - self._zero
+        value = self._gates.setdefault(edges, len(self._depths))
+        if value == len(self._depths):
+            self._depths.append(1 + max([self._depths[part] for edge in edges for part in edge]))
+        return value
+
+    def _weight(self, lexeme: Lexeme) -> int:
+        return self._place.get(lexeme.item.key, self._zero + 1)
+
+    def _terms(self, packed: Packed) -> list[int]:
+        """The values whose sum is the log mass of `packed`."""
+        forest, terms, bags = packed.forest, [], []
+        for leaf in forest.leaves:
+            column = packed.columns[leaf.start]
+            if column not in self._bags:
+                self._bags[column] = {
+                    label: self._gate(tuple([(self._weight(lexeme), self._zero) for lexeme in lexemes]))
+                    for label, lexemes in column.classes.items()
+                }
+            bags.append(self._bags[column][leaf.label])
+            # A token's only class is in every derivation, so it factors out, and more inputs share the rest.
+            if len(column.shape) == 1:
+                terms.append(bags[-1])
+                bags[-1] = self._zero
+        key = forest, tuple(bags)
+        if key not in self._forests:
+            values: dict[Node, int] = dict(zip(forest.leaves, bags, strict=True))
+            for node in forest.nodes[len(bags) :]:
+                edges = [
+                    (values[left], values[right] if right else self._weight(self._unary[rule]))
+                    for rule, left, right in node.edges
+                ]
+                values[node] = self._gate(tuple(edges))
+            self._forests[key] = self._gate(tuple([(values[root], self._zero) for root in forest.roots]))
+        return [*terms, self._forests[key]]
+
+    def __call__(self, weights: Doubles) -> tuple[float, Doubles]:
+        """The log-likelihood and its gradient."""
+        values = np.zeros(len(self._outputs))
+        values[: self._zero], values[self._zero + 1] = weights, 1.0
+        shares = []
+        for gates, sizes, starts, left, right in self._levels:
+            edges = values.take(left) + values.take(right)
+            top = np.maximum.reduceat(edges, starts)
+            edges = np.exp(edges - top.repeat(sizes))
+            totals = np.add.reduceat(edges, starts)
+            values[gates] = top + np.log(totals)
+            shares.append((edges, totals))
+        gradient = self._outputs.copy()
+        for (gates, sizes, _, left, right), (edges, totals) in zip(
+            self._levels[::-1], shares[::-1], strict=True
+        ):
+            flow = edges * (gradient.take(gates) / totals).repeat(sizes)
+            np.add.at(gradient, left, flow)
+            np.add.at(gradient, right, flow)
+        return float((self._outputs * values).sum()), gradient[: self._zero]
+
+
+def pair_gradient(chart: Chart, example: Example) -> dict[int, float]:
+    """One pair's gradient at the stored weights, by key."""
+    lexemes = [*chart.unary, *(lexeme for column in example.every.columns for lexeme in column.lexemes)]
+    items = {lexeme.item.key: lexeme.item for lexeme in lexemes if lexeme.item.key >= 0}
+    weights = np.array([item.weight for item in items.values()])
+    _, gradient = Likelihood(chart, [example], list(items.values()))(weights)
+    return dict(zip(items, gradient.tolist(), strict=True))
+
+
+def maximise(supervision: Supervision, stored: Sequence[float], settings: Settings) -> list[float]:
+    """The L2 penalty is on the distance from the stored weights, so entries that no pair uses keep theirs."""
+    from scipy.optimize import minimize
+
+    likelihood = Likelihood(supervision.chart, supervision.examples, supervision.parser.grammar.items)
+    start = np.array(stored, dtype=np.float64)
+
+    def loss(weights: Doubles) -> tuple[float, Doubles]:
+        value, gradient = likelihood(weights)
+        moved = weights - start
+        return settings.l2 / 2 * float((moved * moved).sum()) - value, settings.l2 * moved - gradient
+
+    if not settings.steps:
+        return list(stored)
+    with progress.task("Maximising the likelihood") as advance:
+        result = minimize(
+            loss,
+            start,
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": settings.steps},
+            callback=lambda _: advance(1),
+        )
+    # Further digits are noise, and would differ from one machine to the next.
+    return [
+        weight if weight == old else round(weight, 6)
+        for weight, old in zip(result.x.tolist(), stored, strict=True)
+    ]
