@@ -1,0 +1,76 @@
+"""The driver's replies as Python values."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sexpdata
+
+from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
+from ccglab_bridge.ccg.derivations import Derivation, Meaning
+from ccglab_bridge.ccg.grammar import Entry
+from ccglab_bridge.ccg.names import Name, symbol
+from ccglab_bridge.ccg.terms import Apply, Bound, Const, Free, Lambda, Term
+from ccglab_bridge.engines.ccglab.encoding import DIRECTIONS, MODALITIES, Job
+
+_SLASH_MARKS: dict[str, Any] = {name: mark for mark, name in (DIRECTIONS | MODALITIES).items()}
+
+
+def read_reply(text: str) -> list[Any]:
+    """A reply as nested lists of numbers and strings."""
+    reply: list[Any] = sexpdata.loads(text, true=None)
+    return reply
+
+
+class Decoder:
+    """Reads the readings of one input, giving back the names that `job` numbered."""
+
+    def __init__(self, job: Job, words: Sequence[Name]) -> None:
+        self._names, self._items, self._words = job.names, job.items, words
+
+    def _name(self, text: str) -> Name:
+        name = self._names.get(text.lstrip("?@"))
+        # Only the meta-category of a guessed word is not one of ours.
+        return name if isinstance(name, Name) else symbol(text.upper())
+
+    def _category(self, data: list[Any]) -> Category:
+        kind, *parts = data
+        if str(kind) == ":functor":
+            result, direction, modality, lexical, argument = parts
+            slash, mark = _SLASH_MARKS[str(direction)], _SLASH_MARKS[str(modality)]
+            return Functor(self._category(result), slash, self._category(argument), mark, bool(lexical))
+        if str(kind) == ":singleton":
+            return Singleton(tuple(map(self._name, parts)))
+        features = ((self._name(feature), self._name(value)) for feature, value in parts[1:])
+        return Atom(self._name(parts[0]), tuple(sorted(features, key=lambda feature: feature[0].key)))
+
+    def _term(self, data: Any) -> Term:
+        if isinstance(data, int):
+            return Bound(data)
+        if isinstance(data, str):
+            name = self._names[str(data)]
+            assert isinstance(name, Const | Free)
+            return name
+        kind, *parts = data
+        if str(kind) == ":guess":
+            return Const(self._name(parts[0]))
+        return Lambda(self._term(parts[0])) if str(kind) == ":lambda" else Apply(*map(self._term, parts))
+
+    def _derivation(self, data: list[Any], start: int) -> Derivation:
+        rule, key, category_data, term_data, *below = data
+        category, lf = self._category(category_data), self._term(term_data)
+        item = self._items[key - 1] if key else None
+        if not below:
+            item = item or Entry(0, self._words[start], symbol("x"), category, lf)
+            return Derivation(item.category, lf, item=item)
+        children = []
+        for child in below:
+            children.append(self._derivation(child, start))
+            start += len(list(children[-1].leaves()))
+        # 3.4 calls subcomposition O.
+        name = rule.replace("O", "D") if item is None or isinstance(item, Entry) else item.name.text
+        return Derivation(category, lf, name, tuple(children), item)
+
+    def meaning(self, reading: list[Any]) -> Meaning:
+        count, total, probability, score, tree = reading
+        derivation = self._derivation(tree, 0)
+        return Meaning(derivation.category, derivation.lf, count, total, probability, derivation, score)

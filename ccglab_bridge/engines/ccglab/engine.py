@@ -1,0 +1,211 @@
+"""Training, ranking and parsing with the user's CCGlab."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ccglab_bridge import limits
+from ccglab_bridge.ccg.categories import FORWARD, Category
+from ccglab_bridge.ccg.derivations import Parse
+from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
+from ccglab_bridge.ccg.names import Name
+from ccglab_bridge.ccg.rules import RULES, Rule, active_rules, uses_normal_form
+from ccglab_bridge.engines.ccglab.decoding import Decoder
+from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, Template
+from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_SBCL, find_ccglab, find_sbcl
+from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
+from ccglab_bridge.engines.ccglab.shards import Runner
+from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.errors import EngineError, InputError, LimitError
+from ccglab_bridge.files import cache_folder
+
+logger = logging.getLogger(__name__)
+
+_SWITCH_FAMILIES = {"": "apply", "B": "comp", "S": "sub", "L": "subbar", "D": "subcomp"}
+
+
+def _flag(value: bool) -> str:
+    return "t" if value else "nil"
+
+
+def _rule_switch(rule: Rule) -> str:
+    side = "f" if rule.direction == FORWARD else "b"
+    return f"*{side}{'x' * rule.crossed}{rule.family[1:]}-{_SWITCH_FAMILIES[rule.family[:1]]}*"
+
+
+def _switches(scoring: Scoring, beam_exponent: float | None = None) -> str:
+    """CCGlab's variables, as a property list."""
+    active = active_rules(scoring)
+    is_old = scoring.version == "3.4"
+    rules = [rule for rule in RULES if not (is_old and rule.family == "D2")]
+    values = {_rule_switch(rule): _flag(rule.name in active) for rule in rules}
+    values["*beamp*"] = _flag(beam_exponent is not None)
+    if beam_exponent is not None:
+        values["*beam-exp*"] = repr(float(beam_exponent))
+    if not is_old:
+        values |= {"*nf-parse*": _flag(uses_normal_form(scoring)), "*oovp*": _flag(scoring.guess_unknown)}
+    return f"({' '.join(f'{name} {value}' for name, value in values.items())})"
+
+
+def _shown(words: Sequence[Name]) -> str:
+    return f"`{' '.join(map(str, words))}`"
+
+
+def _too_long(words: Sequence[Name]) -> LimitError | None:
+    if len(words) <= limits.INPUT_TOKENS:
+        return None
+    return LimitError(f"{_shown(words[:5])}... has {len(words)} tokens; the limit is {limits.INPUT_TOKENS}")
+
+
+def _pairs_question(pairs: Sequence[Pair]) -> Template:
+    question = Template()
+    question.text = f"({''.join(f'({question.words(p.words)} {question.term(p.lf)})' for p in pairs)})"
+    return question
+
+
+def _shared_requests(head: str, jobs: Sequence[Job], about: Sequence[str]) -> tuple[list[Request], list[int]]:
+    """One request for all jobs of the same shape, and the number of each job's request."""
+    requests: list[Request] = []
+    numbers: list[int] = []
+    known: dict[object, int] = {}
+    for job, purpose in zip(jobs, about, strict=True):
+        numbers.append(known.setdefault(job.shape, len(requests)))
+        if numbers[-1] == len(requests):
+            requests.append(Request(f"({head} {job.text})", purpose, job.size))
+    return requests, numbers
+
+
+class CCGlabEngine:
+    """Runs the CCGlab that `find_ccglab(home)` finds. Raises `EngineError` if it or SBCL is missing.
+
+    The compiled CCGlab and finished shards are kept under `cache` (default: the user's cache folder).
+    With `plain`, CCGlab runs just as its own launcher runs it, with no shards and no cache: the same
+    answers, far more slowly.
+    """
+
+    name = "ccglab"
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        cache: str | Path | None = None,
+        resources: Resources | None = None,
+        plain: bool = False,
+    ) -> None:
+        install, sbcl = find_ccglab(home), find_sbcl()
+        if install is None:
+            raise EngineError(f"CCGlab was not found; {HOW_TO_GET_CCGLAB}, or use --engine python")
+        if sbcl is None:
+            raise EngineError(f"CCGlab needs SBCL, which is not on PATH; {HOW_TO_GET_SBCL}")
+        self.install = install
+        resources = resources or Resources()
+        folder = None if plain else Path(cache or cache_folder() / "ccglab").absolute()
+        self._plain = Runner(sbcl, install, resources, None)
+        self._runner = self._plain if plain else Runner(sbcl, install, resources, folder)
+
+    @property
+    def version(self) -> Version:
+        return self.install.version
+
+    def _check(self, scoring: Scoring, extrapolate: bool = False) -> None:
+        if scoring.version != self.version:
+            raise EngineError(
+                f"this asks for CCGlab {scoring.version}, but {self.install.source} is {self.version}, which "
+                f"parses differently; name a {scoring.version} install, or use --engine python"
+            )
+        newer = {
+            "normal-form parsing": uses_normal_form(scoring),
+            "unknown-word guessing": scoring.guess_unknown,
+            "extrapolation": extrapolate,
+        }
+        if self.version == "3.4" and (wanted := [feature for feature, on in newer.items() if on]):
+            raise EngineError(f"CCGlab 3.4 has no {' or '.join(wanted)}; 7.3 has")
+
+    def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
+        """`grammar` with the weights that CCGlab's `update-model` gives it. See `Engine.train`."""
+        if settings.scoring.estimator != "ccglab":
+            raise InputError(
+                "CCGlab trains only with the `ccglab` estimator; `likelihood` needs --engine python"
+            )
+        self._check(settings.scoring, settings.extrapolate)
+        for pair in pairs:
+            if error := _too_long(pair.words):
+                raise error
+        switches = _switches(settings.scoring, settings.beam_exponent if settings.beam else None)
+        passes = ":extrapolate" if settings.extrapolate else settings.steps
+        schedule = f"{passes} {float(settings.alpha0)!r} {float(settings.c)!r}"
+        # Which derivations the beam keeps depends on the whole grammar's order, so it cannot be sharded.
+        if settings.beam or self._runner is self._plain:
+            job = Encoder(grammar).whole_job(_pairs_question(pairs))
+            runner, line = self._plain, f"(:train {switches} {job.text} {schedule})"
+        else:
+            steps = self._steps(grammar, pairs if passes else (), switches)
+            runner, line = self._runner, f"(:update {switches} {steps} {schedule})"
+        [weights] = runner.run("CCGlab: training", [Request(line, "updating the weights")])
+        keys = (item.key for item in grammar.items)
+        return grammar.reweighted(dict(zip(keys, weights, strict=True)), settings.scoring)
+
+    def _steps(self, grammar: Grammar, pairs: Sequence[Pair], switches: str) -> str:
+        """The weights, each shard's derivatives, and each pair's shard and keys, for `:update`."""
+        encoder = Encoder(grammar)
+        jobs = [encoder.job(pair.words, _pairs_question([pair])) for pair in pairs]
+        about = [f"training on {_shown(pair.words)}" for pair in pairs]
+        requests, numbers = _shared_requests(f":derivatives {switches}", jobs, about)
+        shards = self._runner.run("CCGlab: derivatives", requests)
+        place = {item.key: str(index) for index, item in enumerate(grammar.items, 1)}
+        steps = []
+        for job, number in zip(jobs, numbers, strict=True):
+            items = job.items
+            steps.append(f"({number} {' '.join([place[items[key - 1].key] for key, _ in shards[number]])})")
+        weights = " ".join(repr(float(item.weight)) for item in grammar.items)
+        derivatives = "".join(f"({' '.join(repr(value) for _, value in shard)})" for shard in shards)
+        return f"({weights}) ({derivatives}) ({''.join(steps)})"
+
+    def rank(self, grammar: Grammar, inputs: Sequence[Sequence[Name]], best: int | None = 3) -> list[Parse]:
+        """See `Engine.rank`, and `parse` for an input past a limit."""
+        return self.parse(grammar, inputs, best, by_category=False)
+
+    def parse(
+        self,
+        grammar: Grammar,
+        inputs: Sequence[Sequence[Name]],
+        best: int | None = 3,
+        category: Category | None = None,
+        by_category: bool = True,
+    ) -> list[Parse]:
+        """The `best` readings of each input (`None`: all), counting derivations that match `category`.
+
+        A reading is a category with a logical form, or without `by_category` a logical form. Its
+        `score` is that form's total over all categories. An input past a limit is named in a warning,
+        and has no readings and `exact` false.
+        """
+        self._check(grammar.scoring)
+        encoder = Encoder(grammar)
+        options = f"{'nil' if best is None else best} {_flag(by_category)}"
+        options += f" {_flag(grammar.scoring.estimator == 'likelihood')}"
+        asked = list(dict.fromkeys(tuple(words) for words in inputs if words and not _too_long(words)))
+        jobs = []
+        for words in asked:
+            question = Template()
+            question.text = (
+                f"{question.words(words)} {question.category(category) if category else 'nil'} {options}"
+            )
+            jobs.append(encoder.job(words, question))
+        about = [f"parsing {_shown(words)}" for words in asked]
+        requests, numbers = _shared_requests(f":rank {_switches(grammar.scoring)}", jobs, about)
+        values = self._runner.run("CCGlab: ranking", requests, keep_going=True)
+        answers = {words: (job, values[n]) for words, job, n in zip(asked, jobs, numbers, strict=True)}
+        return [self._parse(tuple(words), encoder, answers) for words in inputs]
+
+    @staticmethod
+    def _parse(words: tuple[Name, ...], encoder: Encoder, answers: dict[tuple[Name, ...], Any]) -> Parse:
+        job, value = answers.get(words, (None, _too_long(words)))
+        if isinstance(value, LimitError):
+            logger.warning("%s", value)
+            return Parse(words, exact=False)
+        if value is None:
+            return Parse(words)
+        derivations, *readings = value
+        meanings = tuple(map(Decoder(job, words).meaning, readings))
+        return Parse(words, derivations, meanings, unknown=encoder.unknown(words))

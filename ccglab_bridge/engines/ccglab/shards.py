@@ -1,0 +1,116 @@
+"""Running requests on all cores, and keeping each reply so that a stopped run resumes."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ccglab_bridge import progress
+from ccglab_bridge.engines.ccglab.decoding import read_reply
+from ccglab_bridge.engines.ccglab.install import Install
+from ccglab_bridge.engines.ccglab.sbcl import MORE_HEAP, Process, Request, Resources, heap_error, replies
+from ccglab_bridge.errors import EngineError, LimitError, ScoreOverflowError
+from ccglab_bridge.files import locked, replacing, shipped, write_text
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_FOR_A_SHARD = 3600
+_BUILD_HEAP_MB = 1000
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:32]
+
+
+class Runner:
+    """Answers requests with one CCGlab: compiled into `cache` and sharded, or plainly if that is None."""
+
+    def __init__(self, sbcl: Path, install: Install, resources: Resources, cache: Path | None) -> None:
+        self._sbcl, self._install, self._resources, self._cache = sbcl, install, resources, cache
+
+    @cached_property
+    def _folder(self) -> Path:
+        """Named by all that a reply depends on, apart from its request."""
+        assert self._cache is not None
+        sources = [self._sbcl, self._install.source, *sorted(shipped("lisp").glob("*.lisp"))]
+        return self._cache / f"{self._install.version}-{_digest(path.read_bytes() for path in sources)}"
+
+    def _build(self) -> Path:
+        fasl = self._folder / "build.fasl"
+        if not fasl.exists():
+            with locked(self._folder / "lock"):
+                if not fasl.exists():
+                    with replacing(fasl) as scratch:
+                        arguments = ["build", self._install.source, scratch]
+                        with Process(self._sbcl, arguments, _BUILD_HEAP_MB) as process:
+                            process.wait(f"compiling {self._install.source}")
+        return fasl
+
+    def _shard(self, request: Request) -> Path:
+        return self._folder / "shards" / f"{_digest([request.line.encode()])}.sexp"
+
+    def _kept(self, request: Request) -> Any:
+        """The value of an earlier run; None if there is none, or its file is damaged."""
+        try:
+            check, _, reply = self._shard(request).read_bytes().partition(b" ")
+        except FileNotFoundError:
+            return None
+        return read_reply(reply.decode())[1] if check == _digest([reply]).encode() else None
+
+    def _value(self, request: Request, reply: str) -> Any:
+        status, *parts = read_reply(reply)
+        if str(status) == ":done":
+            if self._cache is not None:
+                write_text(self._shard(request), f"{_digest([reply.encode()])} {reply}")
+            return parts[0]
+        kind, message = str(parts[0]), parts[1]
+        if kind == ":size":
+            return LimitError(f"stopped {request.about}: {message}; {MORE_HEAP}")
+        if kind == ":limit":
+            return LimitError(f"stopped {request.about}: {message}")
+        if kind == ":heap":
+            raise heap_error(request.about, self._resources.heap_mb)
+        if kind == ":overflow":
+            raise ScoreOverflowError(
+                f"CCGlab's single floats overflowed while {request.about}: a score may not pass 88.72; "
+                "start from smaller weights, or use the likelihood estimator"
+            )
+        raise EngineError(f"CCGlab failed while {request.about}: {' '.join(message.split())}")
+
+    def run(self, title: str, requests: Sequence[Request], keep_going: bool = False) -> list[Any]:
+        """The value of each request. With `keep_going`, that of one past a limit is its `LimitError`."""
+        values = [None if self._cache is None else self._kept(request) for request in requests]
+        # Largest first, so that no core is left with a long job at the end.
+        missing = [number for number, value in enumerate(values) if value is None]
+        missing.sort(key=lambda number: -requests[number].size)
+        if not missing:
+            return values
+        arguments: list[str | Path] = ["plain", self._install.source]
+        resources = self._resources
+        if self._cache is not None:
+            arguments = ["shards", self._build()]
+            resources = replace(resources, timeout=resources.timeout or _SECONDS_FOR_A_SHARD)
+        if len(missing) < len(requests):
+            logger.info(
+                "%s: %d of %d shards are already done", title, len(requests) - len(missing), len(requests)
+            )
+        todo = [requests[number] for number in missing]
+        try:
+            with (
+                progress.task(title, sum(request.size for request in todo)) as advance,
+                closing(replies(self._sbcl, arguments, todo, resources)) as answers,
+            ):
+                for number, reply in answers:
+                    value = values[missing[number]] = self._value(todo[number], reply)
+                    if isinstance(value, LimitError) and not keep_going:
+                        raise value
+                    advance(todo[number].size)
+        except KeyboardInterrupt:
+            kept = "" if self._cache is None else "; finished shards are kept, and the same command resumes"
+            logger.info("Stopped CCGlab%s", kept)
+            raise
+        return values
