@@ -1,0 +1,124 @@
+"""How a lemma becomes a stem: letter by letter, and as a change that other lemmas can share."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+SAME = "\x01"
+"""In an action or a pattern: the lemma's own letter, whichever it is."""
+
+
+class Change(NamedTuple):
+    """What replaces the two ends of a lemma: `kitap` to `kitab` is `("", "", "p", "b")`."""
+
+    old_head: str = ""
+    new_head: str = ""
+    old_tail: str = ""
+    new_tail: str = ""
+
+    def __str__(self) -> str:
+        old, new = f"{self.old_head}~{self.old_tail}", f"{self.new_head}~{self.new_tail}"
+        return f"{old}>{new}".replace(SAME, "_")
+
+    def inverse(self) -> "Change":
+        return Change(self.new_head, self.old_head, self.new_tail, self.old_tail)
+
+    def apply(self, text: str) -> str | None:
+        """`text` changed, or `None` if it does not have these ends."""
+        start, end = len(self.old_head), len(text) - len(self.old_tail)
+        if start > end:
+            return None
+        head = _rewrite(text[:start], self.old_head, self.new_head)
+        tail = _rewrite(text[end:], self.old_tail, self.new_tail)
+        return None if head is None or tail is None else head + text[start:end] + tail
+
+
+def _rewrite(text: str, old: str, new: str) -> str | None:
+    if SAME not in old:
+        return new if text == old else None
+    for letter, wanted in zip(text, old, strict=True):
+        if wanted == SAME:
+            new = new.replace(SAME, letter, 1)
+        elif wanted != letter:
+            return None
+    return new
+
+
+def change_of(lemma: str, actions: Sequence[str]) -> Change:
+    """The change that `actions` make; the longest stretch that they keep may be of any length."""
+    old, new = [], []
+    for letter, action in zip(lemma, actions, strict=True):
+        old.append(SAME if SAME in action else letter)
+        before, kept, after = action.partition(SAME)
+        new.append(before + kept + after.replace(SAME, letter))
+    best, start = (0, 0, 0), 0
+    for index, action in enumerate(new):
+        if SAME not in action:
+            start = index + 1
+            continue
+        if action[0] != SAME:
+            start = index
+        # The opening stretch is preferred, since changes are mostly counted from the end.
+        length = index + 1 - start + (2 if start == 0 and index else 0)
+        best = max(best, (length, start, index + 1))
+        if action[-1] != SAME:
+            start = index + 1
+    _, start, end = best
+    if start == end:
+        return Change("", "", lemma, "".join(new))
+    new_head = "".join(new[:start]) + new[start].partition(SAME)[0]
+    new_tail = new[end - 1].partition(SAME)[2] + "".join(new[end:])
+    return Change("".join(old[:start]), new_head, "".join(old[end:]), new_tail)
+
+
+def spell(lemma: str, actions: Sequence[str]) -> str:
+    return "".join([action.replace(SAME, letter) for letter, action in zip(lemma, actions, strict=True)])
+
+
+def longest_match(lemma: str, form: str) -> tuple[int, int, int]:
+    """The start in each, and the length, of the first longest stretch that the two share."""
+    if (at := form.find(lemma)) >= 0:
+        return 0, at, len(lemma)
+    start = length = 0
+    for index in range(len(lemma)):
+        while index + length < len(lemma) and lemma[index : index + length + 1] in form:
+            start, length = index, length + 1
+    return start, form.find(lemma[start : start + length]), length
+
+
+@lru_cache(maxsize=1 << 17)
+def rewrite(old: str, new: str) -> tuple[float, tuple[str, ...]]:
+    """The cheapest way from `old` to `new`: its cost, then what is put first and what each letter becomes."""
+    if not old:
+        return float(len(new)), (new,)
+    if not new:
+        return 0.6 * len(old), ("",) * (len(old) + 1)
+    cost, steps = rewrite(old[:-1], new)
+    best = cost + 0.6, (*steps, "")
+    cost, steps = rewrite(old[:-1], new[:-1])
+    kept = old[-1] == new[-1]
+    if cost + (not kept) < best[0] - 1e-9:
+        best = cost + (not kept), (*steps, SAME if kept else new[-1])
+    cost, steps = rewrite(old, new[:-1])
+    if cost + 1 < best[0] + 1e-9:
+        best = cost + 1, (*steps[:-1], steps[-1] + new[-1])
+    return best
+
+
+def actions_of(lemma: str, stem: str) -> tuple[str, ...]:
+    """What each letter of `lemma` becomes in `stem`. An added letter goes with its neighbour."""
+    if lemma == stem:
+        return (SAME,) * len(lemma)
+    start, at, length = longest_match(lemma, stem)
+    if not length:
+        return (*[""] * (len(lemma) - 1), stem)
+    _, left = rewrite(lemma[:start][::-1], stem[:at][::-1])
+    _, right = rewrite(lemma[start + length :], stem[at + length :])
+    middle = [SAME] * length
+    middle[0] = left[0][::-1] + middle[0]
+    middle[-1] += right[0]
+    actions = [*(step[::-1] for step in left[:0:-1]), *middle, *right[1:]]
+    return tuple(
+        SAME * 2 if action in (SAME + letter, letter + SAME) else action
+        for letter, action in zip(lemma, actions, strict=True)
+    )

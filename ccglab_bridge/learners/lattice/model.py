@@ -1,0 +1,126 @@
+"""The lattice model: a lexicon to analyse with, and a speller to generate with."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from math import exp
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ccglab_bridge.ccg.derivations import Derivation
+from ccglab_bridge.ccg.grammar import Grammar, Item
+from ccglab_bridge.ccg.names import literal, symbol
+from ccglab_bridge.ccg.terms import Apply, Const, Term
+from ccglab_bridge.files import read_text, write_text
+from ccglab_bridge.learners.lattice.analyzer import MARGIN, REMEMBERED, Analyzer, Reading
+from ccglab_bridge.learners.lattice.export import SCORING, Exporter
+from ccglab_bridge.learners.lattice.lexicon import Lexicon
+from ccglab_bridge.learners.model import Analysis, Generation
+
+if TYPE_CHECKING:
+    from ccglab_bridge.learners.lattice.speller import Speller
+
+_LEXICON = "lexicon.json"
+
+
+@lru_cache(REMEMBERED)
+def _root(lemma: str) -> Term:
+    return Const(literal(lemma))
+
+
+class LatticeModel:
+    method = "lattice"
+
+    def __init__(self, lexicon: Lexicon, speller: Callable[[], "Speller"]) -> None:
+        """`speller` is called only when it is first needed, since analysis does without it."""
+        self.lexicon = lexicon
+        self._make_speller = speller
+        self._analyzer = Analyzer(lexicon)
+        constants = {tag: Const(symbol(name)) for tag, name in lexicon.functions.items()}
+        self._functions = [
+            [constants[tag] for each in cell.morphemes for tag in lexicon.morphemes[each].tags]
+            + [constants[tag] for tag in cell.silent]
+            for cell in lexicon.cells
+        ]
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return self._exporter.grammar()
+
+    def analyze(
+        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+    ) -> list[Analysis]:
+        """One analysis for each lemma and bundle, cut in its likeliest way."""
+        readings = self._readings(word, lemma, segments)
+        if not readings:
+            return []
+        top, total, meanings = readings[0][0], 0.0, {}
+        for score, stem, entry, inflection in readings:
+            if score < top - MARGIN:
+                break
+            if (meaning := (entry[0], inflection[1])) not in meanings:
+                total += (odds := exp(score - top))
+                meanings[meaning] = odds, stem, inflection
+        analyses = []
+        for (lemma, tags), (odds, stem, (_, _, prefixes, suffixes, cell)) in meanings.items():
+            if len(analyses) == best:
+                break
+            lf = _root(lemma)
+            for function in self._functions[cell]:
+                lf = Apply(function, lf)
+            analyses.append(Analysis(lemma, (*prefixes, stem, *suffixes), tags, lf, odds / total))
+        return analyses
+
+    def derive(self, analysis: Analysis) -> Derivation | None:
+        from ccglab_bridge.ccg.parser import Parser
+
+        word, exporter = "".join(analysis.segments), self._exporter
+        for _, stem, entry, inflection in self._readings(word, analysis.lemma, analysis.segments):
+            if inflection.tags == analysis.tags:
+                morphemes = self.lexicon.cells[inflection.cell].morphemes
+                used = set(zip(morphemes, inflection.suffixes + inflection.prefixes[::-1], strict=True))
+                items: list[Item] = [exporter.stem_entry(stem, entry, exporter.stem_key(stem, entry))]
+                for number, allomorph in enumerate(self.lexicon.allomorphs):
+                    if allomorph[:2] in used:
+                        items += exporter.affix_entries(number)
+                items += exporter.closing_rules(inflection.cell)
+                parse = Parser(Grammar(tuple(items), SCORING)).parse(
+                    tuple(map(literal, analysis.segments)), best=1
+                )
+                return parse.meanings[0].derivation
+        return None
+
+    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
+        return self._speller.generate(lemma, tags, best)
+
+    def save(self, folder: Path) -> None:
+        from ccglab_bridge.formats.ccglab_files import write_grammar
+
+        write_text(folder / _LEXICON, json.dumps(self.lexicon.to_json(), ensure_ascii=False) + "\n")
+        self._speller.save(folder)
+        write_grammar(self.grammar, folder / "grammar.ccg")
+
+    def _readings(self, word: str, lemma: str | None, segments: Sequence[str] | None) -> list[Reading]:
+        if not segments:
+            return self._analyzer.readings(word, lemma)
+        readings = self._analyzer.readings(word, lemma, every=True)
+        return [
+            each for each in readings if (*each[3].prefixes, each[1], *each[3].suffixes) == tuple(segments)
+        ]
+
+    @cached_property
+    def _speller(self) -> "Speller":
+        return self._make_speller()
+
+    @cached_property
+    def _exporter(self) -> Exporter:
+        return Exporter(self.lexicon)
+
+
+def load(folder: Path) -> LatticeModel:
+    def speller() -> "Speller":
+        from ccglab_bridge.learners.lattice.speller import Speller
+
+        return Speller.load(folder)
+
+    return LatticeModel(Lexicon.from_json(json.loads(read_text(folder / _LEXICON))), speller)
