@@ -60,11 +60,13 @@ def _recorded(a: Saved, b: Saved) -> list[Answers]:
     def best(record: WordRecord) -> Term | None:
         return read_lf(record.readings[0].lf) if record.readings else None
 
-    in_b = {(record.word, record.lf): record for record in b.test_words}
+    in_b: dict[tuple[str, str], list[WordRecord]] = {}
+    for record in b.test_words:
+        in_b.setdefault((record.word, record.lf), []).append(record)
     return [
-        Answers(record.word, read_lf(record.lf), best(record), best(in_b[record.word, record.lf]))
+        Answers(record.word, read_lf(record.lf), best(record), best(partners.pop(0)))
         for record in a.test_words
-        if (record.word, record.lf) in in_b
+        if (partners := in_b.get((record.word, record.lf)))
     ]
 
 

@@ -22,7 +22,9 @@ __all__ = [
 ]
 
 _GAP = 2
-_NARROWEST_WRAP = 16
+_NARROWEST_WRAP = 22
+_TIE = "\u00a0"
+_LONG_CLOSING = re.compile(r"(\){12})(?=\))")
 
 DERIVATION_CSS = """
 .ccg{display:inline-grid;gap:.15em 1em;margin:.4em 0;text-align:center;white-space:pre-wrap}
@@ -72,11 +74,16 @@ def _in_columns(cells: list[tuple[int, int, list[str]]], widths: list[int]) -> I
             if index < len(lines):
                 line = pad(line, sum(widths[:start]) + _GAP * start)
                 line += pad(lines[index], _span(widths, start, end), "^")
-        yield line.rstrip()
+        yield line.rstrip().replace(_TIE, " ")
 
 
 def _span(widths: list[int], start: int, end: int) -> int:
     return sum(widths[start:end]) + _GAP * (end - start - 1)
+
+
+def _breakable(node: Derivation) -> str:
+    """The logical form, with a space wherever a line may end."""
+    return f":{_TIE}" + _LONG_CLOSING.sub(r"\1 ", lf_text(node.lf))
 
 
 class _TextDrawing:
@@ -91,7 +98,7 @@ class _TextDrawing:
                     "" if step.node.children else _words(step.node),
                     step.node.rule,
                     str(step.node.category),
-                    f": {lf_text(step.node.lf)}",
+                    _breakable(step.node),
                 )
             ]
             for row in self.rows

@@ -26,6 +26,13 @@ def _source(subject: Item | Pair) -> str:
     return pair_text(subject) if isinstance(subject, Pair) else item_text(subject)
 
 
+def _varied(findings: Sequence[Finding]) -> list[Finding]:
+    """The first with each reason, then the rest, so that a few examples say as much as they can."""
+    firsts: dict[str, Finding] = {}
+    repeats = [each for each in findings if firsts.setdefault(each.reason, each) is not each]
+    return [*firsts.values(), *repeats]
+
+
 def findings_table(findings: Sequence[Finding]) -> Table:
     rows = [
         (each.kind, each.cause, _place(each.subject), _source(each.subject), each.reason) for each in findings
@@ -45,7 +52,9 @@ def findings_blocks(
     for finding in findings:
         groups.setdefault((finding.kind, finding.cause), []).append(finding)
     for (kind, cause), group in groups.items():
-        examples = [(_place(each.subject), _source(each.subject), each.reason) for each in group[:limit]]
+        examples = [
+            (_place(each.subject), _source(each.subject), each.reason) for each in _varied(group)[:limit]
+        ]
         title = f"{_HEADINGS[kind]}: {cause} ({len(group):,})"
         blocks.append(Table(("Place", "What", "Why"), examples, title, left_out(len(group), limit)))
     return [*blocks, f"{counted(len(findings), 'fault')} found." if findings else "No faults found."]

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from ccglab_bridge.ccg.categories import FORWARD, Atom, Category, Functor
-from ccglab_bridge.ccg.terms import Term
-from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.ccg.terms import Term, constants
+from ccglab_bridge.formats.notation import lf_text, read_lf
 from ccglab_bridge.views.terminal import printable
 
 logger = logging.getLogger(__name__)
@@ -108,9 +108,10 @@ def lf_math(term: Term) -> str:
     """A logical form for math mode, with lambdas, and constants primed as in the CCG literature."""
 
     def show(token: str) -> str:
-        if token.startswith("!"):
-            return _italic(token[1:]) + "'"
-        return {"\\": r"\lambda", " ": r"\,", "(": "(", ")": ")", ".": "."}.get(token) or _italic(token)
+        if token.startswith(("!", '"')):
+            (constant,) = constants(read_lf(token))
+            return _italic(constant.name.text) + r"\mkern1mu'"
+        return {"\\": r"\lambda", " ": r"\:", "(": "(", ")": ")", ".": "."}.get(token) or _italic(token)
 
     return "".join(map(show, _LF_TOKEN.findall(lf_text(term))))
 

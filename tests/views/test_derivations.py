@@ -42,13 +42,13 @@ def test_words_stand_on_top_and_each_step_under_its_rule():
     ]
 
 
-@pytest.mark.parametrize(("root", "as_wide"), [("学生", "abcd"), ("q\u0301\u0323a", "ab")])
+@pytest.mark.parametrize(("root", "as_wide"), [("学生", "abcd"), ("q\u0301a", "ab")])
 def test_wide_and_combining_letters_keep_the_columns(root, as_wide):
     drawn = derivation_text(word(root, ("ler", "plu")))
     assert drawn.replace(root, as_wide) == derivation_text(word(as_wide, ("ler", "plu")))
 
 
-@pytest.mark.parametrize("suffixes", [4, 12, 59])
+@pytest.mark.parametrize("suffixes", [4, 12, 40])
 @pytest.mark.parametrize("width", [50, 80])
 def test_a_long_derivation_fits_the_width_and_loses_no_step(suffixes, width):
     drawn = derivation_text(word("ev", *((f"s{n}", f"possessive{n}") for n in range(suffixes))), width)

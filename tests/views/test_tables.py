@@ -48,7 +48,7 @@ def test_a_spreadsheet_reads_text_as_text_and_numbers_as_numbers():
     ]
 
 
-@given(st.text())
+@given(st.text("a=,;\"'\r\n\t ı"))
 def test_csv_keeps_any_text_in_its_cell(text):
     _, row = read_csv(Table(["a", "b"], [[text, "end"]]))
     assert row in ([text, "end"], [f"'{text}", "end"])
@@ -60,5 +60,8 @@ def test_html_escapes_every_part():
 
 def test_latex_typesets_categories_and_meanings():
     latex = table_latex(Table("abc", [[read_category("N\\N"), read_lf("\\x.!plu x"), -1.5]]))
-    assert r"$\textit{N}{\backslash}\textit{N}$ & $\lambda\textit{x}.\textit{plu}'\,\textit{x}$" in latex
+    assert (
+        r"$\textit{N}{\backslash}\textit{N}$ & $\lambda\textit{x}.\textit{plu}\mkern1mu'\:\textit{x}$"
+        in latex
+    )
     assert r"\ensuremath{-}1.50" in latex

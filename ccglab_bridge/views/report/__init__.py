@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ccglab_bridge import __version__
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.experiments.runs import read_results
-from ccglab_bridge.experiments.saved import Saved
+from ccglab_bridge.experiments.runs import RESULTS, read_results
+from ccglab_bridge.experiments.saved import Saved, expecting_run_data
 from ccglab_bridge.files import refuse_overwrite, write_text
 
 _EXPORT_MARKER = ".ccglab-bridge-export"
@@ -44,7 +44,9 @@ def write_report(run_folder: str | Path, output: str | Path | None = None) -> Pa
     if not _is_current(page, fingerprint):
         from ccglab_bridge.views.report.page import page_html
 
-        write_text(page, page_html(run, fingerprint))
+        with expecting_run_data(run.path / RESULTS):
+            html = page_html(run, fingerprint)
+        write_text(page, html)
     return page
 
 

@@ -26,6 +26,7 @@ from ccglab_bridge.views.tables import table_html
 
 _MEDIA_TYPES = {"csv": "text/csv", "tex": "application/x-tex", "svg": "image/svg+xml"}
 _SPLITS_SHOWN = 5
+_PROMISED = ("experiment", "engine", "data", "train_words", "test_words", "accuracy")
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -100,6 +101,7 @@ def page_html(run: Saved, fingerprint: str) -> str:
         fingerprint=fingerprint,
         derivation_css=Markup(DERIVATION_CSS),
         results=run.results,
+        **{key: run.results[key] for key in _PROMISED},
         entries=len(run.grammar.entries),
         affixes=sum(not is_root(entry) for entry in run.grammar.entries),
         tables=exhibits.result_tables(run),

@@ -1,0 +1,117 @@
+"""A run small enough to check by hand, with words that are markup in HTML, CSV and LaTeX."""
+
+from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Functor, atom
+from ccglab_bridge.ccg.grammar import Entry, Grammar, Pair, Scoring
+from ccglab_bridge.ccg.names import literal, symbol
+from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.ccg.terms import Const, affix, constants, wrap
+from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.python.engine import PythonEngine
+from ccglab_bridge.experiments.runs import RESULTS, open_run, write_json, write_json_lines
+from ccglab_bridge.formats.ccglab_files import write_grammar, write_pairs
+from ccglab_bridge.formats.notation import lf_text
+
+MARKUP = ["</script><script>document.title='ran'</script>", "=1+1", "50%_a\\b"]
+TRAINING = [
+    ("ev ler", "plu"),
+    ("ev de", "loc"),
+    ("ev ler de", "plu loc"),
+    ("göl ler", "plu"),
+    ("göl de", "loc"),
+    ("ırmak lar", "plu"),
+    ("ırmak lar da", "plu loc"),
+    ("ırmak da", "loc"),
+]
+TESTING = [("göl ler de", "plu loc"), ("göl lerde", "plu loc"), *((f"{root} ler", "loc") for root in MARKUP)]
+N = atom("N")
+
+
+def pair_of(segments, functions):
+    root, *suffixes = segments.split()
+    lf = wrap(Const(literal(root)), [Const(symbol(name)) for name in functions.split()])
+    return Pair((literal(root), *(literal(f"-{suffix}") for suffix in suffixes)), lf)
+
+
+def lexicon():
+    roots = dict.fromkeys(literal(segments.split()[0]) for segments, _ in TRAINING + TESTING)
+    affixes = dict.fromkeys(
+        (literal(f"-{suffix}"), Functor(N, slash, N), affix([Const(symbol(name))]))
+        for segments, functions in TRAINING
+        for suffix in segments.split()[1:]
+        for name in functions.split()
+        for slash in (BACKWARD, FORWARD)
+    )
+    signs = [*((root, N, Const(root)) for root in roots), *affixes]
+    return Grammar(tuple(Entry(key, form, symbol("m"), *rest) for key, (form, *rest) in enumerate(signs, 1)))
+
+
+def record(segments, functions):
+    root, *suffixes = parts = segments.split()
+    rest = "".join(suffixes)
+    return {
+        "word": root + rest,
+        "lemma": root,
+        "tags": f"N;{functions.upper().replace(' ', ';')}",
+        "functions": functions.split(),
+        "lf": lf_text(pair_of(segments, functions).lf),
+        "splits": [
+            {
+                "segments": [root, rest[0], rest[1:]],
+                "cosines": [None, 0.1],
+                "kept": False,
+                "reason": "no vector",
+            },
+            {"segments": parts, "cosines": [0.61] * len(suffixes), "kept": True, "reason": None},
+        ],
+    }
+
+
+def judged(grammar, segments, functions):
+    pair = pair_of(segments, functions)
+    meanings = Parser(grammar).parse(pair.words, by_category=False).meanings
+    rank = next((rank for rank, each in enumerate(meanings, 1) if each.lf == pair.lf), None)
+    return record(segments, functions) | {
+        "segments": segments.split(),
+        "tokens": [word.text for word in pair.words],
+        "meanings": [
+            {
+                "lf": lf_text(each.lf),
+                "functions": [constant.name.text for constant in constants(each.lf)[-2::-1]],
+                "probability": each.probability,
+            }
+            for each in meanings
+        ],
+        "correct": rank == 1,
+        "rank": rank,
+        "error": None if rank == 1 else "category mismatch" if meanings else "no parse",
+    }
+
+
+def write_run(folder, iterations=3):
+    pairs = [pair_of(*each) for each in TRAINING]
+    settings = Settings(Scoring("ccglab", "3.4"), iterations, alpha0=0.3)
+    grammar = PythonEngine().train(lexicon(), pairs, settings)
+    tested = [judged(grammar, *each) for each in TESTING]
+    table = {"id": "6.1", "title": f"Table 6.1 {MARKUP[0]}", "columns": ["", "Ours", "Thesis"], "note": ""}
+    curve = {"id": "passes", "title": "Learning curve", "x_label": "Pass", "y_label": "$_%"}
+    with open_run(folder, "ustun") as run:
+        write_grammar(lexicon(), run / "lexicon.ccg")
+        write_grammar(grammar, run / "grammar.ccg")
+        write_pairs(pairs, run / "train.supervision")
+        write_json_lines(run / "train.jsonl", [record(*each) for each in TRAINING])
+        write_json_lines(run / "test.jsonl", tested)
+        results = {
+            "experiment": "ustun",
+            "title": "A small run",
+            "engine": "python",
+            "data": MARKUP[0],
+            "train_words": len(TRAINING),
+            "test_words": len(TESTING),
+            "accuracy": 100 * sum(each["correct"] for each in tested) / len(tested),
+            "threshold": 0.25,
+            "training": {"iterations": iterations, "alpha0": 0.3},
+            "tables": [table | {"rows": [[word, 1, 72.8] for word in MARKUP]}],
+            "curves": [curve | {"series": {MARKUP[0]: [[1, 2], [2, 3]]}}],
+        }
+        write_json(run / RESULTS, results)
+    return folder
