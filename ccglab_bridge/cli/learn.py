@@ -18,8 +18,8 @@ _PATH = click.Path(path_type=Path)
 _OPTIONS = {
     "lattice": (),
     "morphogenlex": ("vectors", "scheme", "threshold", "engine"),
-    "morpheme": ("passes", "lexicon"),
-    "syllable": ("passes", "lexicon"),
+    "morpheme": ("passes", "lexicon", "scheme"),
+    "syllable": ("passes", "lexicon", "scheme"),
 }
 
 
@@ -50,7 +50,7 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
 )
 @click.option("--method", default="lattice", show_default=True, type=click.Choice(list(PACKAGES)))
 @click.option("--vectors", type=_PATH, help="morphogenlex: word2vec vectors, text or binary.")
-@click.option("--scheme", help="morphogenlex: a tag scheme, by name or TOML file. [default: fits the tags]")
+@click.option("--scheme", help="All but lattice: a tag scheme, by name or TOML file. [default: turkish]")
 @click.option(
     "--threshold", type=click.FloatRange(-1, 1), help="morphogenlex: the least cosine. [default: 0.25]"
 )

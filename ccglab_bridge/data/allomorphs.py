@@ -36,7 +36,7 @@ class Allomorphs:
         return _cuts(ending, self.pronoun_slots if stem in self.pronouns else self.noun_slots)
 
     def lemmas(self, stem: str) -> Iterator[str]:
-        """What a stem may stand for, itself first: `kitap` for `kitab`, `burun` for `burn`, `hak` for `hakk`."""
+        """What a stem may stand for: itself, `kitap` for `kitab`, `burun` for `burn`, `hak` for `hakk`."""
         if listed := self.pronouns.get(stem) or self.stems.get(stem):
             yield listed
         for spelled in dict.fromkeys([stem, stem[:-1] + self.softened.get(stem[-1], stem[-1])]):

@@ -55,7 +55,7 @@ def childes_files(data: Path) -> list[Path]:
 
 def read_dictionary(path: Path) -> dict[str, Segmented]:
     """Lines of word, morphs joined by `-`, and count. A `+` joins the parts of one compound root."""
-    dictionary = {}
+    dictionary: dict[str, Segmented] = {}
     for number, cells in split_lines(read_text(path)):
         if not dictionary and (len(cells) == 1 or heading(cells[0])) and not cells[-1].isdigit():
             continue

@@ -62,7 +62,9 @@ class NounTagger:
         """For each word of an utterance in normal spelling, its row if it is a noun."""
         nouns = list(map(self._noun, words))
         return [
-            noun and self._table.noun_row(noun.lemma, noun.segments, self._reading(noun, place, nouns, words))
+            self._table.noun_row(noun.lemma, noun.segments, self._reading(noun, place, nouns, words))
+            if noun
+            else None
             for place, noun in enumerate(nouns)
         ]
 

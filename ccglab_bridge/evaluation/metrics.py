@@ -83,14 +83,16 @@ class Evaluation:
     """Tasks that the model cannot do, with its reason."""
 
 
-def evaluate(model: SpelledModel, rows: Sequence[Row], tasks: Iterable[str] = TASKS) -> Evaluation:
+def evaluate(
+    model: SpelledModel, rows: Sequence[Row], tasks: Iterable[str] = TASKS, warn_if_seen: bool = True
+) -> Evaluation:
     """Score `model` on `rows`. Lemmas and forms match under the model's casing policy, tags in any order."""
     normal = [
         Row(row.lemma, model.table_tags(row.tags), row.form, row.segments)
         for row in model.spelling.normal_rows(rows)
     ]
     seen = sum(row.form in model.forms for row in normal)
-    if seen:
+    if seen and warn_if_seen:
         forms = {row.form for row in normal}
         message = "%d of %d test forms were seen in training; seen and unseen forms are also scored apart"
         logger.warning(message, len(forms & model.forms), len(forms))

@@ -1,0 +1,208 @@
+"""The run's figures as tables, each with the thesis's beside ours."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from ccglab_bridge.experiments.coltekin import published
+from ccglab_bridge.experiments.runs import Json
+
+_UNITS = ("morpheme", "syllable")
+_BESIDE_THESIS = ["Morpheme", "Thesis", "Syllable", "Thesis"]
+_MATCHES = {"exact": "Exact match", "loose": "Loose match", "meaning": "LF/CAT match"}
+_GIVEN = {
+    "morpheme": ("Çöltekin, morphemes", "morpheme boundaries", "morpheme boundaries"),
+    "syllable": ("Çöltekin, syllables", "syllable boundaries", "syllable boundaries"),
+    "morphogenlex": ("MorphoGenLex", "root, word vectors", "lemma, word vectors"),
+    "lattice": ("Lattice", "lemma's spelling", "nothing"),
+}
+
+
+def _table(
+    name: str, title: str, columns: Sequence[str], rows: Sequence[Sequence[object]], note: str = ""
+) -> Json:
+    return {"id": name, "title": title, "columns": list(columns), "rows": list(map(list, rows)), "note": note}
+
+
+def all_tables(corpus: Json, measured: Json, compared: Json) -> list[Json]:
+    data = [[name, corpus["counts"][name], theirs] for name, theirs in published.DATA.items()]
+    return [
+        _table("3.1", "Table 3.1: the nouns", ["", "Ours", "Thesis"], data),
+        _lexicons(measured),
+        _recognition(measured),
+        _generation(corpus, measured),
+        _passes(measured),
+        *(_heaviest(unit, measured["top"][unit]) for unit in _UNITS),
+        _orders(measured),
+        _curve(measured),
+        _learners(compared),
+    ]
+
+
+def curves(measured: Json) -> list[Json]:
+    return [
+        {
+            "id": name,
+            "title": f"{title}, during the first pass",
+            "x_label": "Nouns heard",
+            "y_label": "%",
+            "series": {
+                unit: [[point[0], point[column]] for point in measured["curve"][unit]] for unit in _UNITS
+            },
+        }
+        for column, name, title in (
+            (1, "lexicon-curve", "Reference items learned"),
+            (2, "parsing-curve", "Held-out nouns parsed correctly"),
+        )
+    ]
+
+
+def notes(corpus: Json, measured: Json, is_childes: bool) -> list[str]:
+    check = corpus["check"]
+    lines = [
+        "The suffix tags are model-labelled; the thesis's own were never published."
+        if is_childes
+        else "These are written nouns from turkish-treebanks, not child-directed speech, so the figures are "
+        "not comparable with the thesis's. Give --data a folder with childes/ for that."
+    ]
+    if check["tagged"]:
+        lines.append(
+            "Of {tagged} nouns that transcripts tag themselves, {found} were found as nouns and "
+            "{agreed} of those got the same tags ({inflected_agreed} of the {inflected} inflected ones).".format(
+                **check
+            )
+        )
+    if skipped := measured["too_few_syllables"]:
+        lines.append(
+            f"The syllable model skipped {skipped:,} tokens with fewer syllables than parts of meaning."
+        )
+    return lines
+
+
+def _lexicons(measured: Json) -> Json:
+    def row(label: str, ours: Sequence[int], theirs: Sequence[int]) -> list[object]:
+        return [label, ours[0], theirs[0], ours[1], theirs[1], sum(ours), sum(theirs)]
+
+    rows = [
+        row(f"Items, {name}", measured["sizes"][name], theirs) for name, theirs in published.SIZES.items()
+    ]
+    for (kind, first, second), theirs in published.MATCHES.items():
+        ours = [counts[kind] for counts in measured["matches"][f"{first} {second}"]]
+        rows.append(row(f"{_MATCHES[kind]}, {first} and {second}", ours, theirs))
+    recovered = (
+        100 * sum(published.MATCHES["exact", "reference", "morpheme"]) / sum(published.SIZES["reference"])
+    )
+    overlap = 100 * sum(published.MATCHES["exact", "morpheme", "syllable"]) / sum(published.SIZES["morpheme"])
+    note = (
+        f"The morpheme model has {measured['reference_recovered']:.1f}% of the reference "
+        f"(thesis: {recovered:.1f}%). The syllable model has {measured['overlap']:.1f}% of the "
+        f"morpheme model's items (thesis: {overlap:.1f}%)."
+    )
+    columns = ["", "Roots", "Thesis", "Inflections", "Thesis", "All", "Thesis"]
+    return _table("3.2", "Table 3.2: the lexicons compared", columns, rows, note)
+
+
+def _test_rows(measured: Json, *lines: tuple[str, str, dict[str, float]]) -> list[list[object]]:
+    return [
+        [label, *(cell for unit in _UNITS for cell in (measured["tests"][unit][name], theirs.get(unit)))]
+        for label, name, theirs in lines
+    ]
+
+
+def _recognition(measured: Json) -> Json:
+    rows = _test_rows(
+        measured,
+        ("Recognised: any parse (%)", "recognised", published.RECOGNISED),
+        ("Parses per recognised noun", "parses", published.PARSES),
+        ("Some parse is correct (%)", "among", {}),
+        ("The best parse is correct (%)", "correct", {}),
+    )
+    return _table("recognition", "Recognition of the held-out nouns", ["", *_BESIDE_THESIS], rows)
+
+
+def _generation(corpus: Json, measured: Json) -> Json:
+    rows = _test_rows(
+        measured,
+        ("Meanings with a form (%)", "generated", {}),
+        ("Forms per such meaning", "forms", published.FORMS),
+        ("Some form is correct (%)", "form_among", {}),
+        ("The best form is correct (%)", "form_first", {}),
+    )
+    source = "the children's own" if corpus["generates_child_speech"] else "held-out"
+    note = (
+        f"Both models put the same form first for {measured['same_best_form']:.1f}% of the meanings "
+        f"(thesis: {published.SAME_BEST_FORM:.0f}%)."
+    )
+    return _table("generation", f"Generation of {source} nouns", ["", *_BESIDE_THESIS], rows, note)
+
+
+def _passes(measured: Json) -> Json:
+    rows = [
+        [unit, number, ours[0], theirs[0], ours[1], theirs[1]]
+        for unit in _UNITS
+        for number, (ours, theirs) in enumerate(
+            zip_longest(measured["passes"][unit], published.PASSES[unit], fillvalue=(None, None)), 1
+        )
+    ]
+    columns = ["Model", "Pass", "Roots", "Thesis", "Inflections", "Thesis"]
+    return _table("passes", "Items learned per pass", columns, rows)
+
+
+def _heaviest(unit: str, items: Sequence[tuple[str, str, float]]) -> Json:
+    theirs = published.TOP[unit]
+    rows = [
+        [rank, f"{form} := {rest}", f"{weight:.4f}", f"{other} : {gloss}", its_weight]
+        for rank, ((form, rest, weight), (other, gloss, its_weight)) in enumerate(
+            zip(items, theirs, strict=False), 1
+        )
+    ]
+    forms = {form for form, _, _ in items}
+    shared = sum(form in forms for form, _, _ in theirs)
+    note = f"{shared} of the thesis's {len(theirs)} have a form that is in our list."
+    title = f"Table B.1: the heaviest items of the {unit} model"
+    return _table(f"B.1-{unit}", title, ["", "Ours", "Weight", "Thesis", "Weight"], rows, note)
+
+
+def _orders(measured: Json) -> Json:
+    rows = [
+        [name, *each["items"], *each["passes"], each["reference_recovered"], each["overlap"]]
+        for name, each in measured["orders"].items()
+    ]
+    columns = ["Order", "Morpheme items", "Syllable items", "Morpheme passes", "Syllable passes"]
+    note = "The thesis found no significant difference between file order and either order of age."
+    return _table("orders", "Input orders", [*columns, "Reference recovered (%)", "Overlap (%)"], rows, note)
+
+
+def _curve(measured: Json) -> Json:
+    rows = [
+        [first[0], first[1], second[1], first[2], second[2]]
+        for first, second in zip(*(measured["curve"][unit] for unit in _UNITS), strict=True)
+    ]
+    columns = [
+        "Nouns heard",
+        *(f"{what}, {unit}" for what in ("Reference items", "Correct parses") for unit in _UNITS),
+    ]
+    return _table("curve", "Learning curve over the first pass (%)", columns, rows)
+
+
+def _learners(compared: Json) -> Json:
+    rows = [
+        [*given, *(compared[method][name] for name in ("top1", "top3", "unseen_top1", "generation"))]
+        for method, given in _GIVEN.items()
+    ]
+    columns = [
+        "Learner",
+        "Given to learn",
+        "Given at test",
+        "Top-1",
+        "Top-3",
+        "Top-1, unseen forms",
+        "Generation",
+    ]
+    note = (
+        "Every learner had the same training nouns with their meanings. Scores are over the {rows:,} "
+        "inflected held-out tokens, of which {unseen_rows:,} have a form that is not in training. The "
+        "vectors come from the same small corpus's sentences, far less than MorphoGenLex needs.".format(
+            **compared["lattice"]
+        )
+    )
+    return _table("learners", "Four learners on the same held-out nouns (%)", columns, rows, note)

@@ -1,0 +1,1 @@
+"""Çöltekin (2006): Bayesian learning of a CCG lexicon from morphemes or from syllables."""

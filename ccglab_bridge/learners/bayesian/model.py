@@ -1,0 +1,187 @@
+"""Section 3.5.3: recognising and generating with a learned lexicon."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import exp
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from ccglab_bridge.ccg.categories import BACKWARD, Atom
+from ccglab_bridge.ccg.derivations import Derivation
+from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.ccg.names import literal
+from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.ccg.terms import constants
+from ccglab_bridge.data.schemes import read_scheme
+from ccglab_bridge.data.syllables import syllables
+from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.files import read_text, write_text
+from ccglab_bridge.formats.ccglab_files import write_grammar
+from ccglab_bridge.learners.bayesian.hypotheses import Hypothesis, Meaning
+from ccglab_bridge.learners.bayesian.lexicon import Lexicon, as_grammar, in_order
+from ccglab_bridge.learners.bayesian.meanings import TagReader
+from ccglab_bridge.learners.model import Analysis, Generation
+
+Unit: TypeAlias = Literal["morpheme", "syllable"]
+
+MOST_CLUSTERINGS = 1000
+_MOST_FORMS = 10_000
+_BELIEFS = "beliefs.json"
+_SCHEME = "scheme.toml"
+
+
+class Reading(NamedTuple):
+    segments: tuple[str, ...]
+    meaning: Meaning
+    score: float
+    """The product of the weights, summed over the parses."""
+    parses: int
+
+
+@dataclass(frozen=True)
+class BayesianModel:
+    method: Unit
+    lexicon: Lexicon
+    reader: TagReader
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return as_grammar(self.lexicon)
+
+    def recognise(self, word: str, segments: Sequence[str] | None = None) -> list[Reading]:
+        """Every reading that the lexicon allows, best first. Only the morpheme model takes `segments`."""
+        readings = [reading for pieces in self._cuts(word, segments) for reading in self._readings(pieces)]
+        return sorted(readings, key=lambda each: (-each.score, each.segments, each.meaning))
+
+    def analyze(
+        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+    ) -> list[Analysis]:
+        readings = [each for each in self.recognise(word, segments) if lemma in (None, each.meaning.root)]
+        total = sum(each.score for each in readings)
+        return [
+            Analysis(meaning.root, pieces, self.reader.tags(meaning), meaning.lf, score / total)
+            for pieces, meaning, score, _ in readings[:best]
+        ]
+
+    def explain(
+        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None
+    ) -> str | None:
+        if self.method == "syllable" and not self._cuts(word, None):
+            return f"no entries cover the syllables {'.'.join(syllables(word))}"
+        return None
+
+    def derive(self, analysis: Analysis) -> Derivation | None:
+        meanings = self._parser.parse(list(map(literal, analysis.segments)), 1, analysis.lf).meanings
+        return meanings[0].derivation if meanings else None
+
+    def forms(self, meaning: Meaning) -> dict[str, float]:
+        """Every form that the lexicon gives a meaning, with the product of its weights, best first."""
+        stages = meaning.stages
+        forms = _best_first(
+            {item.form: self.lexicon[item] for item in self._items[meaning.root, stages[0], ""]}
+        )
+        for function, result, argument in zip(meaning.functions, stages[1:], stages, strict=False):
+            longer: dict[str, float] = defaultdict(float)
+            for item in self._items[function, result, argument]:
+                for form, score in forms.items():
+                    longer[form + item.form if item.direction == BACKWARD else item.form + form] += (
+                        score * self.lexicon[item]
+                    )
+            forms = _best_first(longer)
+        return forms
+
+    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
+        meaning = self.reader.meaning(lemma, tags)
+        forms = self.forms(meaning) if meaning else {}
+        total = sum(forms.values())
+        return [Generation(form, score / total) for form, score in islice(forms.items(), best)]
+
+    def save(self, folder: Path) -> None:
+        write_grammar(self.grammar, folder / "grammar.ccg")
+        if self.reader.scheme:
+            write_text(folder / _SCHEME, self.reader.scheme.source)
+        saved = {
+            "unit": self.method,
+            "silent": sorted(self.reader.silent),
+            "bundles": dict(sorted(self.reader.counts.items())),
+            "items": [[*item, self.lexicon[item]] for item in in_order(self.lexicon)],
+        }
+        write_text(folder / _BELIEFS, json.dumps(saved, ensure_ascii=False) + "\n")
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self.grammar)
+
+    @cached_property
+    def _forms(self) -> frozenset[str]:
+        return frozenset(item.form for item in self.lexicon)
+
+    @cached_property
+    def _by_key(self) -> dict[int, Hypothesis]:
+        return dict(enumerate(in_order(self.lexicon), 1))
+
+    @cached_property
+    def _items(self) -> dict[tuple[str, str, str], list[Hypothesis]]:
+        items = defaultdict(list)
+        for item in self._by_key.values():
+            items[item.constant, item.result, item.argument].append(item)
+        return items
+
+    def _cuts(self, word: str, segments: Sequence[str] | None) -> list[tuple[str, ...]]:
+        if self.method == "syllable":
+            cuts = list(islice(self._known_clusterings(syllables(word)), MOST_CLUSTERINGS + 1))
+            if len(cuts) > MOST_CLUSTERINGS:
+                raise LimitError(f"the syllables join into entries in more than {MOST_CLUSTERINGS:,} ways")
+            return cuts
+        if not segments:
+            raise InputError(
+                "the morpheme model needs each word's segments, such as ev-ler, in --segments or a column"
+            )
+        return [tuple(segments)]
+
+    def _known_clusterings(self, units: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+        ends: dict[int, list[int]] = {len(units): []}
+        for start in reversed(range(len(units))):
+            if reached := [end for end in ends if "".join(units[start:end]) in self._forms]:
+                ends[start] = reached
+
+        def onward(start: int) -> Iterator[tuple[str, ...]]:
+            if start == len(units):
+                yield ()
+            for end in ends.get(start, ()):
+                yield from (("".join(units[start:end]), *rest) for rest in onward(end))
+
+        return onward(0)
+
+    def _readings(self, pieces: tuple[str, ...]) -> Iterator[Reading]:
+        for found in self._parser.parse(list(map(literal, pieces)), best=None).meanings:
+            if isinstance(found.category, Atom):
+                root = next(
+                    item
+                    for leaf in found.derivation.leaves()
+                    if not (item := self._by_key[leaf.key]).direction
+                )
+                functions = tuple(each.name.text for each in reversed(constants(found.lf)[:-1]))
+                yield Reading(
+                    pieces,
+                    Meaning(root.result, root.constant, functions),
+                    exp(found.score),
+                    found.derivations,
+                )
+
+
+def _best_first(forms: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(forms.items(), key=lambda pair: (-pair[1], pair[0]))[:_MOST_FORMS])
+
+
+def load(folder: Path) -> BayesianModel:
+    saved = json.loads(read_text(folder / _BELIEFS))
+    scheme = read_scheme(folder / _SCHEME) if (folder / _SCHEME).exists() else None
+    lexicon = {Hypothesis(*item): weight for *item, weight in saved["items"]}
+    return BayesianModel(
+        saved["unit"], lexicon, TagReader(scheme, saved["bundles"], frozenset(saved["silent"]))
+    )
