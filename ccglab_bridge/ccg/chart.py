@@ -151,7 +151,7 @@ class Chart:
                             ):
                                 raise LimitError(
                                     f"the chart passes the limit of {limits.CHART_EDGES:,} combinations or "
-                                    f"{limits.CATEGORY_PAIRS:,} pairs of categories; use normal form or fewer rules"
+                                    f"{limits.CATEGORY_PAIRS:,} pairs of categories; use fewer rules"
                                 )
                 cells[start, end] = self._with_unary(list(built.values()))
         return cells

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccglab_bridge import limits
-from ccglab_bridge.ccg.forest import Forest, Lexeme, Node, Packed
-from ccglab_bridge.ccg.scores import Tree
+from ccglab_bridge.ccg.forest import Forest, Lexeme, Node, Packed, Tree
 from ccglab_bridge.errors import LimitError
 
 Ints: TypeAlias = NDArray[np.int32]
@@ -53,7 +52,7 @@ def _edge_table(forest: Forest) -> Indices:
 
 def _runs(starts: Indices, lengths: Indices) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
-    shifts = (starts - (lengths.cumsum() - lengths)).astype(np.int32).repeat(lengths)
+    shifts: Ints = (starts - (lengths.cumsum() - lengths)).astype(np.int32).repeat(lengths)
     shifts += np.arange(len(shifts), dtype=np.int32)
     return shifts
 
@@ -147,7 +146,7 @@ class Expansion:
             run_lengths
         )
         places += (self._rank[:first] * 32).take(right)
-        order = places.argsort()
+        order: Indices = places.argsort()
         order += first
         if stage:
             self._score_unary(new, width, stage - 1)
@@ -199,6 +198,6 @@ class Expansion:
     def tree(self, item: int) -> Tree:
         node = self._nodes[self.node[item]]
         if not node.edges:
-            return self.lexemes[self._rows[item, node.start] >> DEPTH_BITS]
+            return self.lexemes[int(self._rows[item, node.start]) >> DEPTH_BITS]
         right = None if node.stage else self.tree(self._right[item])
         return node, int(self._rule[item]), self.tree(self._left[item]), right

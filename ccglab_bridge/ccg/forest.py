@@ -4,7 +4,7 @@ A forest knows nothing of entries. Its leaves are *classes* of entries, and a `C
 entries of one token fall in each class. Inputs whose tokens have the same classes share one forest.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,6 +17,8 @@ Label: TypeAlias = tuple[int, TermId]
 """A class of entries: a constituent's number in the chart, and a term or `NO_TERM`."""
 Edge: TypeAlias = "tuple[int, Node, Node | None]"
 """(index into `RULES`, left, right), or (index of a unary rule, child, None)."""
+Tree: TypeAlias = "Lexeme | tuple[Node, int, Tree, Tree | None]"
+"""One derivation: a lexeme, or a node with the rule and the children chosen."""
 
 
 class Node:
@@ -114,6 +116,14 @@ class Packed(NamedTuple):
 
     def lexemes(self, leaf: Node) -> Sequence[Lexeme]:
         return self.columns[leaf.start].classes[leaf.label]
+
+    def trees(self, node: Node) -> Iterator[Tree]:
+        if not node.edges:
+            yield from self.lexemes(node)
+        for rule, left, right in node.edges:
+            for first in self.trees(left):
+                for second in self.trees(right) if right else [None]:
+                    yield node, rule, first, second
 
     def counts(self) -> dict[Node, int]:
         """How many derivations each node stands for."""

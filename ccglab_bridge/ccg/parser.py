@@ -1,7 +1,7 @@
 """Parsing with a grammar: counts, ranked meanings and their best derivations."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeAlias
 
@@ -10,13 +10,13 @@ from ccglab_bridge.ccg.candidates import likely_lfs
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Functor, atom
 from ccglab_bridge.ccg.chart import Chart, Words
 from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
-from ccglab_bridge.ccg.forest import Column, Lexeme, Node, Packed
+from ccglab_bridge.ccg.forest import Column, Lexeme, Node, Packed, Tree
 from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.names import Name, symbol
 from ccglab_bridge.ccg.readings import Template, by_template, with_lf
 from ccglab_bridge.ccg.reduction import TermId
 from ccglab_bridge.ccg.rules import RULE_NAMES
-from ccglab_bridge.ccg.scores import Summer, Sums, Tree, add_up
+from ccglab_bridge.ccg.scores import Summer, Sums, add_up
 from ccglab_bridge.ccg.search import Choice, Found, best_first
 from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.errors import LimitError
@@ -24,6 +24,7 @@ from ccglab_bridge.errors import LimitError
 TEMPLATE_BUDGET = 60_000
 """Combinations of partial logical forms that the proof of the best meanings may take."""
 _EXTRA_CANDIDATES = 8
+_MOST_GUESSED = 50
 _CACHED_PARTS = 1_000_000
 
 _Ranked: TypeAlias = tuple[float, list[Sums]]
@@ -37,6 +38,10 @@ def guessed_entries(word: Name) -> list[Entry]:
         Entry(key, word, symbol("x"), Functor(anything, direction, anything, "*"), lf)
         for key, direction in ((-1, FORWARD), (-2, BACKWARD))
     ]
+
+
+def _forms(columns: Sequence[Sequence[Entry]]) -> Words:
+    return tuple(column[0].form if column else symbol("") for column in columns)
 
 
 class Parser:
@@ -105,8 +110,15 @@ class Parser:
     ) -> Parse:
         """As `parse`, with each token's entries given instead of looked up."""
         self._make_room()
-        words = tuple(column[0].form if column else symbol("") for column in columns)
+        words = _forms(columns)
         return self._parse(words, list(map(self.chart.column, columns)), (), best, lf, category, by_category)
+
+    def derivations(self, columns: Sequence[Sequence[Entry]], lf: Term | None = None) -> Iterator[Derivation]:
+        """Every derivation over the given entries, or every one with logical form `lf`, one by one."""
+        packed = self.chart.pack(list(map(self.chart.column, columns)), _forms(columns))
+        if lf is not None:
+            packed = with_lf(self.chart, packed, lf)
+        return (self._derivation(tree)[0] for root in packed.forest.roots for tree in packed.trees(root))
 
     def _make_room(self) -> None:
         if self.chart.size + len(self.chart.terms.nodes) > _CACHED_PARTS:
@@ -200,9 +212,10 @@ class Parser:
     def _guess(
         self, packed: Packed, whole: Sums, wanted: int, by_category: bool
     ) -> tuple[list[_Ranked], bool]:
-        """Score the forms of the heaviest derivations exactly. They are proved best if little mass is left."""
-        if wanted > 1000:
-            raise LimitError("the input has too many meanings to list; ask for 1,000 or fewer")
+        """Score the heaviest derivations' forms exactly. They are proved best if little mass is left."""
+        if wanted > limits.LISTED_MEANINGS:
+            raise LimitError("the input has too many meanings to list them all; ask for the best few")
+        wanted = min(wanted, _MOST_GUESSED)
         ranked: list[_Ranked] = []
         for term in likely_lfs(self.chart, packed, wanted + _EXTRA_CANDIDATES):
             ranked += self._with_lf(packed, self._value(term), by_category)

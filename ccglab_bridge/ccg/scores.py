@@ -7,13 +7,10 @@ stays. A factor that stays is carried as a negative number.
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ccglab_bridge.ccg.chart import Chart
-from ccglab_bridge.ccg.forest import Edge, Lexeme, Node
-
-Tree: TypeAlias = "Lexeme | tuple[Node, int, Tree, Tree | None]"
-"""One derivation: a lexeme, or a node with the rule and the children chosen."""
+from ccglab_bridge.ccg.forest import Edge, Lexeme, Node, Tree
 
 
 class Sums(NamedTuple):

@@ -7,6 +7,9 @@ from typing import TypeAlias
 
 from ccglab_bridge.ccg.names import Name, is_bare, symbol
 
+UNNAMED = symbol("x")
+"""The variable of a lambda that nobody named; it is written as x, y, z... so as to shadow nothing."""
+
 
 @dataclass(frozen=True, slots=True)
 class Const:
@@ -38,7 +41,7 @@ class Bound:
 @dataclass(frozen=True, slots=True)
 class Lambda:
     body: "Term"
-    variable: Name = field(default=symbol("x"), compare=False)
+    variable: Name = field(default=UNNAMED, compare=False)
 
     def __str__(self) -> str:
         return canonical(self)

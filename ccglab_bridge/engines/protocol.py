@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from ccglab_bridge.ccg.derivations import Parse
-from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring
+from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.errors import InputError
 
@@ -45,6 +45,10 @@ class Engine(Protocol):
     @property
     def name(self) -> str:
         """`python` or `ccglab`."""
+
+    @property
+    def version(self) -> Version | None:
+        """The one version of CCGlab that it can compute, or None for either."""
 
     def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
         """`grammar` with trained weights.

@@ -88,7 +88,8 @@ class Supervision:
                 if lowers
                 else "they are left out"
             )
-            opening = f"no parse reaches the logical form of {len(missed):,} of {len(self.examples):,} pairs; {effect}"
+            share = f"{len(missed):,} of {len(self.examples):,}"
+            opening = f"no parse reaches the logical form of {share} pairs; {effect}"
             logger.warning("%s", "\n".join([opening, *lines]))
 
     @cached_property

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from typing import TypeVar
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import Atom, Category, Direction, Functor, Modality, Singleton
-from ccglab_bridge.ccg.names import Name, escaped, symbol
-from ccglab_bridge.ccg.terms import IDENTITY, Apply, Bound, Const, Free, Lambda, Term, subterms
+from ccglab_bridge.ccg.names import Name, escaped, quoted, symbol
+from ccglab_bridge.ccg.terms import IDENTITY, UNNAMED, Apply, Bound, Const, Free, Lambda, Term, subterms
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.tokens import (
     STRING,
@@ -186,6 +186,20 @@ def read_words(text: str) -> tuple[Name, ...]:
     )
 
 
+def read_input(texts: Iterable[str], known: Container[Name]) -> tuple[Name, ...]:
+    """The words in `texts`. A word that the grammar has only in quotes is found without them."""
+    words: list[Name] = []
+    for text in texts:
+        parts = read_words(text)
+        whole = quoted(unicodedata.normalize("NFC", text))
+        if whole in known and not (parts and all(part in known for part in parts)):
+            parts = (whole,)
+        words += [
+            quoted(part.text) if part not in known and quoted(part.text) in known else part for part in parts
+        ]
+    return tuple(words)
+
+
 def category_text(category: Category) -> str:
     """`category` as a `.ccg` file has it."""
 
@@ -214,7 +228,7 @@ def binder_name(term: Lambda, scope: tuple[Name, ...]) -> Name:
     """The lambda's own variable, or another if that would capture a name in its body."""
     if not scope and not any(isinstance(part, Free) for part in subterms(term)):
         return term.variable
-    taken = _names_used(term, scope)
+    taken = _names_used(term, scope) | set(scope if term.variable is UNNAMED else ())
     if term.variable not in taken:
         return term.variable
     fresh = (symbol(f"{'xyzw'[number % 4]}{number // 4 or ''}") for number in range(len(taken) + 1))

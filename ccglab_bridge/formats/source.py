@@ -80,7 +80,7 @@ def _faults(
     spans = [token.span() for token in TOKEN.finditer(text, *statement.span("body")) if token[0][0] != "%"]
     last = statement.end("body") if statement["end"] else spans[-1][1]
     offsets = [start for start, _ in spans] + [last, last]
-    tokens, faults, begin = reader.tokens, [], 0
+    tokens, faults, begin = reader.tokens, list[tuple[int, str]](), 0
     while True:
         try:
             following = tokens.index(mark, max(error.index, begin + 3))

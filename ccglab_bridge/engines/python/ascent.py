@@ -45,5 +45,5 @@ def _extrapolate(first: Singles, second: Singles, third: Singles, fourth: Single
     span, last = (second - first) + (third - second), third - fourth
     divisor = 1 + (2 * last) / span
     limit = ((second * (last / span) + third * (last / span)) + fourth) / divisor
-    # Where CCGlab would divide by zero, it answers half the largest float; the last pass is the better answer.
+    # On dividing by zero CCGlab answers half the largest float; the last pass is the better answer.
     return np.where(settled | (span == 0) | (divisor == 0), fourth, limit)

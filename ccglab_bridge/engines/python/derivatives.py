@@ -136,9 +136,9 @@ class Derivatives:
         for index, (example, derivative) in enumerate(zip(examples, derivatives, strict=True)):
             if not np.isfinite(derivative.values).all():
                 raise ScoreOverflowError(
-                    f"floating-point overflow on {pair_name(example.pair, index)}: CCGlab exponentiates single "
-                    "floats, which fail above a score of 88.7. Start from smaller weights, or use the "
-                    "likelihood estimator"
+                    f"floating-point overflow on {pair_name(example.pair, index)}: CCGlab exponentiates "
+                    "single floats, which fail above a score of 88.7. Start from smaller weights, or use "
+                    "the likelihood estimator"
                 )
         return derivatives
 

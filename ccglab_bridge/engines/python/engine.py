@@ -17,6 +17,7 @@ from ccglab_bridge.engines.reach import Supervision
 
 class PythonEngine:
     name = "python"
+    version = None
 
     def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
         supervision = Supervision(grammar, pairs, settings.scoring)

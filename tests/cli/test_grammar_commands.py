@@ -1,0 +1,111 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ccglab_bridge.files import shipped
+from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
+
+NOUNS, PAIRS = shipped("grammars") / "turkish-nouns.ccg", shipped("grammars") / "turkish-nouns.supervision"
+ENGLISH = shipped("grammars") / "english.ccg"
+
+
+def lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("options", "estimator"),
+    [([], "likelihood"), (["--alpha0", "0.5"], "ccglab"), (["--extrapolate"], "ccglab")],
+)
+def test_train_says_what_it_ran_and_parse_obeys_the_header(run, tmp_path, options, estimator):
+    result = run("train", NOUNS, PAIRS, "-o", tmp_path / "g.ind", *options)
+    assert f"{estimator} estimator" in result.stderr
+    assert read_grammar(tmp_path / "g.ind").scoring.estimator == estimator
+    command = "parse", tmp_path / "g.ind", "göl", "ler", "den", "--format", "json"
+    (parse,) = lines(run(*command))
+    assert parse["results"][0]["lf"] == "(!ABLATIVE (!PLURAL !LAKE))"
+    assert sum(each["probability"] for each in parse["results"]) == pytest.approx(1)
+    assert lines(run(*command, "--scoring", estimator)) == [parse]
+    assert lines(run(*command, "--scoring", "ccglab" if estimator == "likelihood" else "likelihood")) != [
+        parse
+    ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--estimator", "likelihood", "--c", "1"],
+        ["--alpha0", "nan"],
+        ["--rules", "all"],
+        ["--iterations", "-1"],
+    ],
+)
+def test_bad_usage(run, tmp_path, options):
+    assert run("train", NOUNS, PAIRS, "-o", tmp_path / "g.ccg", *options).exit_code == 2
+
+
+def test_no_command_overwrites_its_input(run, tmp_path):
+    grammar = shutil.copy(NOUNS, tmp_path / "g.ccg")
+    (tmp_path / "link.ccg").symlink_to(grammar)
+    for command in (["train", grammar, PAIRS, "-o", tmp_path / "link.ccg"], ["convert", grammar, grammar]):
+        assert "is also an input" in run(*command).stderr
+    assert grammar.read_bytes() == NOUNS.read_bytes()
+
+
+def test_convert(run, tmp_path):
+    assert run("convert", PAIRS, tmp_path / "p.sup").exit_code == 0
+    assert read_pairs(tmp_path / "p.sup") == read_pairs(PAIRS)
+    result = run("convert", NOUNS, tmp_path / "p.sup")
+    assert (result.exit_code, "must end in .ccg" in result.stderr) == (1, True)
+
+
+def test_a_batch_answers_every_line_and_goes_on_past_a_limit(run):
+    stdin = '\ufeffADA sleeps\r\n\n"New York" sleeps\nada sleep\n' + "ada " * 99 + "\ncats slep\n"
+    result = run("parse", ENGLISH, "--format", "json", "--category", "S", "--trees", stdin=stdin)
+    first, quoted, clash, long, unknown = lines(result)
+    assert (first["input"], first["derivations"], first["results"][0]["lf"]) == (
+        "ADA sleeps",
+        2,
+        "(!sleep !ada)",
+    )
+    assert first["results"][0]["tree"]["children"]
+    assert quoted["derivations"] == 2
+    assert "clashes" in clash["reasons"][0] and [piece["text"] for piece in clash["constituents"]] == [
+        "ada",
+        "sleep",
+    ]
+    assert "limit" in long["error"] and "<stdin>:5:" in result.stderr
+    assert (unknown["unknown"], unknown["results"]) == (["slep"], [])
+    assert result.exit_code == 1
+
+
+def test_text_shows_the_derivation_and_finds_a_quoted_word_without_its_quotes(run):
+    shown = run("parse", ENGLISH, "New York", "sleeps", "--best", "1").stdout
+    assert "1. S : !sleep !newyork" in shown and "---" in shown
+
+
+def test_latex_compiles(run, tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    stdin = "the dog that ada sees sleeps\n\\input{x} 100% a_b\nada sleep\n"
+    (tmp_path / "d.tex").write_text(
+        run("parse", ENGLISH, "--format", "latex", stdin=stdin).stdout, encoding="utf-8"
+    )
+    subprocess.run(
+        ["pdflatex", "-halt-on-error", "d.tex"], cwd=tmp_path, check=True, capture_output=True, input=b""
+    )
+    assert (tmp_path / "d.pdf").exists()
+
+
+def test_a_closed_pipe_is_quiet():
+    command = [sys.executable, "-m", "ccglab_bridge", "parse", ENGLISH, "--format", "json"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        process.stdin.write(b"ada sleeps\n" * 100)
+        process.stdin.close()
+        assert process.stderr.read() == b""
