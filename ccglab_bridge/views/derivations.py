@@ -24,7 +24,6 @@ __all__ = [
 _GAP = 2
 _NARROWEST_WRAP = 22
 _TIE = "\u00a0"
-_LONG_CLOSING = re.compile(r"(\){12})(?=\))")
 
 DERIVATION_CSS = """
 .ccg{display:inline-grid;gap:.15em 1em;margin:.4em 0;text-align:center;white-space:pre-wrap}
@@ -81,11 +80,6 @@ def _span(widths: list[int], start: int, end: int) -> int:
     return sum(widths[start:end]) + _GAP * (end - start - 1)
 
 
-def _breakable(node: Derivation) -> str:
-    """The logical form, with a space wherever a line may end."""
-    return f":{_TIE}" + _LONG_CLOSING.sub(r"\1 ", lf_text(node.lf))
-
-
 class _TextDrawing:
     """One derivation in columns. A leaf whose `rule` is set stands for a part drawn earlier."""
 
@@ -98,7 +92,7 @@ class _TextDrawing:
                     "" if step.node.children else _words(step.node),
                     step.node.rule,
                     str(step.node.category),
-                    _breakable(step.node),
+                    f":{_TIE}{lf_text(step.node.lf)}",
                 )
             ]
             for row in self.rows

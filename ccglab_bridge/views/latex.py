@@ -84,7 +84,7 @@ def _escape_letter(letter: str) -> str:
 def latex_escape(text: str) -> str:
     """LaTeX that prints exactly `text`."""
     letters = _LETTER_WITH_MARKS.findall(unicodedata.normalize("NFC", printable(text)))
-    return _LIGATURE.sub(r"\1{}", "".join(map(_escape_letter, letters)))
+    return _LIGATURE.sub(r"\1\\kern0pt{}", "".join(map(_escape_letter, letters)))
 
 
 def _italic(text: str) -> str:

@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_LONG_WORD = 24
+_INNER_BREAK = re.compile(r"(?<=[,;|])(?=.)|(?<=[])])(?=[/\\]|\){8})")
 
 
 def printable(text: str) -> str:
@@ -32,22 +34,31 @@ def pad(text: str, width: int, align: str = "<") -> str:
     return " " * before + text + " " * (spare - before)
 
 
+def _pieces(text: str) -> list[tuple[str, str]]:
+    """(the space before it, piece) for each stretch that stays on one line."""
+    return [
+        (" " * (place == 0), piece)
+        for word in text.split(" ")
+        for place, piece in enumerate(_INNER_BREAK.split(word) if len(word) > _LONG_WORD else [word])
+    ]
+
+
 def longest_word(text: str) -> int:
     """The narrowest width to which `text` can be wrapped."""
-    return max(map(text_width, text.split(" ")))
+    return max(text_width(piece) for _, piece in _pieces(text))
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """`text` broken at spaces into lines of at most `width` columns. A word is never cut."""
+    """`text` in lines of at most `width` columns, broken at spaces, and at punctuation in long words."""
     if text_width(text) <= width:
         return [text]
-    first, *words = text.split(" ")
+    (_, first), *pieces = _pieces(text)
     lines = [first]
-    for word in words:
-        if text_width(lines[-1]) + 1 + text_width(word) <= width:
-            lines[-1] += " " + word
+    for space, piece in pieces:
+        if text_width(lines[-1] + space + piece) <= width:
+            lines[-1] += space + piece
         else:
-            lines.append(word)
+            lines.append(piece)
     return lines
 
 

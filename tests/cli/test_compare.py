@@ -4,7 +4,6 @@ import pytest
 
 from tests.small_run import write_run
 
-
 A = r"""
 ev n := N[a=1,b=2] : !ev;
 i aff := N\N : \x.!acc x;  % weight=3.0

@@ -25,7 +25,7 @@ eve p := PP : !ev;
         ("<script>", r"\textless{}script\textgreater{}"),
         ("50%_a\\b", r"50\%\_a\textbackslash{}b"),
         ("=1+1", "=1+1"),
-        ("a--b", "a-{}-b"),
+        ("a--b", r"a-\kern0pt{}-b"),
         ("s\u0327ık", "şık"),
         ("kṛṣ", r"k\d{r}\d{s}"),
     ],

@@ -1,0 +1,30 @@
+"""Hiding the long feature lists of generated grammars, which no one can read at a glance."""
+
+from dataclasses import replace
+
+from ccglab_bridge.ccg.categories import Atom, Category, Functor
+from ccglab_bridge.ccg.derivations import Derivation
+from ccglab_bridge.ccg.grammar import Item, UnaryRule
+from ccglab_bridge.ccg.names import Name, fold
+
+_MOST_FEATURES = 4
+
+
+def abridged(category: Category) -> Category:
+    """`category` with `N[...]` for each atom that has more than four features. For display only."""
+    if isinstance(category, Functor):
+        return replace(category, result=abridged(category.result), argument=abridged(category.argument))
+    if isinstance(category, Atom) and len(category.features) > _MOST_FEATURES:
+        text = f"{category.name}[...]"
+        return Atom(Name(fold(text), text))
+    return category
+
+
+def abridged_item(item: Item) -> Item:
+    item = replace(item, category=abridged(item.category))
+    return replace(item, source=abridged(item.source)) if isinstance(item, UnaryRule) else item
+
+
+def abridged_derivation(derivation: Derivation) -> Derivation:
+    children = tuple(map(abridged_derivation, derivation.children))
+    return replace(derivation, category=abridged(derivation.category), children=children)
