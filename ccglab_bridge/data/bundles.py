@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.rows import split_tags, tag_separator
 from ccglab_bridge.data.schemes import Scheme
 
 
@@ -20,7 +20,7 @@ class Bundles:
             if meaning := self._meaning(bundle):
                 self._spelled.setdefault(meaning, bundle)
                 self._seen[meaning[0]].append((meaning[1], split_tags(bundle)))
-        self._separator = next((mark for mark in ";|," if any(mark in each for each in counts)), ";")
+        self._separator = tag_separator(self.counts)
 
     def tags(self, category: str, functions: Iterable[str]) -> str:
         """The table's commonest bundle with these functions, or else one put together from its tags."""

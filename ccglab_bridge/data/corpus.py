@@ -90,7 +90,7 @@ class Cleaner:
             text = unicodedata.normalize("NFC", text).replace("i\u0307", "i")
             codes = self._lookup(text)
             codes = np.where(codes == _COMBINING, _code_points(text), codes)
-        return codes[codes != _SILENT]
+        return codes.compress(codes != _SILENT) if codes.min() == _SILENT else codes
 
     def clean(self, text: str) -> tuple[str, Cleaned]:
         """The cleaned lines of `text`, without empty ones."""

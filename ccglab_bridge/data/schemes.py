@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ccglab_bridge.ccg.names import literal, symbol
-from ccglab_bridge.ccg.terms import Const, Term, wrap
+from ccglab_bridge.ccg.terms import Const, Term, constants, wrap
 from ccglab_bridge.data.casing import tidy
 from ccglab_bridge.data.rows import Row, split_tags
 from ccglab_bridge.errors import InputError
@@ -23,6 +23,11 @@ _Alternatives = tuple[tuple[str, ...], ...]
 def logical_form(root: str, functions: Sequence[str]) -> Term:
     """`!locative (!plural !ev)` from `ev` and its functions, innermost first."""
     return wrap(Const(literal(root)), (Const(symbol(function)) for function in functions))
+
+
+def functions_of(lf: Term) -> tuple[str, ...]:
+    """The functions of a word's logical form, innermost first."""
+    return tuple(constant.name.text for constant in reversed(constants(lf)[:-1]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,9 @@ class Word:
     @property
     def lf(self) -> Term:
         return logical_form(self.root, self.functions)
+
+    def row(self, segments: tuple[str, ...] | None = None) -> Row:
+        return Row(self.lemma, self.tags, self.form, segments)
 
 
 def _holds(alternatives: _Alternatives, tags: set[str]) -> bool:

@@ -1,13 +1,18 @@
 """Choosing the words to learn from and to test on, with a reason for every row left out."""
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import comb
+from pathlib import Path
 
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import Scheme, Word
+from ccglab_bridge.errors import InputError
+
+log = logging.getLogger(__name__)
 
 SPLITS_PER_WORD = 20_000
 """Five suffixes in twenty-five letters have about half as many."""
@@ -23,9 +28,20 @@ class Selection:
         """How many rows were dropped for each reason, commonest first."""
         return dict(Counter(reason for _, reason in self.dropped).most_common())
 
-    @property
-    def summary(self) -> str:
-        return ", ".join(f"{reason}: {count:,}" for reason, count in self.reasons.items())
+    def reported(self, path: Path | None = None) -> list[Word]:
+        """The words, after logging what was dropped. Raises `InputError` if there are none."""
+        summary = "; ".join(f"{reason}: {count:,}" for reason, count in self.reasons.items())
+        if not self.words:
+            advice = ". Other tags need a scheme of their own" if "scheme" in summary else ""
+            raise InputError(f"no row can be used ({summary}){advice}", path)
+        if self.dropped:
+            log.info(
+                "Kept %s words and dropped %s rows (%s)",
+                f"{len(self.words):,}",
+                f"{len(self.dropped):,}",
+                summary,
+            )
+        return self.words
 
 
 def select_words(

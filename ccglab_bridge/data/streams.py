@@ -52,8 +52,8 @@ def expand_folders(sources: Iterable[str | Path]) -> list[Path]:
 
 @contextmanager
 def _through_codec(path: Path, mode: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    codec = _CODECS.get(path.suffix.lower(), lambda file, mode: file)
-    with path.open(mode) as stored, codec(stored, mode) as file:
+    codec = _CODECS.get(path.suffix.lower())
+    with path.open(mode) as stored, codec(stored, mode) if codec else stored as file:
         yield file, stored
 
 

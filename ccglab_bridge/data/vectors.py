@@ -135,10 +135,10 @@ def _rows(path: Path) -> Iterator[_Row]:
         if start.startswith(magic):
             raise InputError(reason, path)
     header = _HEADER.match(start)
-    if header and (_NOT_TEXT.search(start) or not _TEXT_ROW.match(start, header.end())):
-        if plain_suffix(path) not in (".txt", ".vec") or _NOT_TEXT.search(start):
-            return _binary_rows(path, header)
-    return _text_rows(path)
+    if header is None:
+        return _text_rows(path)
+    like_text = plain_suffix(path) in (".txt", ".vec") or _TEXT_ROW.match(start, header.end())
+    return _text_rows(path) if like_text and not _NOT_TEXT.search(start) else _binary_rows(path, header)
 
 
 def read_vectors(

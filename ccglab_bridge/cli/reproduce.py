@@ -1,0 +1,84 @@
+"""`ccglab-bridge reproduce`."""
+
+import logging
+import shutil
+from pathlib import Path
+
+import click
+
+from ccglab_bridge.experiments.runs import RESULTS, Json
+from ccglab_bridge.experiments.ustun.sources import DEFAULT_DATA
+from ccglab_bridge.views.report import write_report
+from ccglab_bridge.views.tables import Table, table_text
+from ccglab_bridge.views.terminal import paragraph
+
+log = logging.getLogger(__name__)
+
+_PATH = click.Path(path_type=Path)
+
+
+def _show(results: Json) -> None:
+    width = shutil.get_terminal_size().columns
+    for table in results["tables"]:
+        click.echo(f"\n{table_text(Table.from_json(table), width)}")
+    for note in results["notes"]:
+        click.echo(f"\n{paragraph(note, width)}")
+
+
+@click.command("reproduce")
+@click.argument("thesis", type=click.Choice(["ustun", "coltekin"]))
+@click.option("-o", "--out", "--output", required=True, type=_PATH, metavar="DIR", help="The run folder.")
+@click.option(
+    "--data",
+    default=DEFAULT_DATA,
+    show_default=True,
+    type=_PATH,
+    metavar="DIR",
+    help="Holds sigmorphon2016/ and corpus/, or childes/. Without them, a small run on a built-in treebank.",
+)
+@click.option(
+    "--engine",
+    default="auto",
+    show_default=True,
+    type=click.Choice(["auto", "ccglab", "python"]),
+    help="ustun: auto is CCGlab if it is found; ccglab never falls back.",
+)
+@click.option("--ccglab", type=_PATH, metavar="DIR", help="ustun: where CCGlab is. [default: CCGLAB_HOME]")
+@click.option(
+    "--corpus", multiple=True, type=_PATH, help="ustun: a text file or folder, instead of the data's."
+)
+@click.option("--vectors", type=_PATH, metavar="FILE", help="ustun: ready vectors, instead of a corpus.")
+@click.option("--seed", default=1, show_default=True, type=click.IntRange(0, 2**32 - 1))
+def command(
+    thesis: str,
+    out: Path,
+    data: Path,
+    engine: str,
+    ccglab: Path | None,
+    corpus: tuple[Path, ...],
+    vectors: Path | None,
+    seed: int,
+) -> None:
+    """Run a thesis end to end, and print its tables with our figures beside its own.
+
+    The run folder keeps every stage's files, results.json and report.html. Run the same command
+    again to resume: stages whose inputs have not changed are skipped.
+    """
+    # Only the default folder may be absent: a mistyped name must not pass for the small run.
+    if thesis == "ustun":
+        from ccglab_bridge.engines.choose import choose_engine
+        from ccglab_bridge.experiments.ustun.recipe import reproduce
+
+        if corpus and vectors:
+            raise click.UsageError("give --corpus or --vectors, not both")
+        folder = None if data == DEFAULT_DATA and not data.exists() else data
+        results = reproduce(out, folder, choose_engine(engine, ccglab), corpus, vectors, seed)
+    else:
+        from ccglab_bridge.experiments import coltekin
+
+        if engine == "ccglab" or ccglab or corpus or vectors:
+            raise click.UsageError("coltekin has a learner of its own, and uses no CCGlab, corpus or vectors")
+        folder = None if data == DEFAULT_DATA and not (data / "childes").exists() else data
+        results = coltekin.reproduce(out, folder, seed)
+    _show(results)
+    log.info("\nResults: %s\nReport: %s", out / RESULTS, write_report(out))

@@ -1,0 +1,58 @@
+"""`ccglab-bridge segment`."""
+
+from pathlib import Path
+
+import click
+
+from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.data.schemes import scheme_path
+from ccglab_bridge.data.tables import table_text, write_table
+from ccglab_bridge.files import refuse_overwrite
+from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, split_record
+from ccglab_bridge.learners.morphogenlex.stages import segment, segmented_rows
+
+_PATH = click.Path(path_type=Path)
+
+scheme_option = click.option("--scheme", help="A tag scheme, by name or TOML file. [default: turkish]")
+
+
+@click.command("segment")
+@click.argument("table", type=_PATH)
+@click.option("--vectors", required=True, type=_PATH, help="word2vec text or binary, or fastText .vec.")
+@click.option("-o", "--output", "--out", type=_PATH, metavar="FILE", help="Write the table here.")
+@click.option("--threshold", default=THRESHOLD, show_default=True, type=click.FloatRange(-1, 1))
+@click.option("--like", type=_PATH, metavar="TABLE", help="A segmented training table; see above.")
+@scheme_option
+@click.option(
+    "--format",
+    "style",
+    default="table",
+    type=click.Choice(["table", "json"]),
+    help="json prints every split with its cosines, and why it was dropped.",
+)
+def command(
+    table: Path,
+    vectors: Path,
+    output: Path | None,
+    threshold: float,
+    like: Path | None,
+    scheme: str | None,
+    style: str,
+) -> None:
+    """Segment the words of a table with word vectors.
+
+    TABLE holds a lemma, a form and tags on each row. The result has a row for each split that has a
+    suffix for every function and passes the threshold at every boundary (Algorithm 1 of Üstün 2017).
+    With --like, each word instead gets the one split with the best mean cosine (equation 6.1), among
+    those made of the training table's suffixes.
+    """
+    if output:
+        refuse_overwrite(output, [table, vectors, scheme_path(scheme), *([like] if like else [])])
+    judged = segment(table, vectors, scheme, threshold, like)
+    if output:
+        write_table(segmented_rows(judged), output)
+    if style == "json":
+        for word, splits in judged:
+            echo_json(split_record(word, splits))
+    elif not output:
+        click.echo(table_text(segmented_rows(judged)), nl=False)

@@ -1,0 +1,91 @@
+"""The stage that chooses the training, tuning and test words, and keeps the vectors that they can need."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.schemes import Scheme, Word
+from ccglab_bridge.data.selection import Selection, draw_test_words, lot, select_words
+from ccglab_bridge.data.tables import read_table, write_table
+from ccglab_bridge.data.treebank import treebank_rows
+from ccglab_bridge.data.vectors import read_vectors, write_vectors
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.experiments.runs import Json
+from ccglab_bridge.files import write_text
+
+TEST_WORDS = 500
+TRAIN, TUNING, TEST = "words/train.tsv", "words/tuning.tsv", "words/test.tsv"
+WORD_VECTORS = "words/vectors.bin"
+
+_SPELLING = Spelling(dotless=True, drops_apostrophe="always")
+# SIGMORPHON's dev and test are a fifth of its rows, too.
+_HELD_OUT_BELOW = 256 // 5
+
+
+def _treebank_parts(seed: int) -> tuple[list[Row], list[Row]]:
+    rows = _SPELLING.normal_rows(treebank_rows())
+    held_out = {row.form for row in rows if lot(f"held out {row.form}", seed)[0] < _HELD_OUT_BELOW}
+    return [row for row in rows if row.form not in held_out], [row for row in rows if row.form in held_out]
+
+
+def _beginnings(rows: Iterable[Row], scheme: Scheme) -> tuple[set[str], set[str]]:
+    words = [word for row in rows if isinstance(word := scheme.word(row), Word)]
+    return {word.stem for word in words}, {text for word in words for text in (word.root, word.lemma)}
+
+
+def _dropped_lines(part: str, selection: Selection) -> Iterable[str]:
+    for row, reason in selection.dropped:
+        yield f"{part}\t{row.line or ''}\t{row.lemma}\t{row.tags}\t{row.form}\t{reason}\n"
+
+
+def choose_words(tables: Sequence[Path], vectors_file: Path, scheme: Scheme, seed: int, folder: Path) -> Json:
+    """Write the three word tables, the dropped rows, and the vectors of words that start with a root."""
+    if tables:
+        train, *parts = (_SPELLING.normal_rows(read_table(path)) for path in tables)
+        held_out = [row for part in parts for row in part]
+    else:
+        train, held_out = _treebank_parts(seed)
+    stems, roots = _beginnings([*train, *held_out], scheme)
+    lengths = sorted(set(map(len, stems)))
+
+    def wanted(word: str) -> bool:
+        return word in roots or not stems.isdisjoint([word[:length] for length in lengths])
+
+    vectors = read_vectors(vectors_file, _SPELLING.normal, wanted)
+    training = select_words(train, scheme, vectors)
+    testing = select_words(held_out, scheme, vectors, {row.form for row in train})
+    write_table(map(Word.row, training.reported(tables[0] if tables else None)), folder / TRAIN)
+    if not testing.words:
+        raise InputError(
+            "no word of the dev and test tables has a vector, so none can be tested", vectors_file
+        )
+    test, tuning = draw_test_words(testing.reported(), TEST_WORDS, seed)
+    write_table(map(Word.row, test), folder / TEST)
+    write_table(map(Word.row, tuning), folder / TUNING)
+    write_vectors(vectors, folder / WORD_VECTORS)
+    lines = [*_dropped_lines("train", training), *_dropped_lines("dev and test", testing)]
+    write_text(folder / "dropped.tsv", "".join(["table\tline\tlemma\ttags\tform\treason\n", *lines]))
+    return {
+        "rows": {"train": len(train), "held_out": len(held_out)},
+        "dropped": {"train": training.reasons, "held_out": testing.reasons},
+        "tuning_words": len(tuning),
+        "train": _census(training.words),
+        "test": _census(test),
+    }
+
+
+def _census(words: Sequence[Word]) -> Json:
+    """Table 4.4's counts for each category."""
+    census = {}
+    for category in sorted({word.category for word in words}):
+        own = [word for word in words if word.category == category]
+        suffixes = Counter(len(word.functions) for word in own)
+        census[category] = [len(own), len({word.root for word in own}), *(suffixes[n] for n in (4, 3, 2, 1))]
+    return census
+
+
+def read_words(path: Path, scheme: Scheme) -> list[Word]:
+    """One of the tables that `choose_words` wrote."""
+    return [word for row in read_table(path) if isinstance(word := scheme.word(row), Word)]

@@ -1,0 +1,179 @@
+"""A trained MorphoGenLex lexicon with the vectors that segment words for it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from math import exp, fsum
+from pathlib import Path
+
+from ccglab_bridge.ccg.categories import BACKWARD, Functor, atom
+from ccglab_bridge.ccg.derivations import Derivation, Meaning
+from ccglab_bridge.ccg.grammar import Entry, Grammar
+from ccglab_bridge.ccg.names import Name, symbol
+from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.ccg.terms import Const, Term, affix
+from ccglab_bridge.data.bundles import Bundles
+from ccglab_bridge.data.schemes import Scheme, Word, functions_of, read_scheme
+from ccglab_bridge.data.vectors import read_vectors, write_vectors
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.files import read_text, write_text
+from ccglab_bridge.formats.ccglab_files import read_grammar, write_grammar
+from ccglab_bridge.learners.model import Analysis, Generation
+from ccglab_bridge.learners.morphogenlex.choose import Chooser
+from ccglab_bridge.learners.morphogenlex.genlex import root_entry, suffix_form
+from ccglab_bridge.learners.morphogenlex.segment import Segmenter, Segments
+
+_GRAMMAR, _VECTORS, _SCHEME, _SETTINGS = "grammar.ccg", "vectors.bin", "scheme.toml", "morphogenlex.json"
+
+
+class MorphoGenLexModel:
+    """It needs each word's lemma, and knows only words that have vectors."""
+
+    method = "morphogenlex"
+
+    def __init__(
+        self, grammar: Grammar, chooser: Chooser, scheme: Scheme, bundles: Mapping[str, int]
+    ) -> None:
+        self.grammar = grammar
+        self._chooser = chooser
+        self._scheme = scheme
+        self._bundles = Bundles(scheme, bundles)
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self.grammar)
+
+    @cached_property
+    def _entries(self) -> dict[Name, list[Entry]]:
+        entries = defaultdict(list)
+        for entry in self.grammar.entries:
+            entries[entry.form].append(entry)
+        return dict(entries)
+
+    def _known_root(self, word: Word) -> Entry | None:
+        new = root_entry(word)
+        entries = self._entries.get(new.form, ())
+        return next((each for each in entries if (each.category, each.lf) == (new.category, new.lf)), None)
+
+    def _bare_words(self, form: str, lemma: str | None) -> list[Word]:
+        """The word under each class that its lemma may have; the lexicon settles it where it can."""
+        if lemma is None:
+            raise InputError("a MorphoGenLex model needs the lemma: give word<TAB>lemma on standard input")
+        words = [word for each in self._scheme.classes if (word := each.bare_word(form, lemma))]
+        return [word for word in words if self._known_root(word)] or words
+
+    def _meanings(
+        self, word: Word, segments: Segments, best: int, lf: Term | None = None
+    ) -> Sequence[Meaning]:
+        # A new root takes the weight that every entry starts with.
+        root = self._known_root(word) or root_entry(word)
+        suffixes = [self._entries.get(suffix_form(suffix), []) for suffix in segments[1:]]
+        return self._parser.parse_entries([[root], *suffixes], best=best, lf=lf).meanings
+
+    def _segmentations(self, words: list[Word], given: Sequence[str] | None) -> list[tuple[Word, Segments]]:
+        if given:
+            return [(replace(word, stem=given[0]), tuple(given)) for word in words]
+        if bare := [word for word in words if word.form == word.root]:
+            return [(word, (word.form,)) for word in bare]
+        chosen = [(word, split) for word in words if (split := self._chooser.choose(word))]
+        return [
+            (word, split.segments) for word, split in sorted(chosen, key=lambda c: self._chooser.order(*c))
+        ]
+
+    def analyze(
+        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+    ) -> list[Analysis]:
+        for found, cut in self._segmentations(self._bare_words(word, lemma), segments):
+            if meanings := self._meanings(found, cut, best):
+                return [
+                    Analysis(
+                        found.lemma,
+                        cut,
+                        self._bundles.tags(found.category, functions_of(meaning.lf)),
+                        meaning.lf,
+                        meaning.probability,
+                    )
+                    for meaning in meanings
+                ]
+        return []
+
+    def explain(
+        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None
+    ) -> str | None:
+        """Why no split of `word` was chosen."""
+        words = self._bare_words(word, lemma)
+        if not words:
+            return f"{word} does not start with the root of {lemma}"
+        splits = [] if segments else self._chooser.splits(words[0])
+        if splits and not splits[0].kept:
+            return f"no split is kept; the best is {'-'.join(splits[0].segments)}: {splits[0].reason}"
+        return None
+
+    def derive(self, analysis: Analysis) -> Derivation | None:
+        words = self._bare_words("".join(analysis.segments), analysis.lemma)
+        for word, cut in self._segmentations(words, analysis.segments):
+            for meaning in self._meanings(word, cut, 1, analysis.lf):
+                return meaning.derivation
+        return None
+
+    def _scored_forms(self, word: Word) -> Iterator[tuple[str, float]]:
+        """The stem with each trained chain of suffixes that can bear the functions and passes Algorithm 1."""
+        base, vectors = atom(word.category), self._chooser.segmenter.vectors
+        wanted = [(Functor(base, BACKWARD, base), affix([Const(symbol(name))])) for name in word.functions]
+        for category, *suffixes in self._chooser.chains:
+            form = word.stem + "".join(suffixes)
+            if category != word.category or len(suffixes) != len(wanted) or form not in vectors:
+                continue
+            weights = [
+                entry.weight
+                for suffix, meaning in zip(suffixes, wanted, strict=True)
+                for entry in self._entries.get(suffix_form(suffix), ())
+                if (entry.category, entry.lf) == meaning
+            ]
+            if (
+                len(weights) == len(wanted)
+                and self._chooser.segmenter.judge(word, (word.stem, *suffixes)).kept
+            ):
+                yield form, fsum(weights)
+
+    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
+        """The thesis does not generate; this ranks words that have vectors by their suffixes' weights."""
+        meaning = self._scheme.functions(tags)
+        if isinstance(meaning, str):
+            return []
+        word_class, functions = meaning
+        if not functions:
+            return [Generation(word_class.root(lemma), 1.0)]
+        root = word_class.root(lemma)
+        words = [
+            Word(stem, lemma, root, stem, word_class.category, functions) for stem in word_class.stems(root)
+        ]
+        scores = dict(sorted(scored for word in words for scored in self._scored_forms(word)))
+        ranked = sorted(scores, key=lambda form: -scores[form])
+        shares = [exp(scores[form] - scores[ranked[0]]) for form in ranked]
+        return [Generation(form, share / fsum(shares)) for form, share in zip(ranked, shares, strict=True)][
+            :best
+        ]
+
+    def save(self, folder: Path) -> None:
+        segmenter = self._chooser.segmenter
+        settings = {
+            "threshold": segmenter.threshold,
+            "chains": sorted(self._chooser.chains),
+            "bundles": self._bundles.counts,
+        }
+        write_grammar(self.grammar, folder / _GRAMMAR)
+        write_vectors(segmenter.vectors, folder / _VECTORS)
+        write_text(folder / _SCHEME, self._scheme.source)
+        write_text(folder / _SETTINGS, json.dumps(settings, ensure_ascii=False) + "\n")
+
+
+def load(folder: Path) -> MorphoGenLexModel:
+    settings = json.loads(read_text(folder / _SETTINGS))
+    segmenter = Segmenter(read_vectors(folder / _VECTORS), settings["threshold"])
+    chooser = Chooser(segmenter, frozenset(map(tuple, settings["chains"])))
+    return MorphoGenLexModel(
+        read_grammar(folder / _GRAMMAR), chooser, read_scheme(folder / _SCHEME), settings["bundles"]
+    )

@@ -1,0 +1,92 @@
+"""Segmentation of training words by their vectors: the thesis's Algorithm 1."""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, combinations, pairwise
+from math import fsum
+from typing import Any, TypeAlias
+
+from ccglab_bridge.data.schemes import Word
+from ccglab_bridge.data.vectors import Vectors
+from ccglab_bridge.formats.notation import lf_text
+
+THRESHOLD = 0.25
+
+Segments: TypeAlias = tuple[str, ...]
+"""The stem, then each suffix."""
+Segmented: TypeAlias = tuple[Word, Segments]
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    segments: Segments
+    cosines: tuple[float | None, ...]
+    """At each boundary, between the word up to it and the word up to the next; `None` without a vector."""
+    reason: str | None = None
+    """Why it was dropped."""
+
+    @property
+    def kept(self) -> bool:
+        return self.reason is None
+
+    @property
+    def mean(self) -> float:
+        """Equation 6.1."""
+        return fsum(cosine or 0.0 for cosine in self.cosines) / len(self.cosines)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"segments": self.segments, "cosines": self.cosines, "kept": self.kept, "reason": self.reason}
+
+
+def all_splits(word: Word, suffixes: int, prefixes: Container[str] | None = None) -> Iterator[Segments]:
+    """Every way to cut what follows the stem into so many suffixes, in the order of the thesis's list 5.4.
+
+    With `prefixes`, a cut can only follow one of those.
+    """
+    start, end = len(word.stem), len(word.form)
+    places = [cut for cut in range(start + 1, end) if prefixes is None or word.form[:cut] in prefixes]
+    for cuts in combinations(places, suffixes - 1) if start < end else ():
+        yield tuple(word.form[left:right] for left, right in pairwise((0, start, *cuts, end)))
+
+
+@dataclass(frozen=True, slots=True)
+class Segmenter:
+    vectors: Vectors
+    threshold: float = THRESHOLD
+
+    def root_word(self, word: Word) -> str:
+        """Whose vector stands for the stem: `kitab` is no word, and many verbs are never met bare."""
+        return next((each for each in (word.root, word.lemma) if each in self.vectors), word.root)
+
+    def judge(self, word: Word, segments: Segments) -> Split:
+        prefixes = [self.root_word(word), *list(accumulate(segments))[1:]]
+        boundaries = list(pairwise(prefixes))
+        cosines = tuple(self.vectors.cosine(left, right) for left, right in boundaries)
+        for (left, right), cosine in zip(boundaries, cosines, strict=True):
+            if cosine is None:
+                return Split(segments, cosines, f"no vector for {right if left in self.vectors else left}")
+            if cosine < self.threshold:
+                return Split(segments, cosines, f"cosine of {left} and {right} is below the threshold")
+        return Split(segments, cosines)
+
+    def splits(self, word: Word) -> list[Split]:
+        """Algorithm 1: every split with a suffix for each function, kept or dropped."""
+        return [self.judge(word, segments) for segments in all_splits(word, len(word.functions))]
+
+    def segment(self, words: Iterable[Word]) -> list[Segmented]:
+        """Each word with each of its splits that is kept."""
+        return [(word, split.segments) for word in words for split in self.splits(word) if split.kept]
+
+
+def split_record(word: Word, splits: Iterable[Split]) -> dict[str, Any]:
+    """A word and its splits as plain data."""
+    return {
+        "word": word.form,
+        "lemma": word.lemma,
+        "root": word.root,
+        "category": word.category,
+        "tags": word.tags,
+        "functions": word.functions,
+        "lf": lf_text(word.lf),
+        "splits": [split.to_json() for split in splits],
+    }
