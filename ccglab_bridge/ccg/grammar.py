@@ -26,6 +26,9 @@ class Entry:
     heading: str = field(default="", compare=False)
     """A comment that a `.ccg` file shows above this entry, to open a group."""
 
+    def reweighted(self, weight: float) -> "Entry":
+        return Entry(self.key, self.form, self.tag, self.category, self.lf, weight, self.heading)
+
 
 @dataclass(frozen=True, slots=True)
 class UnaryRule:
@@ -40,6 +43,9 @@ class UnaryRule:
     heading: str = field(default="", compare=False)
     source_lf: Term = field(default=Free(symbol("lf")), compare=False)
     """Written left of the arrow, and otherwise ignored."""
+
+    def reweighted(self, weight: float) -> "UnaryRule":
+        return replace(self, weight=weight)
 
 
 Item: TypeAlias = Entry | UnaryRule
@@ -80,7 +86,7 @@ class Grammar(Displayed):
 
     def reweighted(self, weights: Mapping[int, float], scoring: Scoring) -> "Grammar":
         """This grammar with a new weight for every key, to be read under `scoring`."""
-        items = tuple(replace(item, weight=weights[item.key]) for item in self.items)
+        items = tuple([item.reweighted(weights[item.key]) for item in self.items])
         return Grammar(items, scoring, self.comment)
 
 

@@ -21,6 +21,9 @@ class Name:
     text: str = field(compare=False)
     """As the user spelled it, without quotes."""
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     @property
     def is_quoted(self) -> bool:
         return self.key[:1] == '"'

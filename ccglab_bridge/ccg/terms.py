@@ -58,7 +58,7 @@ class Apply:
 
 Term: TypeAlias = Const | Free | Bound | Lambda | Apply
 
-IDENTITY = Lambda(Bound(0))
+IDENTITY = Lambda(Bound(0), symbol("x"))
 
 
 def wrap(core: Term, functions: Iterable[Term]) -> Term:

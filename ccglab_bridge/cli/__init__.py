@@ -1,5 +1,6 @@
 """The `ccglab-bridge` command. Each subcommand parses options, calls the library and prints."""
 
+import gc
 import os
 import signal
 import sys
@@ -70,6 +71,8 @@ def bridge() -> None:
 def main() -> None:
     # One BLAS thread keeps sums in one order on any number of cores, and starts faster.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Lexicons and charts are millions of small objects that all stay alive; rescanning them is waste.
+    gc.set_threshold(200_000, 20, 100)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

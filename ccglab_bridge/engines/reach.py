@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ccglab_bridge import progress
+from ccglab_bridge.ccg.candidates import likely_lfs
 from ccglab_bridge.ccg.forest import Packed
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring
 from ccglab_bridge.ccg.names import fold
@@ -18,6 +19,7 @@ from ccglab_bridge.formats.notation import lf_text
 logger = logging.getLogger(__name__)
 
 _MOST_NAMED = 20
+_FORMS_TRIED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,9 +132,23 @@ class Supervision:
                     "constant in other words' entries",
                 )
         return (
-            "the entries have its constants, but no derivation puts them together that way",
+            f"no derivation puts its constants together that way{self._instead(example)}",
             "wrong structure",
         )
+
+    def _instead(self, example: Example) -> str:
+        """A logical form that the words do get, from entries with the wanted constants."""
+        wanted = {self.chart.constant_id(name) for name in _names(example.pair.lf)}
+        columns = [
+            self.chart.column(each.item for each in column.lexemes if wanted.issuperset(each.constants))
+            for column in example.every.columns
+        ]
+        packed = self.chart.pack(columns, example.pair.words)
+        terms = likely_lfs(self.chart, packed, _FORMS_TRIED)
+        if not terms:
+            return ""
+        nearest = max(terms, key=lambda term: len(set(self.chart.terms.outline(term)[1])))
+        return f"; the grammar gives {lf_text(self.chart.terms.unload(nearest, self.chart.constants, {}))}"
 
 
 def unreachable(grammar: Grammar, pairs: Sequence[Pair], scoring: Scoring) -> list[Unreachable]:

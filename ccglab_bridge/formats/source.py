@@ -22,7 +22,7 @@ T = TypeVar("T")
 _STATEMENT = re.compile(
     rf"""(?P<above>(?:\s++|%.*+)*+)
         (?P<body>(?:[^;%"|]++|%.*+|{STRING}|{BARRED}|["|])*+)
-        (?P<end>;?)(?:[ \t]*+%(?P<beside>.*+))?""",
+        (?P<end>;?)(?:[^\S\n]*+%(?P<beside>.*+))?""",
     re.VERBOSE,
 )
 _WEIGHT = re.compile(r"\s*weight\s*=\s*([-+]?[\d.]\S*)(?:\s+key\s*=\s*(\d{1,18})\b)?", re.IGNORECASE)

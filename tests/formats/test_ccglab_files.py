@@ -19,8 +19,8 @@ from ccglab_bridge.formats.notation import lf_text, read_category, read_lf
 from ccglab_bridge.formats.syntax_errors import SyntaxErrors
 
 ENGLISH = (shipped("grammars") / "english.ccg").read_text(encoding="utf-8")
-AWKWARD = """nil NIL t 007 7 1e3 a|b #.(quit) " "a" ' Van'da ß жук ЖУК ქა sır sir ev EV $ % ; \\ &i --> . ! lam quote
-    |nil| a:b İ ı I i ǅ µ ﬁ""".split()  # noqa: SIM905
+AWKWARD = """nil NIL t 007 7 1e3 a|b #.(quit) " "a" ' Van'da ß жук ЖУК ქა sır sir ev EV $ % ; \\ &i --> .
+    ! lam quote |nil| a:b İ ı I i ǅ µ ﬁ""".split()  # noqa: SIM905
 texts = st.sampled_from(AWKWARD) | st.text(
     st.characters(exclude_categories=["Cs"], exclude_characters="\n\r"), max_size=6
 )
@@ -69,7 +69,7 @@ def test_lisp_reads_our_words_as_distinct_data(sbcl, tmp_path):
     count = """(progn (load "g.ind" :external-format :utf-8)
       (dolist (field '(phon sem))
         (print (length (remove-duplicates (remove nil (mapcar (lambda (e) (second (assoc field e)))
-                                                              (symbol-value '*ccg-grammar*))) :test 'equal)))))"""
+          (symbol-value '*ccg-grammar*))) :test 'equal)))))"""
     command = ["sbcl", "--noinform", "--no-userinit", "--non-interactive", "--eval", count]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert printed.split() == [str(len(names))] * 2
@@ -128,7 +128,8 @@ def test_notation():
 
 
 def test_reports_every_syntax_error_with_its_place():
-    text = "a n := N : !a\nb n := N/ : !b;\nc := N : !c;\nd n := N[] : !d;\ne n := N : (!e; % weight=1.0\nf n := N : !f"
+    text = "a n := N : !a\nb n := N/ : !b;\nc := N : !c;\n"
+    text += "d n := N[] : !d;\ne n := N : (!e; % weight=1.0\nf n := N : !f"
     with pytest.raises(SyntaxErrors) as raised:
         source.grammar_from_source(text, "g.ccg")
     assert [str(error) for error in raised.value.errors] == [
