@@ -69,6 +69,9 @@ def bridge() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Such a locale would garble words and file names on the command line.
+        os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "ccglab_bridge", *sys.argv[1:]])
     # One BLAS thread keeps sums in one order on any number of cores, and starts faster.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Lexicons and charts are millions of small objects that all stay alive; rescanning them is waste.
