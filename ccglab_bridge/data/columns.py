@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 _SAMPLE = 500
 _MOST_TITLE_LINES = 10
+_REVERSED_SHARE = 0.6
+_ADD_HEADER = "add a header row that names lemma, form and tags"
 _SPACES = "  "
 _SEPARATORS = ("\t", ",", ";", "|", _SPACES, " ")
 _BUNDLE = re.compile(r"[\w}\]] ?[;|=] ?[\w{]|^[A-Z0-9.]+(, ?[A-Z0-9.]+)+$")
@@ -141,6 +143,8 @@ def _row_likeness(cells: Sequence[str]) -> int:
     filled = [cell for cell in cells if cell]
     if len(filled) < 3:
         return 0
+    if is_header(cells):
+        return _SAMPLE
     return 1 + (not is_bundle(filled[0])) + any(_alike(filled[0], cell) for cell in filled[1:])
 
 
@@ -195,11 +199,19 @@ def _guessed_layout(sample: Sequence[Line], path: str | Path) -> Layout:
 
     second, third = tag_likeness(1), tag_likeness(2)
     if second == third or 2 * sum(is_bundle(cells[0]) or cells[0].isdigit() for _, cells in rows) > len(rows):
-        reason = "cannot tell which column holds what; add a header row that names lemma, form and tags"
-        raise InputError(reason, path, rows[0].number)
+        raise InputError(f"cannot tell which column holds what; {_ADD_HEADER}", path, rows[0].number)
     form, tags = (2, 1) if second > third else (1, 2)
-    fourth = [cells[3] for _, cells in rows if len(cells) > 3]
-    are_counts = 2 * sum(cell.isdigit() for cell in fourth) > len(rows)
-    if are_counts:
-        logger.info("%s: the numbers in column 4 are not used", path)
-    return Layout(0, form, tags, None if are_counts else 3, 4)
+    inflected = [
+        (cells[0].casefold(), cells[form].casefold()) for _, cells in rows if cells[0] != cells[form]
+    ]
+    if len(inflected) > 2 and sum(other in first for first, other in inflected) > _REVERSED_SHARE * len(
+        inflected
+    ):
+        raise InputError(
+            f"the first column seems to hold forms, not lemmas; {_ADD_HEADER}", path, rows[0].number
+        )
+    wide = [cells for _, cells in rows if len(cells) > 3]
+    if wide and not any(_alike(cells[form][:3], re.sub(r"\W", "", cells[3])) for cells in wide):
+        logger.info("%s: column 4 does not hold segments, and is not used", path)
+        return Layout(0, form, tags, None, max(map(len, wide)))
+    return Layout(0, form, tags, 3, 4)

@@ -18,13 +18,17 @@ logger = logging.getLogger(__name__)
 
 _CONLLU_LINE = re.compile(r"^ *\d+(-\d+)? *(\t[^\t\n]+){9}", re.MULTILINE)
 _SEGMENT_MARKS = (" ", "-", "+", "|", "·", "/", ".", "=")
-_TAG = re.compile(r"[^;|,]+")
+_TAG = re.compile(r"[^;|,=]+=?")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 _SPACED_SEPARATOR = re.compile(r" ?([;|,=]) ?")
 
 
 def read_table(path: str | Path) -> list[Row]:
     """The rows of a SIGMORPHON 2016, UniMorph or CoNLL-U file, in order, with their capitals as written."""
     text = read_text(path)
+    if control := _CONTROL.search(text):
+        reason = f"holds the control character {control[0]!r}; save the file as plain UTF-8 text"
+        raise InputError(reason, path, 1 + text.count("\n", 0, control.start()))
     if Path(path).suffix.lower() == ".conllu" or _CONLLU_LINE.search(text, endpos=20_000):
         from ccglab_bridge.data.conll import conllu_rows
 

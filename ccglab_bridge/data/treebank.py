@@ -1,5 +1,7 @@
 """The Turkish Web Treebank (Kayadelen, Öztürel and Bohnet 2020), from the `turkish-treebanks` package."""
 
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -25,6 +27,12 @@ _TAGS = {
     "PastCop": "COP.PST", "EvCop": "COP.INFR", "CndCop": "COP.COND", "GenCop": "COP",
     "V1sg": "1SG", "V2sg": "2SG", "V3sg": "3SG", "V1pl": "1PL", "V2pl": "2PL", "V3pl": "3PL",
 }  # fmt: skip
+_VERB_DERIVATIONS = {
+    "Cau": "CAUS", "Pass": "PASS", "Able": "POT", "Inf": "NFIN", "Nonf": "MSDR",
+    "PresPart": "PTCP.PRS", "PresNom": "PTCP.PRS", "PastPart": "PTCP.PST", "PastNom": "PTCP.PST",
+    "FutPart": "PTCP.FUT", "FutNom": "PTCP.FUT", "After": "CVB.SEQ", "Ger": "CVB.MAN", "When": "CVB.TEMP",
+}  # fmt: skip
+_PLURAL = re.compile("l[ae]r")
 
 
 def treebank_files() -> list[Path]:
@@ -42,25 +50,46 @@ def treebank_sentences() -> list[str]:
 
 
 @cache
-def treebank_rows() -> tuple[Row, ...]:
+def treebank_rows(derived_verbs: bool = False) -> tuple[Row, ...]:
     """A row for each token of an underived word, in text order: `ev`, `N;PL;PSS1P;ABL`, `Evlerimizden`.
 
-    A verb's lemma is its bare stem, and its tags read `V;NEG;PROG;COP.PST;1SG`.
+    A verb's lemma is its bare stem, and its tags read `V;NEG;PROG;COP.PST;1SG`. `derived_verbs` adds
+    voices, participles and converbs: `oku`, `V;PTCP.PST;PSS1S`, `okuduğum`.
     """
-    tokens = (token for path in treebank_files() for token in read_tokens(read_text(path), path))
-    return tuple(
-        Row(token.lemma, tags, token.form)
-        for token in tokens
-        if token.lemma and token.lemma.isalpha() and not token.joins_next and (tags := _tags(token))
-    )
+    return tuple(row for word in _words() if (derived_verbs or len(word) == 1) and (row := _row(word)))
 
 
-def _tags(token: Token) -> str | None:
-    part_of_speech = _PARTS_OF_SPEECH.get(token.xpos) or _FUNCTION_WORDS.get(token.upos)
-    if part_of_speech is None:
+def _words() -> Iterator[list[Token]]:
+    """The treebank makes a token of the root and of each derivation."""
+    for path in treebank_files():
+        word = []
+        for token in read_tokens(read_text(path), path):
+            word.append(token)
+            if not token.joins_next:
+                yield word
+                word = []
+
+
+def _row(word: Sequence[Token]) -> Row | None:
+    root, form = word[0], "".join(token.form for token in word)
+    part_of_speech = _PARTS_OF_SPEECH.get(root.xpos) or _FUNCTION_WORDS.get(root.upos)
+    if not (root.lemma and root.lemma.isalpha() and part_of_speech):
         return None
-    values = [feature.partition("=")[2] for feature in token.features]
-    if token.xpos == "NOMP" and "PresCop" in values and "V3sg" in values:
-        # A noun that ends its sentence is tagged as a predicate, though nothing in the word shows it.
-        values.remove("V3sg")
-    return ";".join([part_of_speech, *(_TAGS[value] for value in values if value in _TAGS)])
+    tags = [part_of_speech]
+    for token in word:
+        for name, _, value in (feature.partition("=") for feature in token.features):
+            if name == "Derivation" and token is not root:
+                if part_of_speech != "V" or value not in _VERB_DERIVATIONS:
+                    return None
+                tags.append(_VERB_DERIVATIONS[value])
+            elif value in _TAGS:
+                tags.append(_TAGS[value])
+    if len(word) > 1:
+        tags = [tag for tag in tags if tag not in ("SG", "NOM")]
+    # The treebank also marks agreement that only the sentence shows, and calls a final noun a predicate.
+    plurals = len(_PLURAL.findall(form[len(root.lemma) :].lower()))
+    if "3PL" in tags and plurals <= ("PL" in tags or "PSS3P" in tags):
+        tags[tags.index("3PL")] = "3SG"
+    if word[-1].xpos == "NOMP" and "3SG" in tags:
+        tags.remove("3SG")
+    return Row(root.lemma, ";".join(tags), form) if len(set(tags)) == len(tags) else None

@@ -49,4 +49,4 @@ def _learn_turkish() -> SpelledModel:
     from ccglab_bridge.data.treebank import treebank_rows
 
     logger.info("Learning the %s model from turkish-treebanks; this happens once.", READY_MODEL)
-    return learn(treebank_rows())
+    return learn(treebank_rows(derived_verbs=True))

@@ -67,9 +67,8 @@ def notes(corpus: Json, measured: Json, is_childes: bool) -> list[str]:
     if check["tagged"]:
         lines.append(
             "Of {tagged} nouns that transcripts tag themselves, {found} were found as nouns and "
-            "{agreed} of those got the same tags ({inflected_agreed} of the {inflected} inflected ones).".format(
-                **check
-            )
+            "{agreed} of those got the same tags ({inflected_agreed} of the {inflected} "
+            "inflected ones).".format(**check)
         )
     if skipped := measured["too_few_syllables"]:
         lines.append(

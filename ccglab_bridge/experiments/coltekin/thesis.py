@@ -18,7 +18,7 @@ from ccglab_bridge.experiments.coltekin.records import held_out_records, train_r
 from ccglab_bridge.experiments.runs import Json, write_json_lines
 from ccglab_bridge.formats.ccglab_files import write_grammar
 from ccglab_bridge.learners.bayesian.hypotheses import Hypothesis, Word
-from ccglab_bridge.learners.bayesian.learn import prepare
+from ccglab_bridge.learners.bayesian.learn import heard, prepare
 from ccglab_bridge.learners.bayesian.lexicon import INITIAL_WEIGHT, Lexicon, as_grammar, hear
 from ccglab_bridge.learners.bayesian.meanings import TagReader
 from ccglab_bridge.learners.bayesian.model import BayesianModel, Unit
@@ -43,8 +43,9 @@ def run_thesis(folder: Path, run: Path, sessions: Sequence[tuple[float | None, i
     """`sessions` gives the child's age and the number of training tokens, in the order of the table."""
     train, test, wanted = (read_table(run / name) for name in (nouns.TRAIN, nouns.TEST, nouns.GENERATE))
     reader = TagReader.of(train)
-    words = {unit: prepare(train, unit, reader)[0] for unit in MODELS}
-    held_out, to_generate = (prepare(rows, "morpheme", reader)[0] for rows in (test, wanted))
+    prepared = {unit: prepare(train, unit, reader) for unit in MODELS}
+    words = {unit: heard(train, prepared[unit]) for unit in MODELS}
+    held_out, to_generate = (heard(rows, prepare(rows, "morpheme", reader)) for rows in (test, wanted))
     reference = reference_lexicon(words["morpheme"])
     changes: dict[Word, Lexicon] = defaultdict(lambda: defaultdict(float))
     trained = {
@@ -62,7 +63,7 @@ def run_thesis(folder: Path, run: Path, sessions: Sequence[tuple[float | None, i
     lexicons |= {unit: model.lexicon for unit, model in models.items()}
     orders = {"file order": _summary(trained, reference)}
     for name, rows in _other_orders(train, sessions, seed).items():
-        orders[name] = _summary({unit: _train(prepare(rows, unit, reader)[0]) for unit in MODELS}, reference)
+        orders[name] = _summary({unit: _train(heard(rows, prepared[unit])) for unit in MODELS}, reference)
     best_forms = [[_best_form(model, word) for model in models.values()] for word in to_generate]
     return {
         "sizes": {name: list(map(len, _by_kind(items))) for name, items in lexicons.items()},
@@ -84,7 +85,7 @@ def run_thesis(folder: Path, run: Path, sessions: Sequence[tuple[float | None, i
         "same_best_form": _share(first is not None and first == second for first, second in best_forms),
         "top": {unit: _heaviest(model.lexicon) for unit, model in models.items()},
         "orders": orders,
-        "curve": {unit: _curve(unit, train, reader, reference, held_out) for unit in MODELS},
+        "curve": {unit: _curve(unit, words[unit], reader, reference, held_out) for unit in MODELS},
     }
 
 
@@ -184,7 +185,7 @@ def _heaviest(lexicon: Lexicon) -> list[tuple[str, str, float]]:
 
 def _curve(
     unit: Unit,
-    rows: Sequence[Row],
+    words: Sequence[Word],
     reader: TagReader,
     reference: Collection[Hypothesis],
     held_out: Sequence[Word],
@@ -192,8 +193,8 @@ def _curve(
     """During the first pass: nouns heard, reference items learned, held-out nouns parsed right."""
     lexicon: Lexicon = {}
     points = []
-    for start, end in pairwise([0, *sorted({max(1, round(share * len(rows))) for share in _CURVE_SHARES})]):
-        for word in prepare(rows[start:end], unit, reader)[0]:
+    for start, end in pairwise([0, *sorted({max(1, round(share * len(words))) for share in _CURVE_SHARES})]):
+        for word in words[start:end]:
             hear(lexicon, word)
         correct = _recognition(BayesianModel(unit, dict(lexicon), reader), held_out)["correct"]
         points.append((end, _share(item in lexicon for item in reference), correct))

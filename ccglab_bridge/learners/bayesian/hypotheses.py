@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, pairwise
 from math import comb
+from operator import itemgetter
 from typing import NamedTuple
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction, Functor, atom
@@ -79,6 +80,7 @@ class Hypothesis(NamedTuple):
         return f"{self.form} := {self.result}{self.direction or ''}{self.argument} : {self.constant}"
 
 
+@cache
 def _abbreviation(function: str) -> str:
     """The thesis's subscripts: `plu` for plural, `p1s` for possessive1s. Short tags stay whole."""
     if match := _PERSON_AND_NUMBER.fullmatch(function):
@@ -118,7 +120,7 @@ class Place(NamedTuple):
     direction: Direction | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Shape:
     """The parses of every word with so many units and parts that yield the word's logical form."""
 
@@ -127,6 +129,11 @@ class Shape:
     """Each as indices into `places`."""
     likelihoods: tuple[float, ...]
     """For each place, the share of the parses that use it: P(E | h)."""
+
+    @cached_property
+    def pickers(self) -> list[Callable[[Sequence[float]], tuple[float, ...]]]:
+        """For each parse of several parts, a function from the weights of all places to those of its own."""
+        return [itemgetter(*parse) for parse in self.parses]
 
     def filled(self, units: Sequence[str], meaning: Meaning) -> list[Hypothesis]:
         """The hypothesis at each place, for one word."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ccglab_bridge import progress
@@ -22,13 +22,13 @@ MOST_PARSES = 20_000
 MOST_PARTS = 8
 
 
-def prepare(rows: Sequence[Row], unit: Unit, reader: TagReader) -> tuple[list[Word], Counter[str]]:
-    """The words that the learner can take, and how many rows it cannot, by reason."""
-    prepared = {row: _word(row, unit, reader) for row in set(rows)}
-    words = [prepared[row] for row in rows]
-    return [each for each in words if isinstance(each, Word)], Counter(
-        each for each in words if isinstance(each, str)
-    )
+def prepare(rows: Iterable[Row], unit: Unit, reader: TagReader) -> dict[Row, Word | str]:
+    """For each distinct row, the word that the learner hears, or the reason why it cannot."""
+    return {row: _word(row, unit, reader) for row in dict.fromkeys(rows)}
+
+
+def heard(rows: Iterable[Row], prepared: Mapping[Row, Word | str]) -> list[Word]:
+    return [word for row in rows if isinstance(word := prepared[row], Word)]
 
 
 def learn(
@@ -46,7 +46,9 @@ def learn(
         logger.info(
             "No tag scheme fits, so the tags are taken as written, innermost first; --scheme changes that."
         )
-    words, dropped = prepare(rows, unit, reader)
+    prepared = prepare(rows, unit, reader)
+    words = heard(rows, prepared)
+    dropped = Counter(reason for row in rows if isinstance(reason := prepared[row], str))
     reasons = "; ".join(f"{reason}: {count:,}" for reason, count in dropped.most_common())
     if not words:
         raise InputError(f"no row can be learned from ({reasons})")

@@ -29,10 +29,13 @@ def hear(lexicon: Lexicon, word: Word) -> list[Hypothesis]:
     """Strengthen the items of the word's best parse, and return them. A tie teaches nothing."""
     forest, candidates = _candidates(word)
     weights = [lexicon.get(candidate, INITIAL_WEIGHT) for candidate in candidates]
-    scores = [prod(map(weights.__getitem__, parse)) for parse in forest.parses]
-    winner = forest.parses[scores.index(max(scores))]
-    if len(scores) > 1 and (top := sorted(scores)[-2:])[0] >= top[1] * _TIE:
-        return []
+    winner = forest.parses[0]
+    if len(forest.parses) > 1:
+        scores = [prod(pick(weights)) for pick in forest.pickers]
+        second, best = sorted(scores)[-2:]
+        if second >= best * _TIE:
+            return []
+        winner = forest.parses[scores.index(best)]
     for place in winner:
         # The thesis's prior times likelihood could only lower a weight, so the likelihood scales a step to 1.
         lexicon[candidates[place]] = weights[place] + RATE * forest.likelihoods[place] * (1 - weights[place])

@@ -2,18 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
-from math import exp
+from math import exp, log
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from ccglab_bridge.ccg.categories import BACKWARD, Atom
 from ccglab_bridge.ccg.derivations import Derivation
-from ccglab_bridge.ccg.grammar import Grammar
-from ccglab_bridge.ccg.names import literal
+from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.terms import constants
 from ccglab_bridge.data.schemes import read_scheme
@@ -21,7 +20,7 @@ from ccglab_bridge.data.syllables import syllables
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.formats.ccglab_files import write_grammar
-from ccglab_bridge.learners.bayesian.hypotheses import Hypothesis, Meaning
+from ccglab_bridge.learners.bayesian.hypotheses import SCORING, Hypothesis, Meaning
 from ccglab_bridge.learners.bayesian.lexicon import Lexicon, as_grammar, in_order
 from ccglab_bridge.learners.bayesian.meanings import TagReader
 from ccglab_bridge.learners.model import Analysis, Generation
@@ -75,7 +74,9 @@ class BayesianModel:
         return None
 
     def derive(self, analysis: Analysis) -> Derivation | None:
-        meanings = self._parser.parse(list(map(literal, analysis.segments)), 1, analysis.lf).meanings
+        meanings = self._parser.parse_entries(
+            list(map(self._entries, analysis.segments)), 1, analysis.lf
+        ).meanings
         return meanings[0].derivation if meanings else None
 
     def forms(self, meaning: Meaning) -> dict[str, float]:
@@ -114,11 +115,14 @@ class BayesianModel:
 
     @cached_property
     def _parser(self) -> Parser:
-        return Parser(self.grammar)
+        return Parser(Grammar((), SCORING))
 
     @cached_property
-    def _forms(self) -> frozenset[str]:
-        return frozenset(item.form for item in self.lexicon)
+    def _keys(self) -> dict[str, list[int]]:
+        keys: dict[str, list[int]] = {}
+        for key, item in self._by_key.items():
+            keys.setdefault(item.form, []).append(key)
+        return keys
 
     @cached_property
     def _by_key(self) -> dict[int, Hypothesis]:
@@ -130,6 +134,17 @@ class BayesianModel:
         for item in self._by_key.values():
             items[item.constant, item.result, item.argument].append(item)
         return items
+
+    @cached_property
+    def _entries(self) -> Callable[[str], list[Entry]]:
+        """The entries of one form, made on demand, so that one word does not cost the whole grammar."""
+
+        @lru_cache(maxsize=1 << 14)
+        def entries(form: str) -> list[Entry]:
+            items = ((key, self._by_key[key]) for key in self._keys.get(form, ()))
+            return [item.entry(key, log(self.lexicon[item])) for key, item in items]
+
+        return entries
 
     def _cuts(self, word: str, segments: Sequence[str] | None) -> list[tuple[str, ...]]:
         if self.method == "syllable":
@@ -146,7 +161,7 @@ class BayesianModel:
     def _known_clusterings(self, units: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         ends: dict[int, list[int]] = {len(units): []}
         for start in reversed(range(len(units))):
-            if reached := [end for end in ends if "".join(units[start:end]) in self._forms]:
+            if reached := [end for end in ends if "".join(units[start:end]) in self._keys]:
                 ends[start] = reached
 
         def onward(start: int) -> Iterator[tuple[str, ...]]:
@@ -158,7 +173,9 @@ class BayesianModel:
         return onward(0)
 
     def _readings(self, pieces: tuple[str, ...]) -> Iterator[Reading]:
-        for found in self._parser.parse(list(map(literal, pieces)), best=None).meanings:
+        if not all(piece in self._keys for piece in pieces):
+            return
+        for found in self._parser.parse_entries(list(map(self._entries, pieces)), best=None).meanings:
             if isinstance(found.category, Atom):
                 root = next(
                     item
