@@ -25,24 +25,27 @@ def _categories(context: click.Context, parameter: click.Parameter, texts: Seque
         raise click.BadParameter(error.reason) from None
 
 
-def _show_entries(saved: Saved, selection: Selection | None, limit: int | None, form: str) -> None:
+def _show_entries(
+    saved: Saved, selection: Selection | None, features: bool, limit: int | None, form: str
+) -> None:
     entries = selection.select(saved.grammar.entries) if selection else saved.grammar.entries
     in_file_order = form in ("json", "csv") and not limit
     ordered = entries if in_file_order else heaviest_first(entries)
     rows = rows_to_show(limit, form, 40 if selection else 10)
 
     def blocks() -> list[Block]:
-        if selection is None and limit != 0:
+        if selection is None and limit != 0 and not features:
             return [lexicons.heading(saved), *lexicons.summary(saved.grammar, rows)]
         title = f"{len(entries):,} of {counted(len(saved.grammar.entries), 'entry', 'entries')}"
-        return [lexicons.entries_table(ordered, title, rows) if entries else "No entry matches."]
+        tabulate = lexicons.entries_table if features else lexicons.brief_entries_table
+        return [tabulate(ordered, title, rows) if entries else "No entry matches."]
 
     table = partial(lexicons.entries_table, ordered, limit=rows)
     show(form, blocks, table, lambda: map(lexicons.item_json, ordered[:rows]))
 
 
 def _show_allomorphs(entries: Sequence[Entry], limit: int | None, form: str) -> None:
-    groups, rows = allomorphs(entries), rows_to_show(limit, form, 8)
+    groups, rows = allomorphs(entries), rows_to_show(limit, form, 6)
     show(
         form,
         lambda: [lexicons.allomorphs_at_a_glance(groups, rows) if groups else "No entry adds a function."],
@@ -55,7 +58,7 @@ def _show_word(saved: Saved, word: str, limit: int | None, form: str) -> None:
     from ccglab_bridge.experiments.stories import word_stories
     from ccglab_bridge.views import stories
 
-    found, rows = word_stories(saved, word), rows_to_show(limit, form, 20)
+    found, rows = word_stories(saved, word), rows_to_show(limit, form, 12)
     show(
         form,
         lambda: [block for story in found for block in stories.word_blocks(story, rows)],
@@ -108,6 +111,7 @@ def _show_check(saved: Saved, supervision: Path | None, limit: int | None, form:
 )
 @click.option("--min-weight", type=float, callback=number, metavar="W", help="Entries at least this heavy.")
 @click.option("--max-weight", type=float, callback=number, metavar="W", help="Entries at most this heavy.")
+@click.option("--features", is_flag=True, help="List entries with even their long feature lists.")
 @click.option("--allomorphs", "grouped", is_flag=True, help="Group the forms under each function.")
 @click.option("--entry", "key", type=int, metavar="KEY", help="In a run: the words that moved this entry.")
 @click.option("--word", metavar="WORD", help="In a run: one word's splits, entries and meanings.")
@@ -121,6 +125,7 @@ def command(
     categories: Sequence[Category],
     min_weight: float | None,
     max_weight: float | None,
+    features: bool,
     grouped: bool,
     key: int | None,
     word: str | None,
@@ -151,4 +156,4 @@ def command(
     elif grouped:
         _show_allomorphs(selection.select(saved.grammar.entries), limit, form)
     else:
-        _show_entries(saved, selection if filtered else None, limit, form)
+        _show_entries(saved, selection if filtered else None, features, limit, form)

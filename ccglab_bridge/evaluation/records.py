@@ -18,6 +18,11 @@ class Split:
     kept: bool
     reason: str = ""
 
+    @property
+    def mean(self) -> float | None:
+        known = [cosine for cosine in self.cosines if cosine is not None]
+        return sum(known) / len(known) if known and len(known) == len(self.cosines) else None
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:

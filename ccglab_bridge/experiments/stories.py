@@ -33,11 +33,8 @@ class WordStory:
 @dataclass(frozen=True, slots=True)
 class EntryStory:
     entry: Entry
+    untrained_weight: float
     influences: Sequence[Influence]
-
-    @property
-    def untrained_weight(self) -> float:
-        return self.entry.weight - sum(each.change for each in self.influences)
 
 
 def _require_run(run: Saved, wish: str) -> None:
@@ -54,8 +51,9 @@ def derive(run: Saved, record: WordRecord, lf: str) -> Derivation | None:
 
 def _story(run: Saved, record: WordRecord, tested: bool) -> WordStory:
     lf = read_lf(record.lf)
-    if record.tokens or tested:
-        inputs = [tuple(map(literal, record.tokens))] if record.tokens else []
+    if tested or not record.splits:
+        tokens = record.tokens if tested else record.segments
+        inputs = [tuple(map(literal, tokens))] if tokens else []
     else:
         inputs = list(dict.fromkeys(p.words for p in run.pairs if p.lf == lf and word_of(p) == record.word))
     forms = {word for words in inputs for word in words}
@@ -90,8 +88,10 @@ def entry_story(run: Saved, key: int) -> EntryStory:
     if entry is None:
         raise InputError(f"no entry has the key {key}; `--form` lists entries with their keys", run.source)
     if run.untrained and run.pairs and run.grammar.scoring.estimator == "ccglab":
-        return EntryStory(entry, ccglab_influences(entry, run.untrained, run.pairs, run.settings))
+        start = next((each.weight for each in run.untrained.entries if each.key == key), 0.0)
+        return EntryStory(entry, start, ccglab_influences(entry, run.untrained, run.pairs, run.settings))
     if not any(record.changes for record in run.train_words):
         raise InputError("this run did not record what moved each weight", run.source)
     moved = [record for record in run.train_words if key in record.changes]
-    return EntryStory(entry, by_word(Influence(each.word, each.lf, each.changes[key]) for each in moved))
+    influences = by_word(Influence(each.word, each.lf, each.changes[key]) for each in moved)
+    return EntryStory(entry, round(entry.weight - sum(each.change for each in influences), 9), influences)

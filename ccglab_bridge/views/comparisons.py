@@ -1,6 +1,7 @@
 """How two grammars, models or runs differ."""
 
 from ccglab_bridge.evaluation.compare import Comparison
+from ccglab_bridge.views.abridging import abridged_item
 from ccglab_bridge.views.blocks import Block, counted, left_out
 from ccglab_bridge.views.lexicons import ITEM_COLUMNS, entries_table, item_cells, item_json
 from ccglab_bridge.views.tables import Cell, Table
@@ -30,9 +31,12 @@ def comparison_blocks(comparison: Comparison, limit: int | None = 10) -> list[Bl
     blocks: list[Block] = [_overview(comparison)]
     for side, items in (("A", comparison.only_a), ("B", comparison.only_b)):
         if items:
-            blocks.append(entries_table(items, f"Only in {side}", limit))
+            blocks.append(entries_table(list(map(abridged_item, items)), f"Only in {side}", limit))
     if moved := [match for match in comparison.matches if match.difference]:
-        rows = [(*item_cells(m.a), m.a.weight, m.b.weight, f"{m.difference:+.3g}") for m in moved[:limit]]
+        rows = [
+            (*item_cells(abridged_item(m.a)), m.a.weight, m.b.weight, f"{m.difference:+.3g}")
+            for m in moved[:limit]
+        ]
         columns = (*ITEM_COLUMNS, "A", "B", "B - A")
         blocks.append(
             Table(columns, rows, "Largest weight differences", left_out(len(moved), limit), digits=3)

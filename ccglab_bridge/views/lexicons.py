@@ -1,11 +1,15 @@
 """A lexicon as a summary, as a table of entries, and as allomorphs under their functions."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.evaluation.browsing import heaviest_first, is_root
+from ccglab_bridge.evaluation.compare import sign
 from ccglab_bridge.experiments.saved import Saved
+from ccglab_bridge.views.abridging import abridged, abridged_item
 from ccglab_bridge.views.blocks import Block, counted, left_out
 from ccglab_bridge.views.tables import Cell, Table
 
@@ -19,10 +23,10 @@ def item_cells(item: Item) -> tuple[Cell, Cell, Cell]:
 
 
 def item_json(item: Item) -> dict[str, object]:
-    sign = {"category": str(item.category), "lf": str(item.lf), "weight": item.weight}
+    shared = {"category": str(item.category), "lf": str(item.lf), "weight": item.weight}
     if isinstance(item, Entry):
-        return {"key": item.key, "form": item.form.text, **sign, "tag": item.tag.text}
-    return {"key": item.key, "rule": item.name.text, "source": str(item.source), **sign}
+        return {"key": item.key, "form": item.form.text, **shared, "tag": item.tag.text}
+    return {"key": item.key, "rule": item.name.text, "source": str(item.source), **shared}
 
 
 def entries_table(items: Sequence[Item], title: str = "", limit: int | None = None) -> Table:
@@ -30,10 +34,26 @@ def entries_table(items: Sequence[Item], title: str = "", limit: int | None = No
     return Table(("Key", *ITEM_COLUMNS, "Weight"), rows, title, left_out(len(items), limit), digits=3)
 
 
+def brief_entries_table(items: Sequence[Item], title: str = "", limit: int | None = None) -> Table:
+    """`entries_table` with long feature lists hidden. Items that then look alike share the first's row."""
+    briefs = [abridged_item(item) for item in items]
+    if briefs == list(items):
+        return entries_table(items, title, limit)
+    firsts: dict[Hashable, Item] = {}
+    variants = Counter(firsts.setdefault(sign(item), item).key for item in briefs)
+    table = entries_table(list(firsts.values()), title, limit)
+    return replace(
+        table,
+        columns=(*table.columns, "Variants"),
+        rows=[(*row, count) for row, count in zip(table.rows, variants.values(), strict=False)],
+        note=f"{table.note} Variants differ in features, which --features shows.".strip(),
+    )
+
+
 def _categories_table(entries: Sequence[Entry], limit: int | None) -> Table:
     groups: dict[Category, list[Entry]] = {}
     for entry in entries:
-        groups.setdefault(entry.category, []).append(entry)
+        groups.setdefault(abridged(entry.category), []).append(entry)
     rows = [
         (
             category,
@@ -75,16 +95,19 @@ def summary(grammar: Grammar, limit: int | None = 10) -> list[Block]:
         shown = functors or entries
         title = "Heaviest entries" if len({entry.weight for entry in shown}) > 1 else "First entries"
         title += " with a slash" * bool(functors)
-        blocks += [_categories_table(entries, limit), entries_table(heaviest_first(shown), title, limit)]
+        blocks += [
+            _categories_table(entries, limit),
+            brief_entries_table(heaviest_first(shown), title, limit),
+        ]
     if rules:
-        blocks.append(entries_table(rules, "Unary rules", limit))
+        blocks.append(brief_entries_table(rules, "Unary rules", limit))
     return blocks
 
 
 def allomorphs_at_a_glance(groups: Mapping[str, Sequence[Entry]], limit: int | None) -> Table:
     """One row for each function, with its `limit` heaviest forms."""
     rows = [
-        (function, len(group), ", ".join(f"{e.form.text}\u00a0{e.weight:z.2f}" for e in group[:limit]))
+        (function, len(group), ", ".join(f"{e.form.text}\u00a0({e.weight:z.2f})" for e in group[:limit]))
         for function, group in groups.items()
     ]
     return Table(("Function", "Forms", "Heaviest forms, with their weights"), rows)

@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import cycle
-from typing import Any
 
 import matplotlib
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize, PowerNorm
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import LinearSegmentedColormap, Normalize, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -20,6 +20,7 @@ from ccglab_bridge.evaluation.records import Band
 from ccglab_bridge.views.terminal import printable
 
 _DARK, _LIGHT, _WARM = "#1f5c99", "#a9c8e4", "#b5482a"
+_BLUES = ("#e6eff8", _LIGHT, "#5b9bd0", _DARK, "#0b2f5e")
 _SMALL = (4.4, 2.8)
 _CELL_INCHES = 0.19
 _STYLE = {
@@ -51,9 +52,9 @@ def _svg(axes: Axes) -> str:
     return text.getvalue()
 
 
-def _cells(axes: Axes, grid: Grid, colours: str, norm: Normalize) -> Any:
+def _cells(axes: Axes, grid: Grid, norm: Normalize) -> QuadMesh:
     values = np.ma.masked_invalid(np.array(grid.values, dtype=float))
-    palette = matplotlib.colormaps[colours].with_extremes(bad="white")
+    palette = LinearSegmentedColormap.from_list("blues", _BLUES).with_extremes(bad="white")
     mesh = axes.pcolormesh(values, cmap=palette, norm=norm, edgecolors="#e9e9e9", linewidth=0.3)
     axes.set_xticks(np.arange(len(grid.columns)) + 0.5, map(printable, grid.columns), rotation=90)
     axes.set_yticks(np.arange(len(grid.rows)) + 0.5, map(printable, grid.rows))
@@ -67,12 +68,10 @@ def _cells(axes: Axes, grid: Grid, colours: str, norm: Normalize) -> Any:
 
 
 def heat_map(grid: Grid) -> str:
-    """Weights by morpheme and function: blue above zero, red below, white where there is no entry."""
+    """Weights by morpheme and function: bluer is heavier, and white is no entry."""
     weights = [value for row in grid.values for value in row if value is not None]
-    reach = max(map(abs, weights)) or 1.0
-    signed = min(weights) < 0
     with _axes((_CELL_INCHES * len(grid.columns), 0.75 * _CELL_INCHES * len(grid.rows))) as axes:
-        mesh = _cells(axes, grid, "RdBu" if signed else "Blues", Normalize(-reach if signed else 0, reach))
+        mesh = _cells(axes, grid, Normalize(min(weights), max(weights)))
         axes.set(xlabel="Function", ylabel="Morpheme")
         height = min(1.0, 12 / len(grid.rows))
         scale = axes.inset_axes((1 + 0.7 / len(grid.columns), 1 - height, 0.6 / len(grid.columns), height))
@@ -91,7 +90,7 @@ def confusion_matrix(grid: Grid) -> str:
     cell = _CELL_INCHES * max(1.15, len(f"{most:.0f}") / 3)
     norm = PowerNorm(0.5, 0, most)
     with _axes((cell * len(grid.columns), cell * len(grid.rows))) as axes:
-        _cells(axes, grid, "Blues", norm)
+        _cells(axes, grid, norm)
         axes.set(xlabel="Predicted function", ylabel="Right function")
         for x, y, count in counts:
             colour = "white" if norm(count) > 0.6 else "black"

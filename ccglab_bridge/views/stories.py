@@ -11,19 +11,18 @@ from ccglab_bridge.views.tables import Cell, Table
 
 
 def splits_table(record: WordRecord, tested: bool, limit: int | None = None) -> Table:
-    """The kept splits first."""
-    kept = "chosen" if tested else "kept"
+    """The kept splits first. A test word's split is chosen by its mean cosine, so that is shown too."""
     rows = [
         (
             "-".join(split.segments),
             " ".join("none" if cosine is None else f"{cosine:.2f}" for cosine in split.cosines),
-            kept if split.kept else split.reason or "dropped",
+            *([split.mean] if tested else []),
+            ("chosen" if tested else "kept") if split.kept else split.reason or "dropped",
         )
         for split in sorted(record.splits, key=lambda split: not split.kept)[:limit]
     ]
-    return Table(
-        ("Split", "Cosines", "Outcome"), rows, "Candidate splits", left_out(len(record.splits), limit)
-    )
+    columns = ("Split", "Cosines", *(["Mean"] if tested else []), "Outcome")
+    return Table(columns, rows, "Candidate splits", left_out(len(record.splits), limit), digits=3)
 
 
 def _verdict(story: WordStory) -> str:
@@ -51,11 +50,17 @@ def word_blocks(story: WordStory, limit: int | None = None) -> list[Block]:
     for parse in story.parses:
         segments = " ".join(word.text for word in parse.words)
         rows += [
-            ("" if rank else segments, meaning.lf, meaning.probability, "right" * (meaning.lf == gold))
+            (
+                "" if rank else segments,
+                meaning.lf,
+                meaning.score,
+                meaning.probability,
+                "right" * (meaning.lf == gold),
+            )
             for rank, meaning in enumerate(parse.meanings)
-        ] or [(segments, "no parse", None, "")]
+        ] or [(segments, "no parse", None, None, "")]
     if rows:
-        blocks.append(Table(("Segments", "Meaning", "Probability", ""), rows, "Ranked meanings", digits=3))
+        blocks.append(Table(("Segments", "Meaning", "Score", "Probability", ""), rows, "Ranked meanings"))
     firsts = [parse.meanings[0] for parse in story.parses if parse.meanings]
     if firsts:
         shown = max(firsts, key=lambda meaning: (meaning.lf == gold, meaning.probability))

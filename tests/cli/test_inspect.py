@@ -76,6 +76,21 @@ def test_allomorphs_stand_once_under_each_function_heaviest_first(run, grammar):
     }
 
 
+def test_long_feature_lists_are_hidden_until_asked_for(run, grammar, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    features = ",".join(f"feature{number}=value" for number in range(9))
+    grammar.write_text("".join(f"ev n := N[{features},last={last}] : !ev;\n" for last in "ab"))
+    assert run("inspect", grammar, "--form", "ev").stdout.split("\n")[3].split()[2:] == [
+        "N[...]",
+        "!ev",
+        "1.000",
+        "2",
+    ]
+    whole = run("inspect", grammar, "--form", "ev", "--features").stdout
+    assert "last=b" in whole
+    assert max(map(text_width, whole.splitlines())) <= 80
+
+
 def test_a_model_shows_its_grammar(run, tmp_path):
     table = tmp_path / "words.tsv"
     rows = [
@@ -105,7 +120,7 @@ def test_a_training_words_story(run, small_run):
 def test_a_test_words_story_says_what_went_wrong(run, small_run):
     text = " ".join(run("inspect", small_run, "--word", "=1+1ler").stdout.split())
     assert "Wrong: category mismatch; the right meaning ranks number 2" in text
-    assert "=1+1-ler 0.61 chosen" in text
+    assert "=1+1-ler 0.61 0.610 chosen" in text
 
 
 def test_the_words_that_moved_an_entry_account_for_its_whole_change(run, small_run):

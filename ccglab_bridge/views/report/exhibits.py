@@ -12,7 +12,7 @@ from ccglab_bridge.views import plots
 from ccglab_bridge.views.lexicons import allomorphs_at_a_glance, entries_table
 from ccglab_bridge.views.tables import Table, table_csv, table_latex
 
-_ALLOMORPHS = 8
+_ALLOMORPHS = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +30,11 @@ class Exhibit:
 
 
 def result_tables(run: Saved) -> list[Exhibit]:
-    """The thesis's tables beside ours."""
+    """The thesis's tables beside ours. A run prints its main table last; a page wants it first."""
     with expecting_run_data(run.path / RESULTS):
         return [
-            Exhibit(f"table {each['id']}", Table.from_json(each)) for each in run.results.get("tables", ())
+            Exhibit(f"table {each['id']}", Table.from_json(each))
+            for each in reversed(run.results.get("tables", ()))
         ]
 
 
@@ -100,7 +101,7 @@ def _confusion(run: Saved) -> Iterator[Exhibit]:
 def figures(run: Saved) -> list[Exhibit]:
     """Every plot for which the run holds the numbers."""
     with expecting_run_data(run.path / RESULTS):
-        return [each for draw in (_accuracy, _cosines, _heat_map, _confusion, _curves) for each in draw(run)]
+        return [each for draw in (_heat_map, _confusion, _accuracy, _cosines, _curves) for each in draw(run)]
 
 
 def export_files(run: Saved) -> dict[str, str]:

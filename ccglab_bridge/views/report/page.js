@@ -38,15 +38,15 @@ function browseLexicon(section, lexicons) {
   const headers = [...section.querySelectorAll("th")];
   const collate = new Intl.Collator("tr").compare;
   let entries = [];
-  let heaviest = 1;
+  let [lightest, heaviest] = [0, 1];
 
   function row(entry) {
     const line = document.createElement("tr");
-    const texts = [entry.key, entry.form, entry.category, entry.meaning, entry.weight.toFixed(3)];
+    const weight = entry.weight.toFixed(3).replace("-0.000", "0.000");
+    const texts = [entry.key, entry.form, entry.category, entry.meaning, weight];
     for (const text of texts) line.insertCell().textContent = text;
     line.cells[2].className = line.cells[3].className = "code";
-    line.style.setProperty("--share", `${(65 * Math.abs(entry.weight)) / heaviest}%`);
-    line.style.setProperty("--bar", entry.weight < 0 ? "#f0bfb0" : "#a9c8e4");
+    line.style.setProperty("--share", `${(60 * (entry.weight - lightest)) / (heaviest - lightest || 1)}%`);
     return line;
   }
   const show = paged(section, (page) => section.querySelector("tbody").replaceChildren(...page.map(row)));
@@ -83,7 +83,8 @@ function browseLexicon(section, lexicons) {
       letters: null,
       words: null,
     }));
-    heaviest = entries.reduce((most, entry) => Math.max(most, Math.abs(entry.weight)), 0) || 1;
+    lightest = lexicon.weight.reduce((a, b) => Math.min(a, b), 0);
+    heaviest = lexicon.weight.reduce((a, b) => Math.max(a, b), 0);
     const options = [...new Set(lexicon.categories)].sort(collate).map((name) => new Option(name, name));
     category.replaceChildren(new Option("All categories", ""), ...options);
     sort(headers.at(-1), true);
@@ -120,6 +121,11 @@ function browseWrongWords(section) {
   filter();
 }
 
+// The thesis's own figures are tinted, so that the eye can pair them with this run's.
+for (const heading of document.querySelectorAll("#tables th")) {
+  if (!/thesis/i.test(heading.textContent)) continue;
+  for (const row of heading.closest("table").rows) row.cells[heading.cellIndex].className = "thesis";
+}
 for (const link of document.querySelectorAll("a.image")) link.href = link.closest("figure").querySelector("img").src;
 browseLexicon(document.getElementById("lexicon"), JSON.parse(document.getElementById("lexicons").textContent));
 document.querySelectorAll("#wrong").forEach(browseWrongWords);

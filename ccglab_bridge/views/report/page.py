@@ -34,17 +34,21 @@ Value = TypeVar("Value", bound=Hashable)
 @dataclass(frozen=True, slots=True)
 class _WrongWord:
     record: WordRecord
+    times: int
     predicted: Derivation | None
     right: Derivation | None
 
 
 def _wrong_words(run: Saved) -> list[_WrongWord]:
-    records = [record for record in run.test_words if not record.correct]
+    records: dict[tuple[object, ...], list[WordRecord]] = {}
+    for record in run.test_words:
+        if not record.correct:
+            records.setdefault((record.word, record.lf, record.tokens), []).append(record)
     words = []
     with progress.task("Drawing derivations", len(records)) as advance:
-        for record in records:
+        for record, *repeats in records.values():
             predicted = derive(run, record, record.readings[0].lf) if record.readings else None
-            words.append(_WrongWord(record, predicted, derive(run, record, record.lf)))
+            words.append(_WrongWord(record, 1 + len(repeats), predicted, derive(run, record, record.lf)))
             advance(1)
     return words
 
@@ -108,7 +112,7 @@ def page_html(run: Saved, fingerprint: str) -> str:
         figures=exhibits.figures(run),
         allomorphs=exhibits.allomorph_table(run),
         lexicons=[_lexicon_data("trained", run.grammar), *others],
-        tested=len(run.test_words),
+        tested=bool(run.test_words),
         wrong=wrong,
         errors=Counter(word.record.error for word in wrong if word.record.error).most_common(),
     )
