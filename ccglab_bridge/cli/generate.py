@@ -8,6 +8,7 @@ from ccglab_bridge.cli.console import echo_json
 from ccglab_bridge.cli.lists import listed_lines
 from ccglab_bridge.data.casing import tidy
 from ccglab_bridge.data.queries import read_lemma_query
+from ccglab_bridge.data.rows import split_tags
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.model import Generation
 from ccglab_bridge.learners.spelled import SpelledModel
@@ -16,12 +17,10 @@ from ccglab_bridge.learners.store import load_model
 logger = logging.getLogger(__name__)
 
 
-def _doubt(model: SpelledModel, lemma: str, tags: str, forms: list[Generation]) -> str | None:
-    """Why there is no form, or why the forms are only guesses."""
+def _why_no_form(model: SpelledModel, lemma: str, tags: str) -> str:
     if unknown := model.unknown_tags(tags):
-        return f"the training table has no tag {' or '.join(unknown)}"
-    if forms:
-        return None
+        known = " ".join(sorted({tag for bundle in model.bundles for tag in split_tags(bundle)}))
+        return f"the training table has no tag {' or '.join(unknown)}; its tags are {known}"
     if model.knows(lemma):
         return f"no entries combine to give {lemma!r} the tags {tags}"
     return f"the training table has no lemma {lemma!r}"
@@ -65,8 +64,9 @@ def command(source: str, query: tuple[str, ...], best: int, style: str) -> None:
         try:
             lemma, tags = read_lemma_query(line, lambda tags: not model.unknown_tags(tags))
             forms = model.generate(lemma, tags, best)
-            if reason := _doubt(model, lemma, tags, forms):
-                logger.warning("%s%s: %s", place, "a guess" if forms else "no form", reason)
+            reason = None if forms else _why_no_form(model, lemma, tags)
+            if reason:
+                logger.warning("%sno form: %s", place, reason)
         except InputError as error:
             failed, reason = True, error.reason
             click.echo(f"Error: {place}{reason}", err=True)

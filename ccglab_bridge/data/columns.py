@@ -154,6 +154,10 @@ def _alike(lemma: str, form: str) -> bool:
     return bool(start) and "=" not in form and start[: max(2, len(lemma) - 1)] in form.casefold()
 
 
+def _opening(cell: str) -> str:
+    return "".join(filter(str.isalnum, cell))[:2].upper()
+
+
 def _is_row(cells: Sequence[str]) -> bool:
     return len(cells) > 1 and any(is_bundle(cell) and " " not in cell for cell in cells[1:])
 
@@ -211,7 +215,7 @@ def _guessed_layout(sample: Sequence[Line], path: str | Path) -> Layout:
             f"the first column seems to hold forms, not lemmas; {_ADD_HEADER}", path, rows[0].number
         )
     wide = [cells for _, cells in rows if len(cells) > 3]
-    if wide and not any(_alike(cells[form][:3], re.sub(r"\W", "", cells[3])) for cells in wide):
+    if wide and not any(_opening(cells[form]) == _opening(cells[3]) for cells in wide):
         logger.info("%s: column 4 does not hold segments, and is not used", path)
         return Layout(0, form, tags, None, max(map(len, wide)))
     return Layout(0, form, tags, 3, 4)

@@ -168,9 +168,10 @@ def _analysis(model: SpelledModel, rows: Sequence[Row], task: str) -> TaskScores
 
 
 def _generation(model: SpelledModel, rows: Sequence[Row], task: str) -> TaskScores:
-    answers = _ask(task, lambda row: model.learned.generate(row.lemma, row.tags, _BEST), rows)
+    answers = _ask(task, lambda row: model.generate(row.lemma, row.tags, _BEST), rows)
     ranks = [
-        _rank([each.form == row.form for each in forms]) for row, forms in zip(rows, answers, strict=True)
+        _rank([model.spelling.normal(each.form) == row.form for each in forms])
+        for row, forms in zip(rows, answers, strict=True)
     ]
     return TaskScores(_groups(model, rows, ranks), {}, None)
 

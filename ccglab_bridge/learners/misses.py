@@ -1,43 +1,33 @@
 """Why a model has no analysis of a word, read off its lexicon."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Functor
+from ccglab_bridge.ccg import failure
 from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.ccg.parser import Parser
 
 
 class MissExplainer:
     def __init__(self, grammar: Grammar) -> None:
-        self._categories: dict[str, list[Category]] = defaultdict(list)
-        for entry in grammar.entries:
-            self._categories[entry.form.text.strip("-")].append(entry.category)
+        self._parser = Parser(grammar)
+        self._forms = {form.text.strip("-"): form for form in self._parser.lexicon}
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
-        """The letters that no entry covers, or else the entry that lacks a neighbour."""
+        """The letters that no entry covers, or else why the entries that cover them do not combine."""
         pieces = segments or self._cover(word)
-        if missing := [piece for piece in pieces if piece not in self._categories]:
-            return f"no entry covers {' or '.join(map(repr, missing))}"
-        for piece, direction, side in ((pieces[0], BACKWARD, "left"), (pieces[-1], FORWARD, "right")):
-            categories = self._categories[piece]
-            wanted = [
-                each.argument
-                for each in categories
-                if isinstance(each, Functor) and each.direction == direction
-            ]
-            if len(wanted) == len(categories):
-                return f"{piece!r} needs {wanted[0]} on its {side}"
-        of_lemma = f" into a form of {lemma!r}" if lemma else ""
-        return f"the entries for {' + '.join(pieces)} do not combine{of_lemma}"
+        if missing := [piece for piece in pieces if piece not in self._forms]:
+            return "no entry covers " + " or ".join(f"`{piece}`" for piece in missing)
+        tokens = [self._forms[piece] for piece in pieces]
+        if not self._parser.parse(tokens, best=1).meanings:
+            return failure.explain(self._parser, tokens).reasons[-1]
+        return f"{' + '.join(pieces)} is not a " + (f"form of `{lemma}`" if lemma else "whole word")
 
     def _cover(self, word: str) -> list[str]:
         """The fewest entries that reach furthest into `word`, then whatever is left."""
         covers: dict[int, list[str]] = {0: []}
         for end in range(1, len(word) + 1):
             ways = [
-                [*cover, word[start:end]]
-                for start, cover in covers.items()
-                if word[start:end] in self._categories
+                [*cover, word[start:end]] for start, cover in covers.items() if word[start:end] in self._forms
             ]
             if ways:
                 covers[end] = min(ways, key=len)

@@ -80,10 +80,13 @@ class SpelledModel:
         return self.learned.derive(replace(analysis, lemma=self.spelling.normal(analysis.lemma)))
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
-        tags = self.table_tags(tags)
+        """Nothing, rather than a guess, for a tag that the table never used."""
+        tags, normal = self.table_tags(tags), self._normal(lemma, "lemma")
+        if self.unknown_tags(tags):
+            return []
         return [
             Generation(self.spelling.form_as_written(each.form, lemma, tags), each.probability)
-            for each in self.learned.generate(self._normal(lemma, "lemma"), tags, best)
+            for each in self.learned.generate(normal, tags, best)
         ]
 
     def save(self, folder: Path) -> None:
@@ -91,6 +94,8 @@ class SpelledModel:
 
     def table_tags(self, tags: str) -> str:
         """A bundle in the table's letter case and separator, and in its order if the table has it."""
+        if tags in self._bundles:
+            return tags
         singles = [
             self._tags.get(tag) or self._tags.get(tag.lower(), tag) for tag in split_tags(tidy_tags(tags))
         ]
@@ -107,6 +112,10 @@ class SpelledModel:
     @cached_property
     def _misses(self) -> MissExplainer:
         return MissExplainer(self.grammar)
+
+    @cached_property
+    def _bundles(self) -> frozenset[str]:
+        return frozenset(self.bundles)
 
     @cached_property
     def _tags(self) -> dict[str, str]:

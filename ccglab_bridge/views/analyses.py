@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.model import Analysis
 from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.views.abridging import abridged_derivation
 from ccglab_bridge.views.derivations import derivation_latex, derivation_text
 from ccglab_bridge.views.latex import latex_escape
 from ccglab_bridge.views.terminal import printable
@@ -41,7 +42,7 @@ def analyses_text(
     for rank, each in enumerate(analyses, 1):
         lines += [printable(f"{rank}. {_summary(model, each)}"), printable(f"   {lf_text(each.lf)}")]
     if derivation := model.derive(analyses[0]):
-        lines += ["", derivation_text(derivation, width)]
+        lines += ["", derivation_text(abridged_derivation(derivation), width)]
     return "\n".join(lines)
 
 
@@ -53,7 +54,7 @@ def analyses_latex(
     for rank, each in enumerate(analyses, 1):
         parts.append(latex_escape(f"{word} ({rank}): {_summary(model, each)}"))
         if derivation := model.derive(each):
-            parts.append(derivation_latex(derivation))
+            parts.append(derivation_latex(abridged_derivation(derivation)))
     return "\n\n".join(parts)
 
 

@@ -16,6 +16,8 @@ def reproduce(out: Path, data: Path | None = None, seed: int = 1) -> Json:
     sources = childes_files(data) if data else []
     source = f"the CHILDES Aksu corpus in {sources[0].parent}" if sources else "turkish-treebanks"
     logger.info("Using the nouns of %s", source)
+    if data is None:
+        logger.warning("these are not the thesis's data; --data names a folder with childes/")
     with open_run(out, "coltekin") as run:
         corpus = run.stage(
             "nouns",
@@ -50,8 +52,8 @@ def reproduce(out: Path, data: Path | None = None, seed: int = 1) -> Json:
             "accuracy": measured["tests"]["morpheme"]["correct"],
             **{name: measured[name] for name in ("reference_recovered", "overlap", "tests")},
             "learners": compared,
-            "notes": tables.notes(corpus, measured, data is not None),
-            "tables": tables.all_tables(corpus, measured, compared),
+            "notes": [],
+            "tables": tables.all_tables(corpus, measured, compared, data is not None),
             "curves": tables.curves(measured),
         }
         write_json(run / RESULTS, results)

@@ -23,10 +23,16 @@ def _table(
     return {"id": name, "title": title, "columns": list(columns), "rows": list(map(list, rows)), "note": note}
 
 
-def all_tables(corpus: Json, measured: Json, compared: Json) -> list[Json]:
+def all_tables(corpus: Json, measured: Json, compared: Json, is_childes: bool) -> list[Json]:
     data = [[name, corpus["counts"][name], theirs] for name, theirs in published.DATA.items()]
     return [
-        _table("3.1", "Table 3.1: the nouns", ["", "Ours", "Thesis"], data),
+        _table(
+            "3.1",
+            "Table 3.1: the nouns",
+            ["", "Ours", "Thesis"],
+            data,
+            _data_note(corpus, measured, is_childes),
+        ),
         _lexicons(measured),
         _recognition(measured),
         _generation(corpus, measured),
@@ -56,7 +62,7 @@ def curves(measured: Json) -> list[Json]:
     ]
 
 
-def notes(corpus: Json, measured: Json, is_childes: bool) -> list[str]:
+def _data_note(corpus: Json, measured: Json, is_childes: bool) -> str:
     check = corpus["check"]
     lines = [
         "The suffix tags are model-labelled; the thesis's own were never published."
@@ -74,7 +80,7 @@ def notes(corpus: Json, measured: Json, is_childes: bool) -> list[str]:
         lines.append(
             f"The syllable model skipped {skipped:,} tokens with fewer syllables than parts of meaning."
         )
-    return lines
+    return " ".join(lines)
 
 
 def _lexicons(measured: Json) -> Json:

@@ -11,11 +11,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction, Functor, atom
-from ccglab_bridge.ccg.chart import Chart
-from ccglab_bridge.ccg.forest import Node
-from ccglab_bridge.ccg.grammar import Entry, Scoring
+from ccglab_bridge.ccg.grammar import Entry, Grammar, Scoring
 from ccglab_bridge.ccg.names import literal, symbol
-from ccglab_bridge.ccg.readings import with_lf
+from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.data.schemes import logical_form
 
@@ -88,10 +86,10 @@ def _abbreviation(function: str) -> str:
     return function[:3] if function.isalpha() and function.islower() else function
 
 
-def clusterings(units: Sequence[str], parts: int) -> Iterator[tuple[str, ...]]:
-    """Every way to join neighbouring `units` into `parts` pieces: example (11)."""
-    for spans in _spans(len(units), parts):
-        yield tuple("".join(units[start:end]) for start, end in spans)
+def clusterings(units: int, parts: int) -> Iterator[list[tuple[int, int]]]:
+    """Every way to join so many neighbouring units into `parts` pieces, as (start, end): example (11)."""
+    for cuts in combinations(range(1, units), parts - 1):
+        yield list(pairwise([0, *cuts, units]))
 
 
 def hypotheses(pieces: Sequence[str], meaning: Meaning) -> list[list[Hypothesis]]:
@@ -154,7 +152,7 @@ def count_parses(units: int, parts: int) -> int:
 def shape(units: int, parts: int) -> Shape:
     parses = [
         [Place(*span, *role) for span, role in zip(spans, roles, strict=True)]
-        for spans in _spans(units, parts)
+        for spans in clusterings(units, parts)
         for roles in _roles(parts)
     ]
     uses = Counter(place for parse in parses for place in parse)
@@ -164,11 +162,6 @@ def shape(units: int, parts: int) -> Shape:
         tuple(tuple(index[place] for place in parse) for parse in parses),
         tuple(count / len(parses) for count in uses.values()),
     )
-
-
-def _spans(units: int, parts: int) -> Iterator[list[tuple[int, int]]]:
-    for cuts in combinations(range(1, units), parts - 1):
-        yield list(pairwise([0, *cuts, units]))
 
 
 @cache
@@ -181,21 +174,6 @@ def _roles(parts: int) -> list[list[tuple[int, Direction | None]]]:
     for column in hypotheses(names, meaning):
         columns.append([each.entry(key) for key, each in enumerate(column, len(by_key))])
         by_key += column
-    chart = Chart((), SCORING)
-    packed = chart.pack(list(map(chart.column, columns)), tuple(map(symbol, names)), None)
-    wanted = with_lf(chart, packed, meaning.lf)
-
-    def leaf_keys(node: Node | None) -> list[list[int]]:
-        if node is None:
-            return [[]]
-        if not node.edges:
-            return [[lexeme.item.key] for lexeme in wanted.lexemes(node)]
-        return [
-            first + second
-            for _, left, right in node.edges
-            for first in leaf_keys(left)
-            for second in leaf_keys(right)
-        ]
-
-    parses = sorted(keys for root in wanted.forest.roots for keys in leaf_keys(root))
+    derivations = Parser(Grammar((), SCORING)).derivations(columns, meaning.lf)
+    parses = sorted([leaf.key for leaf in derivation.leaves()] for derivation in derivations)
     return [[(names.index(by_key[key].constant), by_key[key].direction) for key in keys] for keys in parses]

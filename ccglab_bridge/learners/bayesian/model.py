@@ -1,6 +1,7 @@
 """Section 3.5.3: recognising and generating with a learned lexicon."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,12 +24,14 @@ from ccglab_bridge.formats.ccglab_files import write_grammar
 from ccglab_bridge.learners.bayesian.hypotheses import SCORING, Hypothesis, Meaning
 from ccglab_bridge.learners.bayesian.lexicon import Lexicon, as_grammar, in_order
 from ccglab_bridge.learners.bayesian.meanings import TagReader
+from ccglab_bridge.learners.misses import MissExplainer
 from ccglab_bridge.learners.model import Analysis, Generation
 
 Unit: TypeAlias = Literal["morpheme", "syllable"]
 
 MOST_CLUSTERINGS = 1000
 _MOST_FORMS = 10_000
+_BOUNDARY = re.compile("[-+ ]")
 _BELIEFS = "beliefs.json"
 _SCHEME = "scheme.toml"
 
@@ -66,12 +69,12 @@ class BayesianModel:
             for pieces, meaning, score, _ in readings[:best]
         ]
 
-    def explain(
-        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None
-    ) -> str | None:
-        if self.method == "syllable" and not self._cuts(word, None):
-            return f"no entries cover the syllables {'.'.join(syllables(word))}"
-        return None
+    def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
+        """Why there is no analysis along the cuts that this model must use."""
+        cuts = self._cuts(word, segments)
+        if not cuts and any(self._known_clusterings(tuple(word))):
+            return f"no entries fit the syllables {'.'.join(syllables(word))}"
+        return self._misses.explain(word, lemma, min(cuts, key=len, default=None))
 
     def derive(self, analysis: Analysis) -> Derivation | None:
         meanings = self._parser.parse_entries(
@@ -114,6 +117,10 @@ class BayesianModel:
         write_text(folder / _BELIEFS, json.dumps(saved, ensure_ascii=False) + "\n")
 
     @cached_property
+    def _misses(self) -> MissExplainer:
+        return MissExplainer(self.grammar)
+
+    @cached_property
     def _parser(self) -> Parser:
         return Parser(Grammar((), SCORING))
 
@@ -152,9 +159,11 @@ class BayesianModel:
             if len(cuts) > MOST_CLUSTERINGS:
                 raise LimitError(f"the syllables join into entries in more than {MOST_CLUSTERINGS:,} ways")
             return cuts
+        if not segments and (marked := _BOUNDARY.split(word))[1:]:
+            return [tuple(filter(None, marked))]
         if not segments:
             raise InputError(
-                "the morpheme model needs each word's segments, such as ev-ler, in --segments or a column"
+                "the morpheme model needs segments: write ev-ler (ev- if just one), or give a column"
             )
         return [tuple(segments)]
 
@@ -173,7 +182,7 @@ class BayesianModel:
         return onward(0)
 
     def _readings(self, pieces: tuple[str, ...]) -> Iterator[Reading]:
-        if not all(piece in self._keys for piece in pieces):
+        if not pieces or not all(piece in self._keys for piece in pieces):
             return
         for found in self._parser.parse_entries(list(map(self._entries, pieces)), best=None).meanings:
             if isinstance(found.category, Atom):
