@@ -4,6 +4,8 @@ WORD_LETTERS = 200
 INPUT_TOKENS = 60
 NESTING = 100
 """Depth of a category or logical form as written."""
+CATEGORY_SIZE = 1_000
+"""Atoms in a category that `@X` builds."""
 TERM_DEPTH = 250
 TERM_SIZE = 100_000
 """Depth and size of a logical form once reduced, and the steps that one reduction may take."""

@@ -70,6 +70,11 @@ def _inner(category: Category) -> str:
     return f"({category})" if isinstance(category, Functor) else str(category)
 
 
+def size(category: Category) -> int:
+    """How many atoms it has."""
+    return size(category.result) + size(category.argument) if isinstance(category, Functor) else 1
+
+
 def atom(name: str, /, **features: str) -> Atom:
     """`atom("N", case="dat")` is `N[case=dat]`."""
     return Atom(symbol(name), tuple((symbol(key), symbol(value)) for key, value in features.items()))

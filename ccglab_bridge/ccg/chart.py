@@ -45,6 +45,7 @@ class Chart:
         self._raised: dict[tuple[int, int, bool], int | None] = {}
         self._forests: dict[object, Forest] = {}
         self._templates: dict[Term, tuple[TermId, tuple[int, ...], bool]] = {}
+        self._values: dict[TermId, Term] = {}
         self._combinators: dict[int, TermId] = {}
         self.unary_rules = unary_rules
         self.unary = [self._lexeme(rule) for rule in unary_rules]
@@ -95,6 +96,10 @@ class Chart:
     def lf(self, lexeme: Lexeme) -> TermId:
         """A lexeme's logical form, with indices into `constants` as its labels."""
         return self.terms.relabel(lexeme.template, lexeme.constants)
+
+    def value(self, term: TermId) -> Term:
+        """The logical form whose labels are indices into `constants`."""
+        return self.terms.unload(term, self.constants, self._values)
 
     def combine_terms(self, rule: int, left: TermId, right: TermId) -> TermId:
         """The logical form that `RULES[rule]` builds."""
@@ -189,6 +194,7 @@ class Chart:
                     if constituent not in built:
                         built[constituent] = Node(child.start, child.end, (constituent, NO_TERM), index + 1)
                     built[constituent].edges.append((index, child, None))
+                    self.size += 1
             cell += built.values()
         return cell
 

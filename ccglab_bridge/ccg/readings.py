@@ -10,15 +10,15 @@ from typing import TypeAlias
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.chart import Chart
+from ccglab_bridge.ccg.embedding import JUNK, Embedding
 from ccglab_bridge.ccg.forest import Column, Forest, Label, Lexeme, Node, Packed
-from ccglab_bridge.ccg.reduction import APPLY, LAMBDA, LEAF, TermId, TermStore
+from ccglab_bridge.ccg.reduction import TermId, TermStore
 from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.errors import LimitError
 
 Slot: TypeAlias = tuple[int, int]
 """(token, index among its entry's constants), or (FIXED, a constant of a unary rule)."""
 FIXED = -1
-_NOT_WANTED = -1
 
 
 def _refine(
@@ -27,7 +27,7 @@ def _refine(
     columns: Sequence[Column],
     leaf_term: Callable[[int, TermId], TermId],
     unary_terms: Sequence[TermId],
-    viable: Callable[[TermId], bool] | None,
+    narrowed: Callable[[TermId], TermId | None] | None,
     by_leaves: bool,
     budget: int,
 ) -> list[tuple[Node, tuple[Node, ...]]] | None:
@@ -51,10 +51,10 @@ def _refine(
             for first, first_term, first_leaves in split[left]:
                 for second, second_term, second_leaves in rights:
                     if second is None:
-                        term = chart.terms.apply(second_term, first_term)
+                        made = chart.terms.apply(second_term, first_term)
                     else:
-                        term = chart.combine_terms(rule, first_term, second_term)
-                    if viable is None or viable(term):
+                        made = chart.combine_terms(rule, first_term, second_term)
+                    if (term := narrowed(made) if narrowed else made) is not None:
                         part = parts.get(key := (term, first_leaves + second_leaves))
                         if part is None:
                             part = parts[key] = Node(node.start, node.end, (constituent, term), node.stage)
@@ -135,9 +135,9 @@ def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
     key = wanted, prune, unary, *[column.shape for column in columns]
     forest = packed.forest.derived.get(key)
     if forest is None:
-        viable = _Embedding(chart.terms, wanted).viable if prune else None
+        narrowed = Embedding(chart.terms, wanted, can_discard=not prune).narrowed
         roots = _refine(
-            chart, packed.forest, columns, lambda _, term: term, unary, viable, False, limits.CHART_EDGES
+            chart, packed.forest, columns, lambda _, term: term, unary, narrowed, False, limits.CHART_EDGES
         )
         if roots is None:
             raise LimitError(
@@ -155,7 +155,7 @@ def _discards(column: Column) -> bool:
 
 
 def _numbered(terms: TermStore, lexeme: Lexeme, places: dict[int, int]) -> TermId:
-    return terms.relabel(lexeme.template, tuple([places.get(each, _NOT_WANTED) for each in lexeme.constants]))
+    return terms.relabel(lexeme.template, tuple([places.get(each, JUNK) for each in lexeme.constants]))
 
 
 def _numbered_column(terms: TermStore, column: Column, places: dict[int, int], prune: bool) -> Column:
@@ -172,49 +172,3 @@ def _numbered_column(terms: TermStore, column: Column, places: dict[int, int], p
         labels = [(lexeme.constituent, _numbered(terms, lexeme, places)) for lexeme in lexemes]
         numbered = column.derived[key] = Column(lexemes, labels)
     return numbered
-
-
-class _Embedding:
-    """Whether a partial result can still grow into the wanted form, given that nothing is discarded.
-
-    Whatever is headed by a constant survives every later reduction, with only its variables filled
-    in. So it must already match some part of the wanted form. Sets of parts are bit masks.
-    """
-
-    _ANY = -1
-
-    def __init__(self, terms: TermStore, wanted: TermId) -> None:
-        self._nodes = terms.nodes
-        self._bits = {wanted: 1}
-        self._parts: dict[int, list[tuple[int, int, int]]] = {LAMBDA: [], APPLY: []}
-        self._known: dict[TermId, int] = {}
-        waiting = [wanted]
-        for part in waiting:
-            kind, first, second = self._nodes[part]
-            if kind in self._parts:
-                for child in (first, second) if kind == APPLY else (first,):
-                    if child not in self._bits:
-                        self._bits[child] = 1 << len(self._bits)
-                        waiting.append(child)
-                other = self._bits[second] if kind == APPLY else self._ANY
-                self._parts[kind].append((self._bits[part], self._bits[first], other))
-
-    def viable(self, term: TermId) -> bool:
-        while self._nodes[term][0] == LAMBDA:
-            term = self._nodes[term][1]
-        return self._matches(term) != 0
-
-    def _matches(self, term: TermId) -> int:
-        """The parts that `term` can become if no lambda of its own is applied."""
-        matches = self._known.get(term)
-        if matches is None:
-            kind, first, second = self._nodes[term]
-            if kind not in self._parts:
-                matches = self._bits.get(term, 0) if kind == LEAF else self._ANY
-            elif (head := self._matches(first)) == self._ANY and kind == APPLY:
-                matches = self._ANY if self.viable(second) else 0
-            else:
-                rest = self._matches(second) if kind == APPLY else self._ANY
-                matches = sum([bit for bit, left, right in self._parts[kind] if left & head and right & rest])
-            self._known[term] = matches
-        return matches

@@ -55,7 +55,7 @@ class TermStore:
         term = self._ids.get(node := (LEAF, label, 0))
         return self._add(node, 0, 1, 1) if term is None else term
 
-    def _lambda(self, body: TermId) -> TermId:
+    def abstract(self, body: TermId) -> TermId:
         term = self._ids.get(node := (LAMBDA, body, 0))
         if term is None:
             return self._add(node, max(self._reach[body] - 1, 0), self._size[body] + 1, self._depth[body] + 1)
@@ -90,7 +90,7 @@ class TermStore:
         if kind == VARIABLE:
             return self._shift(value, index, 0) if first == index else self._variable(first - 1)
         if kind == LAMBDA:
-            return self._lambda(self._substitute(first, index + 1, value, done))
+            return self.abstract(self._substitute(first, index + 1, value, done))
         result = done.get((term, index))
         if result is None:
             function = self._substitute(first, index, value, done)
@@ -104,7 +104,7 @@ class TermStore:
         if kind == VARIABLE:
             return self._variable(first + by)
         if kind == LAMBDA:
-            return self._lambda(self._shift(first, by, below + 1))
+            return self.abstract(self._shift(first, by, below + 1))
         return self._apply(self._shift(first, by, below), self._shift(second, by, below))
 
     def apply(self, function: TermId, argument: TermId) -> TermId:
@@ -119,7 +119,7 @@ class TermStore:
         if isinstance(term, Apply):
             return self.apply(self.load(term.function, label), self.load(term.argument, label))
         if isinstance(term, Lambda):
-            return self._lambda(self.load(term.body, label))
+            return self.abstract(self.load(term.body, label))
         return self._variable(term.index) if isinstance(term, Bound) else self.leaf(label(term))
 
     def unload(self, term: TermId, leaves: Sequence[Term], done: dict[TermId, Term]) -> Term:
@@ -144,7 +144,7 @@ class TermStore:
             if kind == APPLY:
                 result = self._apply(self.relabel(first, labels), self.relabel(second, labels))
             elif kind == LAMBDA:
-                result = self._lambda(self.relabel(first, labels))
+                result = self.abstract(self.relabel(first, labels))
             else:
                 result = self.leaf(labels[first]) if kind == LEAF else term
             self._relabelled[term, labels] = result
@@ -160,7 +160,7 @@ class TermStore:
                 outline = self._apply(function, argument), left + right
             elif kind == LAMBDA:
                 body, labels = self.outline(first)
-                outline = self._lambda(body), labels
+                outline = self.abstract(body), labels
             else:
                 outline = (self.leaf(None), (first,)) if kind == LEAF else (term, ())
             self._outlines[term] = outline

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction, Functor, Singleton
+from ccglab_bridge import limits
+from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction, Functor, Singleton, size
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.ccg.matching import Bindings, bind, instantiate, is_meta, match
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.terms import Apply, Bound, Lambda, Term
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, LimitError
 
 
 @dataclass(frozen=True, slots=True)
@@ -237,6 +238,8 @@ class RuleSet:
             return outcomes
         for index, category, other, _ in appliers:
             if is_meta(category) and not is_meta(other.category):
+                if size(category.result) * size(other.category) > limits.CATEGORY_SIZE:
+                    raise LimitError(f"{category} makes a category of over {limits.CATEGORY_SIZE:,} atoms")
                 return ((index, Constituent(instantiate(category.result, other.category))),)
         return ()
 

@@ -15,7 +15,7 @@ from ccglab_bridge.cli.console import STDIN, echo_json, input_lines
 from ccglab_bridge.cli.switches import grammar_file, switched, switches
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.formats.ccglab_files import read_grammar
-from ccglab_bridge.formats.notation import read_category, read_input
+from ccglab_bridge.formats.notation import read_arguments, read_category, read_input
 from ccglab_bridge.views.derivations import latex_document
 from ccglab_bridge.views.parses import parse_json, parse_latex, parse_text
 
@@ -30,11 +30,11 @@ class _Input(NamedTuple):
 
 def _inputs(parser: Parser, tokens: tuple[str, ...]) -> Iterator[_Input]:
     if tokens:
-        yield _Input(None, " ".join(tokens), read_input(tokens, parser.lexicon))
+        yield _Input(None, " ".join(tokens), read_arguments(tokens, parser.lexicon))
         return
     for number, line in input_lines():
         if text := line.strip():
-            yield _Input(number, text, read_input([text], parser.lexicon))
+            yield _Input(number, text, read_input(text, parser.lexicon))
 
 
 def _with_python(

@@ -148,7 +148,7 @@ class Supervision:
         if not terms:
             return ""
         nearest = max(terms, key=lambda term: len(set(self.chart.terms.outline(term)[1])))
-        return f"; the grammar gives {lf_text(self.chart.terms.unload(nearest, self.chart.constants, {}))}"
+        return f"; the grammar gives {lf_text(self.chart.value(nearest))}"
 
 
 def unreachable(grammar: Grammar, pairs: Sequence[Pair], scoring: Scoring) -> list[Unreachable]:

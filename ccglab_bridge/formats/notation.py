@@ -186,17 +186,20 @@ def read_words(text: str) -> tuple[Name, ...]:
     )
 
 
-def read_input(texts: Iterable[str], known: Container[Name]) -> tuple[Name, ...]:
-    """The words in `texts`. A word that the grammar has only in quotes is found without them."""
+def read_input(text: str, known: Container[Name]) -> tuple[Name, ...]:
+    """As `read_words`, but a word that the grammar has only in quotes is found without them."""
+    return tuple(
+        quoted(word.text) if word not in known and quoted(word.text) in known else word
+        for word in read_words(text)
+    )
+
+
+def read_arguments(arguments: Iterable[str], known: Container[Name]) -> tuple[Name, ...]:
+    """The words of a command line, where the shell has taken the quotes off an entry with spaces."""
     words: list[Name] = []
-    for text in texts:
-        parts = read_words(text)
-        whole = quoted(unicodedata.normalize("NFC", text))
-        if whole in known and not (parts and all(part in known for part in parts)):
-            parts = (whole,)
-        words += [
-            quoted(part.text) if part not in known and quoted(part.text) in known else part for part in parts
-        ]
+    for argument in arguments:
+        whole = quoted(unicodedata.normalize("NFC", argument))
+        words += [whole] if whole in known and argument.split() != [argument] else read_input(argument, known)
     return tuple(words)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from ccglab_bridge.ccg import parser as parser_module
+from ccglab_bridge.ccg import ranking
 from ccglab_bridge.ccg.failure import explain
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.ccg.parser import Parser
@@ -65,7 +65,7 @@ def test_past_the_budget_meanings_keep_exact_scores_and_claim_no_more_than_is_pr
         grammar, inputs = random_case(seed, "likelihood")
         everything = Parser(grammar).parse(inputs[-1], best=None, by_category=False).meanings
         with monkeypatch.context() as patch:
-            patch.setattr(parser_module, "TEMPLATE_BUDGET", 0)
+            patch.setattr(ranking, "TEMPLATE_BUDGET", 0)
             parse = Parser(grammar).parse(inputs[-1], best=1, by_category=False)
         for meaning in parse.meanings:
             assert meaning.score == pytest.approx({each.lf: each.score for each in everything}[meaning.lf])
@@ -81,10 +81,12 @@ def test_counts_and_finds_the_best_among_more_derivations_than_could_be_listed()
     assert parse.meanings[0].lf == read_lf("!f6 (" * 25 + "!r" + ")" * 25)
 
 
-def test_finds_one_attachment_among_catalan_many():
-    parser = parser_for(r"n n := N : !n; p p := (N\*N)/*N : \y\x.!p y x;", estimator="likelihood")
-    wanted = read_lf("!p (" * 20 + "!n" + ") !n" * 20)
-    words = read_words("n" + " p n" * 20)
+@pytest.mark.parametrize(("kept", "result"), [("x", "!a"), ("!discarded", "!discarded")])
+def test_finds_one_attachment_among_catalan_many(kept, result):
+    source = r"n n := N : !n; p p := (N\*N)/*N : \y\x.!p y x; a w := A : !a;"
+    parser = parser_for(source + rf"s w := (S/*A)\*N : \n\x.!s n {kept};", estimator="likelihood")
+    wanted = read_lf("!s (" + "!p (" * 20 + "!n" + ") !n" * 20 + f") {result}")
+    words = read_words("n" + " p n" * 20 + " s a")
     assert parser.parse(words, lf=wanted).derivations == 1
     assert parser.parse(words, lf=wanted).meanings[0].probability == pytest.approx(21 / math.comb(40, 20))
 
@@ -155,6 +157,8 @@ def test_a_category_filter_counts_only_matching_derivations():
         (r"a w := A/*A : \x.!f x x; b w := A : !b;", "a " * 40 + "b"),
         (r"a w := A/*A : \n.n (\f\x.f (f x)); b w := A : \f\x.f (f x);", "a a a a b"),
         ("a w := A : !a;", "a " * 61),
+        (r"a w := (@X/*@X)/*@X : !a; b w := B : !b;", "a " * 50 + "b"),
+        ("a w := A0 : !a;" + "".join(f"(r) A{n} : x --> A{n + 1} : &i;" for n in range(600)), "a"),
     ],
 )
 def test_refuses_what_is_past_a_limit(source, text):

@@ -1,0 +1,57 @@
+"""The manual's examples run, and print what it says that they print."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ccglab_bridge.formats.compiled import grammar_from_compiled
+from ccglab_bridge.formats.source import grammar_from_source, pairs_from_source
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+READERS = {"ccg": grammar_from_source, "supervision": pairs_from_source, "lisp": grammar_from_compiled}
+
+
+def check_session(run, session):
+    """Each `$` line is a command, fed by `printf ... |` or sent to `> file`; `...` skips output."""
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
+        words, stdin, target = shlex.split(command, comments=True), None, None
+        if words[-2] == ">":
+            *words, _, target = words
+        if words[0] == "printf":
+            stdin, words = words[1].replace("\\t", "\t").replace("\\n", "\n"), words[3:]
+        printed = stdin
+        if words:
+            assert words[0] == "ccglab-bridge", command
+            result = run(*words[1:], stdin=stdin)
+            assert result.exit_code == 0 or shown, f"{command}\n{result.output}"
+            printed = result.stdout if target else result.output
+        if target:
+            Path(target).write_text(printed, encoding="utf-8")
+        pattern = ".*?".join(re.escape("".join(part.split())) for part in shown.split("..."))
+        assert re.search(pattern, "".join(printed.split())), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, run, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+    shutil.copytree(ROOT / "grammars", tmp_path / "grammars")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    names = {}
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if language == "console":
+            check_session(run, block)
+        elif language == "python":
+            exec(block, names)
+        elif language in READERS:
+            assert READERS[language](block)
