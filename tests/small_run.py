@@ -100,6 +100,7 @@ def write_run(folder, iterations=3):
         write_pairs(pairs, run / "train.supervision")
         write_json_lines(run / "train.jsonl", [record(*each) for each in TRAINING])
         write_json_lines(run / "test.jsonl", tested)
+        (run / "dropped.tsv").write_text("lemma\tform\treason\nel\telden\tnot in the corpus\n")
         results = {
             "experiment": "ustun",
             "title": "A small run",

@@ -10,7 +10,7 @@ from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.cli.viewing import number, output_options, rows_to_show, show
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.evaluation.browsing import Selection, allomorphs, heaviest_first
+from ccglab_bridge.evaluation.browsing import Selection, heaviest_first
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.formats.ccglab_files import read_pairs
 from ccglab_bridge.formats.notation import read_category
@@ -38,14 +38,16 @@ def _show_entries(
             return [lexicons.heading(saved), *lexicons.summary(saved.grammar, rows)]
         title = f"{len(entries):,} of {counted(len(saved.grammar.entries), 'entry', 'entries')}"
         tabulate = lexicons.entries_table if features else lexicons.brief_entries_table
-        return [tabulate(ordered, title, rows) if entries else "No entry matches."]
+        listed: list[Block] = [tabulate(ordered, title, rows) if entries else "No entry matches."]
+        rules = [] if selection else saved.grammar.unary_rules
+        return [*listed, tabulate(rules, "Unary rules", rows)] if rules else listed
 
     table = partial(lexicons.entries_table, ordered, limit=rows)
     show(form, blocks, table, lambda: map(lexicons.item_json, ordered[:rows]))
 
 
 def _show_allomorphs(entries: Sequence[Entry], limit: int | None, form: str) -> None:
-    groups, rows = allomorphs(entries), rows_to_show(limit, form, 6)
+    groups, rows = lexicons.general_allomorphs(entries), rows_to_show(limit, form, 6)
     show(
         form,
         lambda: [lexicons.allomorphs_at_a_glance(groups, rows) if groups else "No entry adds a function."],
@@ -62,7 +64,7 @@ def _show_word(saved: Saved, word: str, limit: int | None, form: str) -> None:
     show(
         form,
         lambda: [block for story in found for block in stories.word_blocks(story, rows)],
-        lambda: stories.splits_table(found[0].record, found[0].tested, rows),
+        lambda: stories.all_splits_table(found),
         lambda: map(stories.word_json, found),
     )
 

@@ -8,6 +8,7 @@ from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.grammar import Entry, Item
 from ccglab_bridge.ccg.names import Name, fold
 from ccglab_bridge.ccg.terms import Lambda, constants
+from ccglab_bridge.data.casing import turkish_lower
 
 
 def functions_of(item: Item) -> tuple[Name, ...]:
@@ -38,11 +39,14 @@ def _fits(pattern: Category, category: Category) -> bool:
     return pattern == category
 
 
+def _patterns(texts: Iterable[str]) -> list[str]:
+    """A capital I may be that of `ı`, and a bracket stands for itself."""
+    return [fold(each).replace("[", "[[]") for text in texts for each in (text, turkish_lower(text))]
+
+
 def _spelled(patterns: Sequence[str], text: str) -> bool:
     letters = fold(text)
-    spellings = (letters, letters.strip("-"))
-    # A bracket stands for itself: forms and tags hold brackets more often than users want a set.
-    return any(fnmatchcase(each, fold(p).replace("[", "[[]")) for p in patterns for each in spellings)
+    return any(fnmatchcase(each, pattern) for pattern in patterns for each in (letters, letters.strip("- ")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +64,15 @@ class Selection:
     max_weight: float | None = None
 
     def select(self, entries: Iterable[Entry]) -> list[Entry]:
-        functions = [function.removeprefix("!") for function in self.functions]
+        forms = _patterns(self.forms)
+        functions = _patterns(function.removeprefix("!") for function in self.functions)
         return [
             entry
             for entry in entries
             if (self.min_weight is None or entry.weight >= self.min_weight)
             and (self.max_weight is None or entry.weight <= self.max_weight)
             and (not self.categories or any(_fits(each, entry.category) for each in self.categories))
-            and (not self.forms or _spelled(self.forms, entry.form.text))
+            and (not forms or _spelled(forms, entry.form.text))
             and (not functions or any(_spelled(functions, each.name.text) for each in constants(entry.lf)))
         ]
 

@@ -13,6 +13,7 @@ from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.experiments.runs import RESULTS, Json, is_run, read_json_lines, read_results
+from ccglab_bridge.files import read_text
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
 from ccglab_bridge.learners.spelled import SpelledModel
 from ccglab_bridge.learners.store import is_model, load_model
@@ -22,6 +23,7 @@ _UNTRAINED = "lexicon.ccg"
 _SUPERVISION = "train.supervision"
 _TRAIN_WORDS = "train.jsonl"
 _TEST_WORDS = "test.jsonl"
+_DROPPED = "dropped.tsv"
 _LEXICONS = "lexicons"
 _MODEL = "model"
 
@@ -103,6 +105,12 @@ class Saved:
         path = self._part(name)
         with expecting_run_data(self.path / name):
             return [WordRecord.from_json(line) for line in read_json_lines(path)] if path else []
+
+    def why_dropped(self, word: str) -> list[str]:
+        """The reasons for which a run left out the table rows that have this form."""
+        path = self._part(_DROPPED)
+        rows = [line.split("\t")[-2:] for line in read_text(path).splitlines()[1:]] if path else []
+        return list(dict.fromkeys(row[-1] for row in rows if row[0] == word))
 
     @property
     def reported_files(self) -> list[Path]:

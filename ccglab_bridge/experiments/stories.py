@@ -74,6 +74,8 @@ def word_stories(run: Saved, word: str) -> list[WordStory]:
     wanted = _SPELLING.normal(word)
     records = [(each, False) for each in run.train_words] + [(each, True) for each in run.test_words]
     found = {(each.lf, tested): each for each, tested in records if _SPELLING.normal(each.word) == wanted}
+    if not found and (reasons := run.why_dropped(wanted)):
+        raise InputError(f"{word} was dropped from the word tables: {'; '.join(reasons)}", run.source)
     if not found:
         near = get_close_matches(wanted, sorted({each.word for each, _ in records}))
         hint = f"; the nearest are {', '.join(near)}" if near else ""

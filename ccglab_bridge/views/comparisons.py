@@ -19,7 +19,7 @@ def _overview(comparison: Comparison) -> Table:
     ]
     if answers:
         rows += [
-            ("Test words", len(answers)),
+            ("Test words" + ", judged by tags" * isinstance(answers[0].gold, str), len(answers)),
             ("Right in A", sum(each.a == each.gold for each in answers)),
             ("Right in B", sum(each.b == each.gold for each in answers)),
             ("On which they disagree", len(comparison.disagreements)),

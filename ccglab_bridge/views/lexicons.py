@@ -1,12 +1,12 @@
 """A lexicon as a summary, as a table of entries, and as allomorphs under their functions."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
-from ccglab_bridge.evaluation.browsing import heaviest_first, is_root
+from ccglab_bridge.evaluation.browsing import allomorphs, is_root
 from ccglab_bridge.evaluation.compare import sign
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.views.abridging import abridged, abridged_item
@@ -14,6 +14,8 @@ from ccglab_bridge.views.blocks import Block, counted, left_out
 from ccglab_bridge.views.tables import Cell, Table
 
 ITEM_COLUMNS = ("Form", "Category", "Meaning")
+
+Kind = TypeVar("Kind", bound=Item)
 
 
 def item_cells(item: Item) -> tuple[Cell, Cell, Cell]:
@@ -34,18 +36,37 @@ def entries_table(items: Sequence[Item], title: str = "", limit: int | None = No
     return Table(("Key", *ITEM_COLUMNS, "Weight"), rows, title, left_out(len(items), limit), digits=3)
 
 
+def _features(category: Category) -> int:
+    if isinstance(category, Functor):
+        return _features(category.result) + _features(category.argument)
+    return len(category.features) if isinstance(category, Atom) else 0
+
+
+def variants(items: Sequence[Kind]) -> list[list[Kind]]:
+    """Items grouped if only their long feature lists tell them apart, with the most general first.
+
+    That one speaks for the group, since the weight of a narrower one holds only in its own context.
+    """
+    groups: dict[Hashable, list[Kind]] = {}
+    for item in items:
+        brief = abridged_item(item)
+        groups.setdefault(item.key if brief == item else sign(brief), []).append(item)
+    for group in groups.values():
+        group.sort(key=lambda item: (_features(item.category), -item.weight))
+    return list(groups.values())
+
+
 def brief_entries_table(items: Sequence[Item], title: str = "", limit: int | None = None) -> Table:
-    """`entries_table` with long feature lists hidden. Items that then look alike share the first's row."""
-    briefs = [abridged_item(item) for item in items]
-    if briefs == list(items):
-        return entries_table(items, title, limit)
-    firsts: dict[Hashable, Item] = {}
-    variants = Counter(firsts.setdefault(sign(item), item).key for item in briefs)
-    table = entries_table(list(firsts.values()), title, limit)
+    """Heaviest first, with long feature lists hidden, and one row for each group of `variants`."""
+    groups = sorted(variants(items), key=lambda group: -group[0].weight)
+    briefs = [abridged_item(group[0]) for group in groups[:limit]]
+    table = replace(entries_table(briefs, title), note=left_out(len(groups), limit))
+    if briefs == [group[0] for group in groups[:limit]]:
+        return table
     return replace(
         table,
         columns=(*table.columns, "Variants"),
-        rows=[(*row, count) for row, count in zip(table.rows, variants.values(), strict=False)],
+        rows=[(*row, len(group)) for row, group in zip(table.rows, groups, strict=False)],
         note=f"{table.note} Variants differ in features, which --features shows.".strip(),
     )
 
@@ -91,17 +112,27 @@ def summary(grammar: Grammar, limit: int | None = 10) -> list[Block]:
         f"{len(entries) - len(functors):,} with a basic category (roots) and {len(functors):,} with a slash. "
         f"It ranks meanings {ranking}."
     ]
-    if entries:
-        shown = functors or entries
-        title = "Heaviest entries" if len({entry.weight for entry in shown}) > 1 else "First entries"
-        title += " with a slash" * bool(functors)
-        blocks += [
-            _categories_table(entries, limit),
-            brief_entries_table(heaviest_first(shown), title, limit),
-        ]
-    if rules:
-        blocks.append(brief_entries_table(rules, "Unary rules", limit))
+    blocks.append(_categories_table(entries, limit))
+    if any(abridged(entry.category) != entry.category for entry in functors):
+        # Weights in context say little alone, so a generated grammar shows its morphemes instead.
+        groups = general_allomorphs(functors)
+        shown = dict(list(groups.items())[: limit and 2 * limit])
+        note = left_out(len(groups), len(shown)) + " --allomorphs shows every function and fusion."
+        blocks.append(replace(allomorphs_at_a_glance(shown, 4), note=note.strip()))
+    else:
+        listed = functors or entries
+        title = "Heaviest entries" if len({entry.weight for entry in listed}) > 1 else "First entries"
+        blocks.append(brief_entries_table(listed, title + " with a slash" * bool(functors), limit))
+    if limit is not None and len(rules) > 2 * limit:
+        blocks.append(f"It also has {len(rules):,} unary rules, which --limit 0 lists after the entries.")
+    elif rules:
+        blocks.append(entries_table(rules, "Unary rules"))
     return blocks
+
+
+def general_allomorphs(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """`allomorphs`, with each group of `variants` counted as its most general entry."""
+    return allomorphs(group[0] for group in variants(entries))
 
 
 def allomorphs_at_a_glance(groups: Mapping[str, Sequence[Entry]], limit: int | None) -> Table:

@@ -1,5 +1,6 @@
 """One word's story, and one entry's."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from ccglab_bridge.evaluation.records import WordRecord
@@ -23,6 +24,12 @@ def splits_table(record: WordRecord, tested: bool, limit: int | None = None) -> 
     ]
     columns = ("Split", "Cosines", *(["Mean"] if tested else []), "Outcome")
     return Table(columns, rows, "Candidate splits", left_out(len(record.splits), limit), digits=3)
+
+
+def all_splits_table(stories: Sequence[WordStory]) -> Table:
+    """The splits of one word under each of its meanings."""
+    rows = [(story.record.lf, *row) for story in stories for row in splits_table(story.record, False).rows]
+    return Table(("Meaning", "Split", "Cosines", "Outcome"), rows)
 
 
 def _verdict(story: WordStory) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LONG_WORD = 24
-_INNER_BREAK = re.compile(r"(?<=[,;|])(?=.)|(?<=[])])(?=[/\\]|\){8})")
+_INNER_BREAK = re.compile(r"(?<=[,;|+])(?=.)|(?<=[])])(?=[/\\]|\){8})")
 
 
 def printable(text: str) -> str:

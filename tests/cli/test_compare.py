@@ -89,3 +89,11 @@ def test_models_disagree_on_a_word_table(run, grammars, tmp_path):
     found = compared(run, tmp_path / "ACC", tmp_path / "POSS", "--test", tmp_path / "test.tsv")
     assert found["disagreements"] == [{"word": "keki", "right": "N;ACC", "a": "N;ACC", "b": "N;POSS"}]
     assert "has no model" in run("compare", *grammars, "--test", tmp_path / "test.tsv").stderr
+
+
+def test_a_models_tags_are_read_as_the_runs_functions(run, small_run, tmp_path):
+    rows = [f"{root}\t{root}ler\tN;LOC\n{root}\t{root}lerde\tN;PLU\n" for root in ("ev", "el", "göl")]
+    (tmp_path / "t.tsv").write_text("".join(rows), "utf-8")
+    run("learn", tmp_path / "t.tsv", "-o", tmp_path / "model")
+    first = compared(run, tmp_path / "model", small_run)["disagreements"][0]
+    assert (first["word"], first["a"], first["b"]) == ("göllerde", "(!plu !göl)", "(!loc (!plu !göl))")

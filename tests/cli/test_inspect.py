@@ -46,6 +46,7 @@ def test_json_has_one_line_for_each_entry_in_file_order(run, grammar):
     [
         (["--form", "ler"], [4, 5]),
         (["--form", "-LER"], [4, 5]),
+        (["--form", "LERİ"], [6]),
         (["--form", "s\u0327u"], [2]),
         (["--form", "l?r", "--form", "ev"], [1, 3, 4, 5]),
         (["--function", "!ACC"], [6]),
@@ -184,6 +185,7 @@ def test_mistakes_are_explained(run, grammar, small_run, tmp_path):
         ([tmp_path], 1, "neither a model"),
         ([grammar, "--word", "evler"], 1, "only a run"),
         ([small_run, "--word", "evlar"], 1, "the nearest are evler"),
+        ([small_run, "--word", "Elden"], 1, "dropped from the word tables: not in the corpus"),
         ([small_run, "--entry", 999], 1, "no entry has the key 999"),
         ([grammar, "--category", "N\\"], 2, "expected a category"),
         ([grammar, "--min-weight", "nan"], 2, "not a number"),
