@@ -6,7 +6,7 @@ import click
 
 from ccglab_bridge.cli.console import echo_json
 from ccglab_bridge.data.schemes import scheme_path
-from ccglab_bridge.data.tables import table_text, write_table
+from ccglab_bridge.data.tables import write_table
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, split_record
 from ccglab_bridge.learners.morphogenlex.stages import segment, segmented_rows
@@ -19,15 +19,15 @@ scheme_option = click.option("--scheme", help="A tag scheme, by name or TOML fil
 @click.command("segment")
 @click.argument("table", type=_PATH)
 @click.option("--vectors", required=True, type=_PATH, help="word2vec text or binary, or fastText .vec.")
-@click.option("-o", "--output", "--out", type=_PATH, metavar="FILE", help="Write the table here.")
+@click.option("-o", "--output", "--out", type=_PATH, metavar="FILE", help="Write a table for genlex.")
 @click.option("--threshold", default=THRESHOLD, show_default=True, type=click.FloatRange(-1, 1))
 @click.option("--like", type=_PATH, metavar="TABLE", help="A segmented training table; see above.")
 @scheme_option
 @click.option(
     "--format",
     "style",
-    default="table",
-    type=click.Choice(["table", "json"]),
+    default="text",
+    type=click.Choice(["text", "json"]),
     help="json prints every split with its cosines, and why it was dropped.",
 )
 def command(
@@ -41,8 +41,8 @@ def command(
 ) -> None:
     """Segment the words of a table with word vectors.
 
-    TABLE holds a lemma, a form and tags on each row. The result has a row for each split that has a
-    suffix for every function and passes the threshold at every boundary (Algorithm 1 of Üstün 2017).
+    TABLE holds a lemma, a form and tags on each row. A split is kept if it has a suffix for every
+    function and passes the threshold at every boundary (Algorithm 1 of Üstün 2017).
     With --like, each word instead gets the one split with the best mean cosine (equation 6.1), among
     those made of the training table's suffixes.
     """
@@ -55,4 +55,6 @@ def command(
         for word, splits in judged:
             echo_json(split_record(word, splits))
     elif not output:
-        click.echo(table_text(segmented_rows(judged)), nl=False)
+        for word, splits in judged:
+            kept = " ".join("-".join(split.segments) for split in splits if split.kept)
+            click.echo(f"{word.form}\t{kept or '(no split is kept)'}")

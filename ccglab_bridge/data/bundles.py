@@ -38,12 +38,15 @@ class Bundles:
         chosen = _shared(bundles)
         for function in functions:
             chosen |= _shared([tags for names, tags in self._seen[category] if function in names])
-        # Then the tags that say nothing, such as SG and NOM, where the table has them in such company.
+        for tag in sorted(chosen):
+            if self._meaning(";".join(chosen - {tag})) == (category, functions):
+                chosen.remove(tag)
+        # Tags that say nothing, such as SG and NOM, come back only where the table has them in such company.
         for tag, _ in Counter(tag for tags in bundles for tag in tags).most_common():
             fits = all(any(tag in tags and other in tags for tags in bundles) for other in chosen)
             if fits and self._meaning(";".join([*chosen, tag])) == (category, functions):
                 chosen.add(tag)
-        place = {tag: fmean(tags.index(tag) for tags in bundles if tag in tags) for tag in chosen}
+        place = {tag: fmean(tags.index(tag) / len(tags) for tags in bundles if tag in tags) for tag in chosen}
         return self._separator.join(sorted(chosen, key=lambda tag: (place[tag], tag)))
 
 

@@ -76,7 +76,7 @@ class Cleaner:
 
     def _lookup(self, text: str) -> Codes:
         points = _code_points(text)
-        codes = self._table.take(points)
+        codes = self._table.take(points, mode="wrap")
         if codes.min() == _UNSEEN:
             for point in np.unique(points[codes == _UNSEEN]).tolist():
                 self._table[point] = self._classify(chr(point))
@@ -90,7 +90,8 @@ class Cleaner:
             text = unicodedata.normalize("NFC", text).replace("i\u0307", "i")
             codes = self._lookup(text)
             codes = np.where(codes == _COMBINING, _code_points(text), codes)
-        return codes.compress(codes != _SILENT) if codes.min() == _SILENT else codes
+        spoken: Codes = codes[codes != _SILENT]
+        return spoken
 
     def clean(self, text: str) -> tuple[str, Cleaned]:
         """The cleaned lines of `text`, without empty ones."""
@@ -101,12 +102,13 @@ class Cleaner:
         noise = self._noise(codes, starts, ends)
         keep = in_word & ~_covering(starts[noise], ends[noise], len(codes))
         ends = ends[~noise]
-        last_on_line = np.unique(np.searchsorted(ends, np.flatnonzero(codes == _NEWLINE), side="right")) - 1
-        line_ends = ends[last_on_line[last_on_line >= 0]]
+        words_before = np.searchsorted(ends, np.flatnonzero(codes == _NEWLINE), side="right")
+        line_ends = ends[words_before[np.diff(words_before, prepend=0) > 0] - 1]
         keep[ends] = True
         codes[ends] = _SPACE
         codes[line_ends] = _NEWLINE
-        return codes[keep].tobytes().decode("utf-32-le"), Cleaned(len(line_ends), len(ends), int(noise.sum()))
+        counts = Cleaned(len(line_ends), len(ends), int(np.count_nonzero(noise)))
+        return str(codes.compress(keep).data, "utf-32-le"), counts
 
     @staticmethod
     def _noise(codes: Codes, starts: Places, ends: Places) -> NDArray[np.bool_]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -22,8 +23,9 @@ class Word2Vec:
     dimensions: int = 100
     window: int = 5
     min_count: int = 1
-    epochs: int = 5
-    skip_gram: bool = False
+    epochs: int | None = None
+    """By default, as many as `default_epochs` gives."""
+    skip_gram: bool = True
     seed: int = 1
     workers: int = 1
 
@@ -38,6 +40,11 @@ class Embedded:
     """How many words got a vector."""
 
 
+def default_epochs(tokens: int) -> int:
+    """A small text needs many passes, or its vectors stay the random ones that they start as."""
+    return min(max(ceil(1_000_000 / tokens), 1), 50)
+
+
 def _untrained(settings: Word2Vec) -> Any:
     try:
         from gensim import models
@@ -47,20 +54,19 @@ def _untrained(settings: Word2Vec) -> Any:
         vector_size=settings.dimensions,
         window=settings.window,
         min_count=settings.min_count,
-        epochs=settings.epochs,
         sg=int(settings.skip_gram),
         seed=settings.seed,
         workers=settings.workers,
     )
 
 
-def _train(model: Any, corpus: str, tokens: int) -> None:
+def _train(model: Any, corpus: str, tokens: int, epochs: int) -> None:
     from gensim.models.callbacks import CallbackAny2Vec
 
-    with progress.task("Training word2vec", model.epochs) as advance:
+    with progress.task("Training word2vec", epochs) as advance:
         callback = CallbackAny2Vec()
         callback.on_epoch_end = lambda model: advance(1)
-        model.train(corpus_file=corpus, total_words=tokens, epochs=model.epochs, callbacks=[callback])
+        model.train(corpus_file=corpus, total_words=tokens, epochs=epochs, callbacks=[callback])
 
 
 def embed(
@@ -81,6 +87,6 @@ def embed(
             reason = f"no word occurs {settings.min_count} times" if counts else "holds no words"
             raise InputError(reason, ", ".join(map(str, files)))
         model.build_vocab_from_freq(counts)
-        _train(model, corpus.name, counts.total())
+        _train(model, corpus.name, counts.total(), settings.epochs or default_epochs(counts.total()))
         write_vectors(Vectors(model.wv.index_to_key, model.wv.vectors), scratch)
     return Embedded(counts.total(), len(model.wv))

@@ -13,7 +13,8 @@ from typing import IO, Any, TypeVar
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.files import decode
 
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 1 << 17
+"""Small enough that the arrays made from a block stay in the processor's cache."""
 
 _Item = TypeVar("_Item")
 _CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
@@ -144,7 +144,7 @@ def _rows(path: Path) -> Iterator[_Row]:
 def read_vectors(
     path: str | Path,
     normal: Callable[[str], str] | None = None,
-    wanted: Callable[[str], object] | None = None,
+    wanted: Container[str] | None = None,
 ) -> Vectors:
     """The vectors of a file, whose format is told from its content.
 
@@ -157,7 +157,7 @@ def read_vectors(
     for written, stored, line in _rows(path):
         empty = False
         word = written if normal is None or (written.isalpha() and written.islower()) else normal(written)
-        if wanted is not None and not wanted(word):
+        if wanted is not None and word not in wanted:
             continue
         if word not in found or (word == written and not found[word][2]):
             found[word] = (_numbers(stored, path, line), line, word == written)

@@ -8,7 +8,6 @@ from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 
-from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.data.corpus import clean
 from ccglab_bridge.data.embedding import DEFAULTS, embed
 from ccglab_bridge.data.schemes import Word, read_scheme, scheme_path
@@ -27,11 +26,8 @@ from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs, write_g
 from ccglab_bridge.learners.morphogenlex.choose import Chooser, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import in_training_order, write_project
 from ccglab_bridge.learners.morphogenlex.learn import THESIS_VERSION, thesis_training
-from ccglab_bridge.learners.morphogenlex.model import MorphoGenLexModel
 from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter, split_record
 from ccglab_bridge.learners.morphogenlex.stages import judge_words, read_segmented, segmented_rows
-from ccglab_bridge.learners.spelled import SpelledModel
-from ccglab_bridge.learners.store import save_model
 
 log = logging.getLogger(__name__)
 
@@ -67,10 +63,6 @@ class _Stages:
     def _segmented(self) -> list[Segmented]:
         return read_segmented(self._run / SEGMENTS, self.scheme)[0]
 
-    @cached_property
-    def _grammar(self) -> Grammar:
-        return read_grammar(self._run / GRAMMAR)
-
     def clean(self, folder: Path) -> Json:
         files = self._sources.corpus
         if not files:
@@ -102,11 +94,8 @@ class _Stages:
 
     def test(self, folder: Path) -> Json:
         chooser = Chooser(self._segmenter, chains_of(self._segmented))
-        answers = answer(self._test_words, chooser, self._grammar, self._engine)
+        answers = answer(self._test_words, chooser, read_grammar(self._run / GRAMMAR), self._engine)
         write_json_lines(folder / "test.jsonl", (each.to_json() for each in answers))
-        rows = [word.row() for word in self._training_words]
-        model = MorphoGenLexModel(self._grammar, chooser, self.scheme, Counter(row.tags for row in rows))
-        save_model(SpelledModel.of(model, rows), folder / "model")
         return tally(self._test_words, [each.verdict for each in answers])
 
     def lattice(self, folder: Path) -> Json:
@@ -145,9 +134,7 @@ def _results(run: Run, sources: Sources, engine: Engine, seed: int) -> Json:
     run.stage("genlex", stages.genlex, [segments, train, test, scheme])
     by_engine = {"engine": engine.name, **training}
     lexicon = run.stage("train", stages.train, [run / "lexicon.ccg", run / "train.sup"], by_engine)
-    tested = run.stage(
-        "test", stages.test, [run / GRAMMAR, segments, train, test, word_vectors, scheme], by_engine
-    )
+    tested = run.stage("test", stages.test, [run / GRAMMAR, segments, test, word_vectors, scheme], by_engine)
     lattice = run.stage("lattice", stages.lattice, [train, test, scheme])
     total = tested["all"]
     return {

@@ -48,7 +48,7 @@ class Sources:
         return _OTHER_CORPUS if self.tables else f"{NOT_COMPARABLE} {WHERE_TO_GET_VECTORS}"
 
 
-def _tables(data: Path) -> tuple[Path, ...]:
+def sigmorphon_tables(data: Path) -> tuple[Path, ...]:
     for folder in (data / FOLDER, data):
         paths = tuple(folder / name for name in TABLES)
         if any(path.exists() for path in paths):
@@ -66,7 +66,7 @@ def find_sources(
     folder = None if data is None else Path(data)
     if folder and not folder.is_dir():
         raise InputError("no such data folder; `make data` (ccglab-bridge download) creates one", folder)
-    tables = _tables(folder) if folder else ()
+    tables = sigmorphon_tables(folder) if folder else ()
     if vectors is not None:
         if corpus:
             raise InputError("give a corpus or vectors, not both")

@@ -119,7 +119,7 @@ def lexicon_figures(grammar: Grammar) -> Json:
 
 
 def lexicon_table(lexicon: Json, corpus_tokens: int | None, pairs: int) -> Json:
-    rows = [
+    rows: list[list[Any]] = [
         ["Corpus tokens", corpus_tokens, published.CORPUS_TOKENS],
         ["Training pairs, one for each kept split", pairs, None],
         ["Entries", lexicon["entries"], published.ENTRIES],

@@ -14,6 +14,7 @@ from ccglab_bridge.data.vectors import read_vectors, write_vectors
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.experiments.runs import Json
 from ccglab_bridge.files import write_text
+from ccglab_bridge.learners.morphogenlex.segment import words_to_compare
 
 TEST_WORDS = 500
 TRAIN, TUNING, TEST = "words/train.tsv", "words/tuning.tsv", "words/test.tsv"
@@ -30,30 +31,20 @@ def _treebank_parts(seed: int) -> tuple[list[Row], list[Row]]:
     return [row for row in rows if row.form not in held_out], [row for row in rows if row.form in held_out]
 
 
-def _beginnings(rows: Iterable[Row], scheme: Scheme) -> tuple[set[str], set[str]]:
-    words = [word for row in rows if isinstance(word := scheme.word(row), Word)]
-    return {word.stem for word in words}, {text for word in words for text in (word.root, word.lemma)}
-
-
 def _dropped_lines(part: str, selection: Selection) -> Iterable[str]:
     for row, reason in selection.dropped:
         yield f"{part}\t{row.line or ''}\t{row.lemma}\t{row.tags}\t{row.form}\t{reason}\n"
 
 
 def choose_words(tables: Sequence[Path], vectors_file: Path, scheme: Scheme, seed: int, folder: Path) -> Json:
-    """Write the three word tables, the dropped rows, and the vectors of words that start with a root."""
+    """Write the three word tables, the dropped rows, and the vectors that segmentation compares."""
     if tables:
         train, *parts = (_SPELLING.normal_rows(read_table(path)) for path in tables)
         held_out = [row for part in parts for row in part]
     else:
         train, held_out = _treebank_parts(seed)
-    stems, roots = _beginnings([*train, *held_out], scheme)
-    lengths = sorted(set(map(len, stems)))
-
-    def wanted(word: str) -> bool:
-        return word in roots or not stems.isdisjoint([word[:length] for length in lengths])
-
-    vectors = read_vectors(vectors_file, _SPELLING.normal, wanted)
+    needed = words_to_compare([*train, *held_out], scheme)
+    vectors = read_vectors(vectors_file, _SPELLING.normal, needed)
     training = select_words(train, scheme, vectors)
     testing = select_words(held_out, scheme, vectors, {row.form for row in train})
     write_table(map(Word.row, training.reported(tables[0] if tables else None)), folder / TRAIN)

@@ -6,7 +6,8 @@ from itertools import accumulate, combinations, pairwise
 from math import fsum
 from typing import Any, TypeAlias
 
-from ccglab_bridge.data.schemes import Word
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.schemes import Scheme, Word
 from ccglab_bridge.data.vectors import Vectors
 from ccglab_bridge.formats.notation import lf_text
 
@@ -47,6 +48,14 @@ def all_splits(word: Word, suffixes: int, prefixes: Container[str] | None = None
     places = [cut for cut in range(start + 1, end) if prefixes is None or word.form[:cut] in prefixes]
     for cuts in combinations(places, suffixes - 1) if start < end else ():
         yield tuple(word.form[left:right] for left, right in pairwise((0, start, *cuts, end)))
+
+
+def words_to_compare(rows: Iterable[Row], scheme: Scheme) -> set[str]:
+    """Every word whose vector can matter in segmenting `rows`."""
+    words: set[str] = set()
+    for lemma, form in {(row.lemma, row.form) for row in rows}:
+        words.update(accumulate(form), [lemma], (each.root(lemma) for each in scheme.classes))
+    return words
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,13 @@ from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.learners.morphogenlex.choose import Chooser, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import Order, in_training_order, project_files, write_project
-from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter, Split
+from ccglab_bridge.learners.morphogenlex.segment import (
+    THRESHOLD,
+    Segmented,
+    Segmenter,
+    Split,
+    words_to_compare,
+)
 
 log = logging.getLogger(__name__)
 
@@ -72,11 +78,8 @@ def segment(
     tag_scheme = read_scheme(scheme)
     rows, spelling = normal_table(table)
     chains = chains_of(read_segmented(like, tag_scheme)[0]) if like else None
-    wanted = {row.form[:end] for row in rows for end in range(1, len(row.form) + 1)}
-    wanted |= {each.root(row.lemma) for row in rows for each in tag_scheme.classes} | {
-        row.lemma for row in rows
-    }
-    segmenter = Segmenter(read_vectors(vectors, spelling.normal, wanted.__contains__), threshold)
+    needed = words_to_compare(rows, tag_scheme)
+    segmenter = Segmenter(read_vectors(vectors, spelling.normal, needed), threshold)
     words = select_words(rows, tag_scheme, segmenter.vectors).reported(Path(table))
     return judge_words(words, Chooser(segmenter, chains) if chains else segmenter)
 

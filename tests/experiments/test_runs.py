@@ -1,0 +1,91 @@
+import threading
+
+import pytest
+
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.experiments.runs import open_run, read_json, read_results
+
+
+class Shout:
+    """A stage that counts how often it really runs."""
+
+    def __init__(self, tmp_path):
+        self.source, self.calls = tmp_path / "source.txt", 0
+        self.source.write_text(f"ev {tmp_path.name}")
+
+    def work(self, folder):
+        self.calls += 1
+        (folder / "loud.txt").write_text(self.source.read_text()[:2].upper())
+        return {"letters": 2}
+
+    def __call__(self, out, **options):
+        with open_run(out, "test") as run:
+            assert run.stage("shout", self.work, [self.source], **options) == {"letters": 2}
+        return self.calls, (out / "loud.txt").read_text()
+
+
+def test_a_stage_runs_again_only_when_something_changed(tmp_path):
+    shout, out = Shout(tmp_path), tmp_path / "run"
+    assert shout(out) == shout(out) == (1, "EV")
+    shout.source.touch()
+    assert shout(out) == (1, "EV")
+    shout.source.write_text("el")
+    assert shout(out) == (2, "EL")
+    assert shout(out, settings={"seed": 2}) == (3, "EL")
+    (out / "loud.txt").write_text("damaged")
+    assert shout(out, settings={"seed": 2}) == (4, "EL")
+    assert read_json(out / "manifests/shout.json")["recipe"]["settings"] == {"seed": 2}
+    (out / "manifests/shout.json").write_text("{")
+    assert shout(out, settings={"seed": 2}) == (5, "EL")
+
+
+def test_a_cached_stage_serves_other_runs_unless_damaged(tmp_path):
+    shout = Shout(tmp_path)
+    assert shout(tmp_path / "a", cached=True) == shout(tmp_path / "b", cached=True) == (1, "EV")
+    (tmp_path / "a/loud.txt").write_text("edited in place")
+    assert shout(tmp_path / "c", cached=True)[1] == "EV"
+
+
+def test_a_cache_that_cannot_be_written_does_not_matter(tmp_path, monkeypatch):
+    shout = Shout(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(shout.source))
+    assert shout(tmp_path / "run", cached=True) == (1, "EV")
+
+
+def test_a_failed_stage_leaves_the_earlier_files(tmp_path):
+    shout, out = Shout(tmp_path), tmp_path / "run"
+    shout(out)
+
+    def interrupted(folder):
+        (folder / "loud.txt").write_text("hal")
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), open_run(out, "test") as run:
+        run.stage("shout", interrupted)
+    assert shout(out) == (1, "EV")
+    with pytest.raises(InputError, match="did not finish"):
+        read_results(out)
+
+
+def test_nothing_of_the_users_is_overwritten(tmp_path):
+    shout, out = Shout(tmp_path), tmp_path / "run"
+    with pytest.raises(InputError, match="holds other files"):
+        shout(tmp_path)
+    assert list(tmp_path.iterdir()) == [shout.source]
+    shout(out)
+    with pytest.raises(InputError, match="holds a run of test"), open_run(out, "other"):
+        pass
+    shout.source = out / "loud.txt"
+    with pytest.raises(InputError, match="also an input"):
+        shout(out)
+
+
+def test_a_second_run_waits_for_the_first(tmp_path):
+    shout, out = Shout(tmp_path), tmp_path / "run"
+    second = threading.Thread(target=shout, args=(out,))
+    with open_run(out, "test"):
+        second.start()
+        second.join(0.1)
+        assert shout.calls == 0
+    second.join()
+    assert shout.calls == 1
