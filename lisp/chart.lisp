@@ -57,9 +57,14 @@
 (defun chart-item (place)
   (if (listp place) (chart-at (first place) (second place) (third place)) place))
 
+(defun take-room (items)
+  "Refuse in good time: SBCL cannot recover from a heap that fills during a collection."
+  (declare (fixnum items))
+  (when (minusp (decf *room* items))
+    (past-limit :size "it needs room for more than ~:D derivations" (chart-capacity))))
+
 (defun add-item (item length start)
-  (when (minusp (decf *room*))
-    (past-limit :size "its chart has more than ~:D derivations" (chart-capacity)))
+  (take-room 1)
   (let* ((cell (aref *cells* length start))
          (count (cell-count cell)))
     (when (= count (length (cell-items cell)))

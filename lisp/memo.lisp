@@ -54,6 +54,10 @@
           (t (let ((hash (mix (term-hash (first term) bound) (term-hash (second term) bound))))
                (logxor hash (ash hash -17)))))))
 
+(defun term-size (term)
+  "Its number of conses."
+  (if (consp term) (+ 1 (term-size (car term)) (term-size (cdr term))) 0))
+
 (defvar *meanings* (make-hash-table :test #'lab::alpha-equivalent :hash-function #'term-hash))
 (defvar *terms* (make-array 0 :adjustable t :fill-pointer t))
 
@@ -61,7 +65,8 @@
   (let* ((*reductions-left* +most-reductions+)
          (normal (funcall *normalize* term)))
     (or (gethash normal *meanings*)
-        (setf (gethash normal *meanings*) (vector-push-extend normal *terms*)))))
+        (progn (take-room (ceiling (* 32 (+ 6 (term-size normal))) +bytes-per-item+))
+               (setf (gethash normal *meanings*) (vector-push-extend normal *terms*))))))
 
 (defun find-meaning (item)
   (or (item-meaning item)
@@ -92,7 +97,6 @@
 
 ;;; What is remembered serves later inputs too, until there is this much of it.
 
-(defconstant +most-meanings-kept+ 400000)
 (defconstant +most-states-kept+ 10000)
 
 (defun forget-all ()
@@ -106,7 +110,7 @@
 
 (wrap lab::ccg-deduce (words)
   (clear-chart (length words))
-  (when (or (> (length *terms*) +most-meanings-kept+) (> (hash-table-count *states*) +most-states-kept+))
+  (when (or (> (length *terms*) (/ (chart-capacity) 32)) (> (hash-table-count *states*) +most-states-kept+))
     (forget-all))
   (when (> (sb-kernel:dynamic-usage) (/ (sb-ext:dynamic-space-size) 5))
     (sb-ext:gc :full t))

@@ -28,7 +28,8 @@
   "(:functor result direction modality lexical argument), (:singleton word...) or (:atom name feature...)."
   (flet ((field (name) (gethash name table)))
     (cond ((field 'lab::dir)
-           (list :functor (category-data (field 'lab::result)) (field 'lab::dir) (field 'lab::modal)
+           (list :functor (category-data (field 'lab::result)) (field 'lab::dir)
+                 (or (field 'lab::modal) 'lab::all) ; 3.4's L rules leave one slash without
                  (if (field 'lab::lex) 1 0) (category-data (field 'lab::arg))))
           ((field 'lab::bconst) (cons :singleton (field 'lab::bcat)))
           (t (list* :atom (field 'lab::bcat)
@@ -73,14 +74,18 @@
             (if (= (score one) (score other)) (> (third one) (third other)) (> (score one) (score other))))
           :key #'best-place)))
 
-(defun ranked-totals (likelihood)
-  "(total . places) for each logical form, best first; among equals the one found later, as in CCGlab."
-  (let ((totals '()))
-    (maphash (lambda (lf tally)
-               (declare (ignore lf))
-               (push (cons (if likelihood (log-mass (second tally)) (first tally)) (second tally)) totals))
-             lab::*cky-lf-hashtable*)
-    (stable-sort totals #'> :key #'first)))
+(defun ranked-readings (by-category likelihood best)
+  "(total . places) for each reading, best first; among equals the one found later, as in CCGlab.
+Only the first BEST logical forms are split by category, unless their parts are ranked apart."
+  (flet ((parts (places) (if by-category (split-by-category places) (list places))))
+    (let ((readings '()))
+      (loop for (total places) being the hash-values of lab::*cky-lf-hashtable*
+            do (if likelihood
+                   (dolist (part (parts places)) (push (cons (log-mass part) part) readings))
+                   (push (cons total places) readings)))
+      (loop for (total . places) in (stable-sort readings #'> :key #'first)
+            repeat best
+            nconc (mapcar (lambda (part) (cons total part)) (parts places))))))
 
 (defun induce (words category likelihood)
   "CCG-INDUCE, totalling only derivations that match CATEGORY.
@@ -99,15 +104,12 @@ With LIKELIHOOD a derivation keeps the score that the parser gave it, the sum of
   (use-switches switches)
   (use-grammar items)
   (if (induce words category likelihood)
-      (let* ((totals (ranked-totals likelihood))
-             (all (log-sum-exp (loop for (nil . places) in totals collect (log-mass places))))
-             (readings (loop for (total . places) in totals
-                             repeat (or best (length totals))
-                             nconc (loop for group in (if by-category (split-by-category places) (list places))
-                                         collect (cons total group)))))
-        (cons (loop for (nil . places) in totals sum (length places))
-              (loop for (total . places) in readings
-                    repeat (or best (length readings))
+      (let* ((by-lf (loop for (nil places) being the hash-values of lab::*cky-lf-hashtable* collect places))
+             (derivations (reduce #'+ by-lf :key #'length))
+             (all (log-sum-exp (mapcar #'log-mass by-lf))))
+        (cons derivations
+              (loop for (total . places) in (ranked-readings by-category likelihood (or best derivations))
+                    repeat (or best derivations)
                     for top = (best-place places)
                     collect (list (length places) (double total) (exp (- (log-mass places) all))
                                   (double (score top)) (derivation-data top)))))

@@ -39,6 +39,8 @@
       (destructuring-bind (name &rest arguments) (with-wire-syntax (read-from-string line))
         (list :done (apply (or (getf *handlers* name) (error "There is no request ~S." name)) arguments)))
     (floating-point-overflow (condition) (failure :overflow condition))
+    ((or division-by-zero floating-point-invalid-operation) ()
+      (failure :limit "CCGlab divides by zero when a unary rule's input scores 0"))
     (past-limit (condition) (failure (limit-kind condition) condition))
     (sb-kernel::heap-exhausted-error () (failure :heap "Heap exhausted."))
     (serious-condition (condition) (failure :error condition))))

@@ -33,7 +33,8 @@
   (if (eq iterations :extrapolate)
       (funcall 'lab::update-model-xp "" (single alpha0) (single c))
       (lab::update-model "" iterations (single alpha0) (single c)))
-  (loop for key from 1 to (length lab::*ccg-grammar*)
+  ;; Not the grammar's length, which grows when CCGlab guesses at a word.
+  (loop for key from 1 to (hash-table-count lab::*training-hashtable*)
         collect (double (if (eq iterations :extrapolate)
                             (fifth (gethash key (symbol-value 'lab::*training-hashtable-x4*)))
                             (first (gethash key lab::*training-hashtable*))))))

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import sexpdata
 
 from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
+from ccglab_bridge.ccg.ccglab_ranking import shortest
 from ccglab_bridge.ccg.derivations import Derivation, Meaning
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import Name, symbol
-from ccglab_bridge.ccg.terms import Apply, Bound, Const, Free, Lambda, Term
+from ccglab_bridge.ccg.parser import guessed_entries
+from ccglab_bridge.ccg.terms import Apply, Bound, Const, Free, Lambda, Term, constants
 from ccglab_bridge.engines.ccglab.encoding import DIRECTIONS, MODALITIES, Job
 
 _SLASH_MARKS: dict[str, Any] = {name: mark for mark, name in (DIRECTIONS | MODALITIES).items()}
@@ -19,6 +22,11 @@ def read_reply(text: str) -> list[Any]:
     """A reply as nested lists of numbers and strings."""
     reply: list[Any] = sexpdata.loads(text, true=None)
     return reply
+
+
+def single(number: float) -> float:
+    """One of CCGlab's floats, with the digits that it prints."""
+    return shortest(np.float32(number))
 
 
 class Decoder:
@@ -52,7 +60,7 @@ class Decoder:
             return name
         kind, *parts = data
         if str(kind) == ":guess":
-            return Const(self._name(parts[0]))
+            return constants(guessed_entries(self._name(parts[0]))[0].lf)[0]
         return Lambda(self._term(parts[0])) if str(kind) == ":lambda" else Apply(*map(self._term, parts))
 
     def _derivation(self, data: list[Any], start: int) -> Derivation:
@@ -60,17 +68,18 @@ class Decoder:
         category, lf = self._category(category_data), self._term(term_data)
         item = self._items[key - 1] if key else None
         if not below:
-            item = item or Entry(0, self._words[start], symbol("x"), category, lf)
-            return Derivation(item.category, lf, item=item)
+            item = item or next(e for e in guessed_entries(self._words[start]) if e.category == category)
+            return Derivation(item.category, item.lf, item=item)
         children = []
         for child in below:
             children.append(self._derivation(child, start))
             start += len(list(children[-1].leaves()))
         # 3.4 calls subcomposition O.
-        name = rule.replace("O", "D") if item is None or isinstance(item, Entry) else item.name.text
+        name = rule.replace("O", "D") if item is None or isinstance(item, Entry) else str(item.name)
         return Derivation(category, lf, name, tuple(children), item)
 
     def meaning(self, reading: list[Any]) -> Meaning:
         count, total, probability, score, tree = reading
         derivation = self._derivation(tree, 0)
-        return Meaning(derivation.category, derivation.lf, count, total, probability, derivation, score)
+        category, lf = derivation.category, self._term(tree[3])
+        return Meaning(category, lf, count, single(total), probability, derivation, single(score))

@@ -117,7 +117,9 @@ class Job:
     def names(self) -> dict[str, Named]:
         """What each symbol of `text` stands for, without its `?` or `@`."""
         names: dict[str, Named] = {}
-        for part, numbers in reversed(self._numbered()):
+        question, *groups = self._numbered()
+        # The grammar's first spelling wins.
+        for part, numbers in (question, *reversed(groups)):
             names |= part.template.rule_variables
             names |= {f"n{number}": name for number, name in zip(numbers, part.template.names, strict=True)}
         return names

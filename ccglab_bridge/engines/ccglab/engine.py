@@ -1,22 +1,23 @@
 """Training, ranking and parsing with the user's CCGlab."""
 
 import logging
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from ccglab_bridge import limits
-from ccglab_bridge.ccg.categories import FORWARD, Category
+from ccglab_bridge.ccg.categories import FORWARD, Category, Functor, Singleton
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.rules import RULES, Rule, active_rules, uses_normal_form
-from ccglab_bridge.engines.ccglab.decoding import Decoder
+from ccglab_bridge.engines.ccglab.decoding import Decoder, single
 from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, Template
 from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_SBCL, find_ccglab, find_sbcl
 from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
 from ccglab_bridge.engines.ccglab.shards import Runner
 from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.reach import require_reachable
 from ccglab_bridge.errors import EngineError, InputError, LimitError
 from ccglab_bridge.files import cache_folder
 
@@ -48,14 +49,20 @@ def _switches(scoring: Scoring, beam_exponent: float | None = None) -> str:
     return f"({' '.join(f'{name} {value}' for name, value in values.items())})"
 
 
+def _has_singleton(category: Category) -> bool:
+    if isinstance(category, Functor):
+        return _has_singleton(category.result) or _has_singleton(category.argument)
+    return isinstance(category, Singleton)
+
+
 def _shown(words: Sequence[Name]) -> str:
-    return f"`{' '.join(map(str, words))}`"
+    return f"`{textwrap.shorten(' '.join(map(str, words)), 200)}`"
 
 
-def _too_long(words: Sequence[Name]) -> LimitError | None:
-    if len(words) <= limits.INPUT_TOKENS:
-        return None
-    return LimitError(f"{_shown(words[:5])}... has {len(words)} tokens; the limit is {limits.INPUT_TOKENS}")
+def _parse_question(words: Sequence[Name], category: Category | None, options: str) -> Template:
+    question = Template()
+    question.text = f"{question.words(words)} {question.category(category) if category else 'nil'} {options}"
+    return question
 
 
 def _pairs_question(pairs: Sequence[Pair]) -> Template:
@@ -64,7 +71,7 @@ def _pairs_question(pairs: Sequence[Pair]) -> Template:
     return question
 
 
-def _shared_requests(head: str, jobs: Sequence[Job], about: Sequence[str]) -> tuple[list[Request], list[int]]:
+def _shared_requests(head: str, jobs: Iterable[Job], about: Sequence[str]) -> tuple[list[Request], list[int]]:
     """One request for all jobs of the same shape, and the number of each job's request."""
     requests: list[Request] = []
     numbers: list[int] = []
@@ -95,7 +102,7 @@ class CCGlabEngine:
     ) -> None:
         install, sbcl = find_ccglab(home), find_sbcl()
         if install is None:
-            raise EngineError(f"CCGlab was not found; {HOW_TO_GET_CCGLAB}, or use --engine python")
+            raise EngineError(f"CCGlab was not found; {HOW_TO_GET_CCGLAB}")
         if sbcl is None:
             raise EngineError(f"CCGlab needs SBCL, which is not on PATH; {HOW_TO_GET_SBCL}")
         self.install = install
@@ -108,7 +115,7 @@ class CCGlabEngine:
     def version(self) -> Version:
         return self.install.version
 
-    def _check(self, scoring: Scoring, extrapolate: bool = False) -> None:
+    def _check(self, grammar: Grammar, scoring: Scoring) -> None:
         if scoring.version != self.version:
             raise EngineError(
                 f"this asks for CCGlab {scoring.version}, but {self.install.source} is {self.version}, which "
@@ -117,7 +124,7 @@ class CCGlabEngine:
         newer = {
             "normal-form parsing": uses_normal_form(scoring),
             "unknown-word guessing": scoring.guess_unknown,
-            "extrapolation": extrapolate,
+            "singleton categories": any(_has_singleton(item.category) for item in grammar.items),
         }
         if self.version == "3.4" and (wanted := [feature for feature, on in newer.items() if on]):
             raise EngineError(f"CCGlab 3.4 has no {' or '.join(wanted)}; 7.3 has")
@@ -128,10 +135,8 @@ class CCGlabEngine:
             raise InputError(
                 "CCGlab trains only with the `ccglab` estimator; `likelihood` needs --engine python"
             )
-        self._check(settings.scoring, settings.extrapolate)
-        for pair in pairs:
-            if error := _too_long(pair.words):
-                raise error
+        self._check(grammar, settings.scoring)
+        require_reachable(grammar, pairs, settings.scoring)
         switches = _switches(settings.scoring, settings.beam_exponent if settings.beam else None)
         passes = ":extrapolate" if settings.extrapolate else settings.steps
         schedule = f"{passes} {float(settings.alpha0)!r} {float(settings.c)!r}"
@@ -144,7 +149,7 @@ class CCGlabEngine:
             runner, line = self._runner, f"(:update {switches} {steps} {schedule})"
         [weights] = runner.run("CCGlab: training", [Request(line, "updating the weights")])
         keys = (item.key for item in grammar.items)
-        return grammar.reweighted(dict(zip(keys, weights, strict=True)), settings.scoring)
+        return grammar.reweighted(dict(zip(keys, map(single, weights), strict=True)), settings.scoring)
 
     def _steps(self, grammar: Grammar, pairs: Sequence[Pair], switches: str) -> str:
         """The weights, each shard's derivatives, and each pair's shard and keys, for `:update`."""
@@ -176,36 +181,32 @@ class CCGlabEngine:
     ) -> list[Parse]:
         """The `best` readings of each input (`None`: all), counting derivations that match `category`.
 
-        A reading is a category with a logical form, or without `by_category` a logical form. Its
-        `score` is that form's total over all categories. An input past a limit is named in a warning,
-        and has no readings and `exact` false.
+        A reading is a category with a logical form, or without `by_category` a logical form. Under
+        `ccglab` scoring its `score` is that form's total over all categories. An input past a limit
+        is named in a warning, and has no readings and `exact` false.
         """
-        self._check(grammar.scoring)
+        self._check(grammar, grammar.scoring)
         encoder = Encoder(grammar)
-        options = f"{'nil' if best is None else best} {_flag(by_category)}"
-        options += f" {_flag(grammar.scoring.estimator == 'likelihood')}"
-        asked = list(dict.fromkeys(tuple(words) for words in inputs if words and not _too_long(words)))
-        jobs = []
-        for words in asked:
-            question = Template()
-            question.text = (
-                f"{question.words(words)} {question.category(category) if category else 'nil'} {options}"
-            )
-            jobs.append(encoder.job(words, question))
-        about = [f"parsing {_shown(words)}" for words in asked]
-        requests, numbers = _shared_requests(f":rank {_switches(grammar.scoring)}", jobs, about)
+        likelihood = grammar.scoring.estimator == "likelihood"
+        options = f"{'nil' if best is None else best} {_flag(by_category)} {_flag(likelihood)}"
+        jobs = {
+            words: encoder.job(words, _parse_question(words, category, options))
+            for words in dict.fromkeys(map(tuple, inputs))
+            if 0 < len(words) <= limits.INPUT_TOKENS
+        }
+        about = [f"parsing {_shown(words)}" for words in jobs]
+        requests, numbers = _shared_requests(f":rank {_switches(grammar.scoring)}", jobs.values(), about)
         values = self._runner.run("CCGlab: ranking", requests, keep_going=True)
-        answers = {words: (job, values[n]) for words, job, n in zip(asked, jobs, numbers, strict=True)}
-        return [self._parse(tuple(words), encoder, answers) for words in inputs]
+        answers = {words: values[number] for words, number in zip(jobs, numbers, strict=True)}
+        too_long = LimitError(f"it has more than {limits.INPUT_TOKENS} tokens")
 
-    @staticmethod
-    def _parse(words: tuple[Name, ...], encoder: Encoder, answers: dict[tuple[Name, ...], Any]) -> Parse:
-        job, value = answers.get(words, (None, _too_long(words)))
-        if isinstance(value, LimitError):
-            logger.warning("%s", value)
-            return Parse(words, exact=False)
-        if value is None:
-            return Parse(words)
-        derivations, *readings = value
-        meanings = tuple(map(Decoder(job, words).meaning, readings))
-        return Parse(words, derivations, meanings, unknown=encoder.unknown(words))
+        def parsed(words: tuple[Name, ...]) -> Parse:
+            answer = answers.get(words, too_long)
+            if isinstance(answer, LimitError):
+                logger.warning("stopped parsing %s: %s", _shown(words), answer)
+                return Parse(words, exact=False)
+            derivations, *readings = answer
+            meanings = tuple(map(Decoder(jobs[words], words).meaning, readings))
+            return Parse(words, derivations, meanings, unknown=encoder.unknown(words))
+
+        return [parsed(tuple(words)) if words else Parse(()) for words in inputs]

@@ -123,6 +123,15 @@ class Process:
         return EngineError(f"SBCL {how} while {about}" + (f": {words}" if words else ""))
 
 
+def sbcl_version(sbcl: Path) -> str:
+    """`2.2.9`, as that SBCL gives it. Raises `EngineError` if it does not run."""
+    try:
+        said = subprocess.run([sbcl, "--version"], capture_output=True, check=True, timeout=30).stdout
+    except (OSError, subprocess.SubprocessError) as error:
+        raise EngineError(f"{sbcl} does not run: {error}") from None
+    return said.decode(errors="replace").removeprefix("SBCL").strip()
+
+
 def heap_error(about: str, heap_mb: int) -> EngineError:
     return EngineError(f"SBCL ran out of its {heap_mb:,} MB heap while {about}; {MORE_HEAP}")
 

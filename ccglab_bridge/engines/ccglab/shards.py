@@ -45,7 +45,7 @@ class Runner:
             with locked(self._folder / "lock"):
                 if not fasl.exists():
                     with replacing(fasl) as scratch:
-                        arguments = ["build", self._install.source, scratch]
+                        arguments: list[str | Path] = ["build", self._install.source, scratch]
                         with Process(self._sbcl, arguments, _BUILD_HEAP_MB) as process:
                             process.wait(f"compiling {self._install.source}")
         return fasl
@@ -69,9 +69,9 @@ class Runner:
             return parts[0]
         kind, message = str(parts[0]), parts[1]
         if kind == ":size":
-            return LimitError(f"stopped {request.about}: {message}; {MORE_HEAP}")
+            return LimitError(f"{message}; {MORE_HEAP}")
         if kind == ":limit":
-            return LimitError(f"stopped {request.about}: {message}")
+            return LimitError(message)
         if kind == ":heap":
             raise heap_error(request.about, self._resources.heap_mb)
         if kind == ":overflow":
@@ -107,7 +107,7 @@ class Runner:
                 for number, reply in answers:
                     value = values[missing[number]] = self._value(todo[number], reply)
                     if isinstance(value, LimitError) and not keep_going:
-                        raise value
+                        raise LimitError(f"stopped {todo[number].about}: {value}")
                     advance(todo[number].size)
         except KeyboardInterrupt:
             kept = "" if self._cache is None else "; finished shards are kept, and the same command resumes"

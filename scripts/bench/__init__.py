@@ -1,0 +1,1 @@
+"""`make bench`: every command timed beside its peer. See docs/performance.md."""

@@ -1,0 +1,116 @@
+"""Timing one process, with its peak memory, and the rows of the table."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+Argument = str | int | Path
+
+_REPEAT_BELOW_SECONDS = 1
+_REPEATS = 3
+
+
+class SkippedError(Exception):
+    """A benchmark lacks its data, CCGlab or a peer."""
+
+
+class FailedError(Exception):
+    """A timed process failed, or two that should agree do not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    seconds: float
+    """The whole process, by the wall clock."""
+    megabytes: float
+    """Peak resident memory of the process and its children together."""
+    output: str
+
+    @property
+    def inner_seconds(self) -> float:
+        """The timed call alone, which such a process prints last."""
+        return float(self.output.split()[-1])
+
+    @property
+    def answer(self) -> str:
+        """What it prints before that, for checking that a peer did the same job."""
+        return self.output.split()[-2]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    work: str
+    input: str
+    command: Measure | None = None
+    api: Measure | None = None
+    peer_name: str = ""
+    peer: Measure | None = None
+    target: str = ""
+    note: str = ""
+
+
+def _watch_memory(pid: int, finished: threading.Event, peak: list[int]) -> None:
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        family, listed_at = [root], time.monotonic()
+        while not finished.wait(0.01):
+            # Listing children costs more than asking their size.
+            if time.monotonic() - listed_at > 0.2:
+                family, listed_at = [root, *root.children(recursive=True)], time.monotonic()
+            total = 0
+            for process in family:
+                with suppress(psutil.Error):
+                    total += process.memory_info().rss
+            peak[0] = max(peak[0], total)
+
+
+def _once(command: Sequence[Argument], stdin: Path | None, variables: Mapping[str, str]) -> Measure:
+    finished, peak = threading.Event(), [0]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | dict(variables)
+    with Path(stdin or os.devnull).open("rb") as source, tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        with subprocess.Popen(
+            list(map(str, command)), stdin=source, stdout=output, stderr=subprocess.PIPE, env=environment
+        ) as process:
+            watcher = threading.Thread(target=_watch_memory, args=(process.pid, finished, peak), daemon=True)
+            watcher.start()
+            errors = process.communicate()[1].decode(errors="replace")
+            seconds = time.perf_counter() - start
+        finished.set()
+        watcher.join()
+        if process.returncode:
+            raise FailedError(f"`{' '.join(map(str, command))[:200]}` failed: {errors.strip()[-400:]}")
+        output.seek(max(0, output.tell() - 1000))
+        return Measure(seconds, peak[0] / 1e6, output.read().decode(errors="replace"))
+
+
+def measure(
+    command: Sequence[Argument],
+    stdin: Path | None = None,
+    variables: Mapping[str, str] | None = None,
+    before: Callable[[], object] = lambda: None,
+) -> Measure:
+    """Run `command`, calling `before` ahead of each run. A short one gives the best of a few."""
+    runs: list[Measure] = []
+    while len(runs) < _REPEATS and all(run.seconds < _REPEAT_BELOW_SECONDS for run in runs):
+        before()
+        runs.append(_once(command, stdin, variables or {}))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def bridge(*arguments: Argument) -> list[Argument]:
+    return [Path(sys.executable).with_name("ccglab-bridge"), *arguments]
+
+
+def call(name: str, *arguments: Argument) -> list[Argument]:
+    """The command that times one function of `calls`."""
+    return [sys.executable, "-m", "scripts.bench.calls", name, *arguments]

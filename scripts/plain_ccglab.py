@@ -1,0 +1,66 @@
+"""CCGlab with none of our driver: it loads our files, trains and saves, as its manual describes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ccglab_bridge.ccg.grammar import Grammar, Pair
+from ccglab_bridge.ccg.names import Name, escaped
+from ccglab_bridge.ccg.rules import uses_normal_form
+from ccglab_bridge.engines.ccglab.install import Install
+from ccglab_bridge.formats.ccglab_files import write_grammar, write_pairs
+from ccglab_bridge.formats.tokens import name_token
+
+
+def _lisp_string(text: str | Path) -> str:
+    return escaped(str(text), '"')
+
+
+def _timed(form: str) -> str:
+    """Prints the value of `form` if it is a count, then its seconds."""
+    seconds = "(/ (- (get-internal-real-time) start) 1.0 internal-time-units-per-second)"
+    report = f'(format t "~%~A ~F~%" (if (integerp value) value "-") {seconds})'
+    return f"(let* ((start (get-internal-real-time)) (value {form})) {report})"
+
+
+def _command(install: Install, grammar: Grammar, folder: Path, forms: Sequence[str]) -> list[str]:
+    write_grammar(grammar, folder / ("job.ind" if install.version == "3.4" else "job.ccg.lisp"))
+    start = [
+        "(setf sb-ext:*default-external-format* :utf-8)",
+        # Stands in for the LALR add-on, which only compiles text grammars.
+        "(defun make-parser (&rest tables) (declare (ignore tables)) '(defun no-text-parser ()))",
+        f"(load {_lisp_string(install.source)})",
+        "(reset-globals)",
+        f"(assert (load-model {_lisp_string(folder / 'job')}))",
+    ]
+    options = [part for form in (*start, *forms) for part in ("--eval", form)]
+    return ["sbcl", "--dynamic-space-size", "3800", "--disable-ldb", "--non-interactive", *options]
+
+
+def training_command(
+    install: Install, grammar: Grammar, pairs: Sequence[Pair], folder: Path
+) -> tuple[list[str], Path]:
+    """Write a job into `folder`; the command that trains it with N=5, alpha0=c=0.1, and its output."""
+    write_pairs(pairs, folder / "job.sup")
+    saved, added = ("trained.ind", "") if install.version == "3.4" else ("trained", ".ccg.lisp")
+    forms = [
+        f"(load-supervision {_lisp_string(folder / 'job')})",
+        _timed('(update-model "job" 5 0.1 0.1)'),
+        f"(save-training {_lisp_string(folder / saved)})",
+    ]
+    return _command(install, grammar, folder, forms), folder / (saved + added)
+
+
+def parsing_command(
+    install: Install, grammar: Grammar, inputs: Sequence[Sequence[Name]], folder: Path
+) -> list[str]:
+    """The command with which 7.3 parses `inputs`, reduces every logical form, and prints their number.
+
+    It leaves out CCGlab's ranking, which would compare each form with all the others.
+    """
+    listed = "".join(f"({' '.join(map(name_token, words))})" for words in inputs)
+    count = f"""
+        (loop for words in '({listed}) when (ccg-deduce words)
+              sum (loop for number from 1 for cell = (list (length words) 1 number)
+                        while (gethash cell *cky-hashtable*) count (beta-normalize-outer (cky-sem cell))))"""
+    switch = f"(setf *nf-parse* {'t' if uses_normal_form(grammar.scoring) else 'nil'})"
+    return _command(install, grammar, folder, [switch, _timed(count)])
