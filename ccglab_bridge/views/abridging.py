@@ -11,11 +11,11 @@ _MOST_FEATURES = 4
 
 
 def abridged(category: Category) -> Category:
-    """`category` with `N[...]` for each atom that has more than four features. For display only."""
+    """`category` with `N[…]` for each atom that has more than four features. For display only."""
     if isinstance(category, Functor):
         return replace(category, result=abridged(category.result), argument=abridged(category.argument))
     if isinstance(category, Atom) and len(category.features) > _MOST_FEATURES:
-        text = f"{category.name}[...]"
+        text = f"{category.name}[…]"
         return Atom(Name(fold(text), text))
     return category
 

@@ -82,7 +82,7 @@ def test_long_feature_lists_are_hidden_until_asked_for(run, grammar, monkeypatch
     features = ",".join(f"feature{number}=value" for number in range(9))
     grammar.write_text("".join(f"ev n := N[{features},last={last}] : !ev;\n" for last in "ab"))
     assert run("inspect", grammar, "--form", "ev").stdout.split("\n")[3].split()[2:] == [
-        "N[...]",
+        "N[…]",
         "!ev",
         "1.000",
         "2",
