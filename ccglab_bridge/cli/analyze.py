@@ -29,7 +29,10 @@ class _Answer:
 def _answers(
     model: SpelledModel, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int
 ) -> Iterator[_Answer]:
-    for place, line in [("", word) for word in words] or listed_lines("a word, or word<TAB>lemma,"):
+    headings = () if model.knows("word") else ("word", "words")
+    for place, line in [("", word) for word in words] or listed_lines(
+        ("form", "lemma", "segments"), headings
+    ):
         try:
             query = word_query(tidy(line), None, segments) if words else read_word_query(line)
             asked = query.word, query.lemma or lemma, query.segments

@@ -59,7 +59,7 @@ def command(source: str, query: tuple[str, ...], best: int, style: str) -> None:
         raise click.UsageError("give both LEMMA and TAGS, or neither to read standard input")
     model = load_model(source)
     failed = False
-    for place, line in [("", "\t".join(query))] if query else listed_lines("lemma<TAB>tags"):
+    for place, line in [("", "\t".join(query))] if query else listed_lines(("lemma", "tags")):
         lemma, tags, forms = tidy(line), "", []
         try:
             lemma, tags = read_lemma_query(line, lambda tags: not model.unknown_tags(tags))

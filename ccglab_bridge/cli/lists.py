@@ -1,21 +1,20 @@
-"""A word list on standard input, in which one bad line does not stop the rest."""
+"""A word list on standard input."""
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from ccglab_bridge.cli.console import STDIN, input_lines
-from ccglab_bridge.data.queries import is_list_header, list_cells
+from ccglab_bridge.data.queries import list_items
 
 logger = logging.getLogger(__name__)
 
 
-def listed_lines(expected: str) -> Iterator[tuple[str, str]]:
-    """Each line with its place, such as `<stdin>:3: `, without blank rows or a header."""
+def listed_lines(fields: Sequence[str], lone_headings: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+    """Each input with its place, such as `<stdin>:3: `. Typed input has no title or header."""
     if sys.stdin.isatty():
-        logger.info("Type %s on each line; Ctrl-D ends.", expected)
-    for number, line in input_lines():
-        if is_list_header(line):
-            logger.info("%s:%d: read as a header", STDIN, number)
-        elif list_cells(line):
-            yield f"{STDIN}:{number}: ", line
+        logger.info("Reading from the keyboard, one input per line; Ctrl-D ends.")
+        lines: Iterator[tuple[int, str]] = (each for each in input_lines() if each[1].strip())
+    else:
+        lines = list_items(input_lines(), fields, lone_headings)
+    return ((f"{STDIN}:{number}: ", line) for number, line in lines)

@@ -179,7 +179,10 @@ class Spelling:
         part_of_speech, capital = _part_of_speech(tags), typed[:1].isupper() and not typed.isupper()
         return max(
             self.written[key],
-            key=lambda way: (way.part_of_speech == part_of_speech, way.stem[:1].isupper() == capital),
+            key=lambda way: (
+                way.part_of_speech == part_of_speech,
+                way.stem[:1].isupper() if capital else not way.lemma[:1].isupper(),
+            ),
         )
 
     def _keeps_typing(self, text: str) -> bool:

@@ -16,7 +16,7 @@ from ccglab_bridge.errors import InputError
 logger = logging.getLogger(__name__)
 
 _SAMPLE = 500
-_MOST_TITLE_LINES = 10
+MOST_TITLE_LINES = 10
 _REVERSED_SHARE = 0.6
 _ADD_HEADER = "add a header row that names lemma, form and tags"
 _SPACES = "  "
@@ -92,9 +92,9 @@ def split_lines(text: str) -> list[Line]:
     separator = "\t"
     if 2 * sum("\t" in line.strip() for line in sample) <= len(sample):
         separator = max(
-            _SEPARATORS, key=lambda each: sum(_row_likeness(_cells(line, each)) for line in sample)
+            _SEPARATORS, key=lambda each: sum(_row_likeness(row_cells(line, each)) for line in sample)
         )
-    lines = [Line(number, cells) for number, line in numbered if (cells := _cells(line, separator))]
+    lines = [Line(number, cells) for number, line in numbered if (cells := row_cells(line, separator))]
     lines = [line for line in lines if not _is_comment(line.cells)]
     rows = [line.cells for line in lines if sum(map(bool, line.cells)) >= 3]
     margin = min((next(i for i, cell in enumerate(cells) if cell) for cells in rows), default=0)
@@ -103,12 +103,12 @@ def split_lines(text: str) -> list[Line]:
 
 def find_layout(lines: Sequence[Line], path: str | Path) -> tuple[Layout, Sequence[Line]]:
     """What the columns hold, and the lines below any title and header."""
-    for index, line in enumerate(lines[:_MOST_TITLE_LINES]):
+    for index, line in enumerate(lines[:MOST_TITLE_LINES]):
         if is_header(line.cells) and not any(_is_row(above.cells) for above in lines[:index]):
             return _named_layout(line, path), lines[index + 1 :]
     layout = _guessed_layout(lines[:_SAMPLE], path)
     start = 0
-    while start < min(_MOST_TITLE_LINES, len(lines) - 1) and _is_title(
+    while start < min(MOST_TITLE_LINES, len(lines) - 1) and _is_title(
         lines[start], lines[start + 1 :], layout
     ):
         logger.info("%s:%d: read as a title or header, not as a row", path, lines[start].number)
@@ -116,7 +116,7 @@ def find_layout(lines: Sequence[Line], path: str | Path) -> tuple[Layout, Sequen
     return layout, lines[start:]
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def row_cells(line: str, separator: str) -> list[str]:
     """Cells, with tags rejoined where their own separator is the file's and nothing quoted them."""
     cells = split_cells(line, separator)
     if separator not in ",;|" or len(cells) <= 3 or any(separator in cell for cell in cells):

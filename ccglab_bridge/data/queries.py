@@ -1,15 +1,16 @@
 """The lines of a word list: words to analyse, or lemmas with tags to inflect."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ccglab_bridge.data.columns import heading, is_bundle, split_cells
+from ccglab_bridge.data.columns import MOST_TITLE_LINES, heading, is_bundle, row_cells, split_cells
 from ccglab_bridge.data.tables import split_segments, tidy_tags
 from ccglab_bridge.errors import InputError
 
 _SPREADSHEET_SEPARATOR = re.compile("[,;]")
 _AFTER_LEMMA = re.compile("[,; ]")
+_TITLE_MARK = re.compile(r"[ #:=]")
 _MOST_LEMMA_WORDS = 20
 
 
@@ -20,16 +21,51 @@ class WordQuery:
     segments: tuple[str, ...] | None = None
 
 
-def list_cells(line: str) -> list[str]:
-    """A line's cells, between tabs, or else between a spreadsheet's commas or semicolons."""
+def list_cells(line: str, separator: str | None = None) -> list[str]:
+    return row_cells(line, separator) if separator else split_cells(line, _separator(line))
+
+
+def _separator(line: str) -> str:
+    """A tab, or else a spreadsheet's comma or semicolon."""
     mark = None if "\t" in line else _SPREADSHEET_SEPARATOR.search(line)
-    return split_cells(line, mark[0] if mark else "\t")
+    return mark[0] if mark else "\t"
 
 
-def is_list_header(line: str) -> bool:
-    """`word<TAB>lemma`, `Lemma,Tags` and the like. One cell alone may well be a word."""
-    roles = list(map(heading, list_cells(line)))
-    return None not in roles and len(set(roles)) > 1
+def list_items(
+    lines: Iterable[tuple[int, str]], fields: Sequence[str], lone_headings: Collection[str] = ()
+) -> Iterator[tuple[int, str]]:
+    """Numbered lines without blank rows, a header, or titles above it. Under a header, they come as `fields`.
+
+    Lines pass as they arrive, except opening ones that may yet prove to be titles.
+    """
+    held: list[tuple[int, str]] | None = []
+    columns: list[int] = []
+    separator = None
+    for number, line in ((number, part) for number, text in lines for part in text.split("\r")):
+        if not (cells := list_cells(line, separator)):
+            continue
+        roles = [heading(cell) for cell in cells] if number <= MOST_TITLE_LINES and not columns else []
+        if fields[0] in roles and len(set(roles) - {None}) > 1:
+            held = None
+            if roles != list(fields[: len(roles)]):
+                columns = [roles.index(field) if field in roles else len(roles) for field in fields]
+                separator = _separator(line)
+        elif held is not None and len(cells) == 1 and cells[0].lower() in lone_headings:
+            held = None
+        elif held is not None and len(held) < MOST_TITLE_LINES and _may_be_title(cells):
+            held.append((number, line.lstrip()))
+        else:
+            yield from held or ()
+            held = None
+            yield (
+                number,
+                "\t".join("".join(cells[at : at + 1]) for at in columns) if columns else line.lstrip(),
+            )
+    yield from held or ()
+
+
+def _may_be_title(cells: Sequence[str]) -> bool:
+    return bool(_TITLE_MARK.search(cells[0])) and not any(map(is_bundle, cells))
 
 
 def word_query(word: str, lemma: str | None = None, segments: str | None = None) -> WordQuery:
@@ -41,8 +77,8 @@ def word_query(word: str, lemma: str | None = None, segments: str | None = None)
 
 def read_word_query(line: str) -> WordQuery:
     """`word`, then perhaps its lemma, then perhaps its segments."""
-    cells = list_cells(line.lstrip())
-    if not 1 <= len(cells) <= 3 or any(map(is_bundle, cells[1:])):
+    cells = list_cells(line)
+    if not (1 <= len(cells) <= 3 and cells[0]) or any(map(is_bundle, cells[1:])):
         raise InputError("a line is word, or word<TAB>lemma, or word<TAB>lemma<TAB>segments")
     return word_query(*cells)
 

@@ -6,6 +6,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from ccglab_bridge.data.casing import turkish_lower
 from ccglab_bridge.data.conll import Token, read_tokens
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.errors import BridgeError
@@ -32,6 +33,7 @@ _VERB_DERIVATIONS = {
     "PresPart": "PTCP.PRS", "PresNom": "PTCP.PRS", "PastPart": "PTCP.PST", "PastNom": "PTCP.PST",
     "FutPart": "PTCP.FUT", "FutNom": "PTCP.FUT", "After": "CVB.SEQ", "Ger": "CVB.MAN", "When": "CVB.TEMP",
 }  # fmt: skip
+_UNACCENTED = str.maketrans("çğıöşü", "cgiosu")
 _PLURAL = re.compile("l[ae]r")
 
 
@@ -57,6 +59,19 @@ def treebank_rows(derived_verbs: bool = False) -> tuple[Row, ...]:
     voices, participles and converbs: `oku`, `V;PTCP.PST;PSS1S`, `okuduğum`.
     """
     return tuple(row for word in _words() if (derived_verbs or len(word) == 1) and (row := _row(word)))
+
+
+def analyser_rows() -> list[Row]:
+    """The rows for the ready model: with derived verbs, and without words typed as `gunde` for `günde`."""
+    return [row for row in treebank_rows(derived_verbs=True) if not _lacks_accents(row)]
+
+
+def _lacks_accents(row: Row) -> bool:
+    # The lemma's last letter may change by rule: ağaç, ağacı.
+    pairs = zip(turkish_lower(row.lemma)[:-1], turkish_lower(row.form), strict=False)
+    return any(
+        own != typed and own.translate(_UNACCENTED) == typed.translate(_UNACCENTED) for own, typed in pairs
+    )
 
 
 def _words() -> Iterator[list[Token]]:

@@ -46,7 +46,7 @@ def _recipe_checksum() -> int:
 
 
 def _learn_turkish() -> SpelledModel:
-    from ccglab_bridge.data.treebank import treebank_rows
+    from ccglab_bridge.data.treebank import analyser_rows
 
     logger.info("Learning the %s model from turkish-treebanks; this happens once.", READY_MODEL)
-    return learn(treebank_rows(derived_verbs=True))
+    return learn(analyser_rows())

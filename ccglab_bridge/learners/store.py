@@ -36,6 +36,8 @@ def check_destination(folder: str | Path) -> None:
         return
     if not target.is_dir():
         raise InputError("is a file; a model is a folder, so choose another name", folder)
+    if target.samefile(Path.cwd()):
+        raise InputError("is the current folder, which a model would replace; choose another folder", folder)
     present = set(_files(target))
     if not present:
         return

@@ -72,6 +72,18 @@ def test_analyze_reads_a_word_list_as_saved_and_agrees_with_the_api(run, models)
     )
 
 
+def test_a_one_column_list_may_have_a_header(run, models):
+    found = records(run("analyze", models / "lattice", "--format", "json", stdin="Word\nevler\n"))
+    assert [each["word"] for each in found] == ["evler"]
+
+
+def test_a_header_orders_the_columns_and_ends_the_title(run, models):
+    listed = "Field notes\r# May 3\rnote,tags,lemma\rchecked,N;PL;DAT,kol\r"
+    assert run("generate", models / "lattice", stdin=listed).stdout == "kol\tN;PL;DAT\tkollara\n"
+    found = records(run("analyze", models / "lattice", "--format", "json", stdin="kol saati\nevler\n"))
+    assert [each["word"] for each in found] == ["kol saati", "evler"]
+
+
 def test_misses_are_explained_and_a_bad_line_does_not_stop_the_batch(run, models):
     listed = f"gölqq\t\tgöl qq\nde-göl\n{'a' * 500}\ngöl-e\n"
     result = run("analyze", models / "morpheme", "--format", "json", stdin=listed)
@@ -96,6 +108,14 @@ def test_generate_takes_lines_in_any_usual_shape(run, models):
     lines = run("generate", models / "lattice", stdin=listed).stdout.splitlines()
     assert lines[0] == "kol\tN;PL;DAT\tkollara"
     assert [line.split("\t")[2] for line in lines] == ["kollara"] * 5
+
+
+@pytest.mark.parametrize("listed", ["lemma;tags\nkol;N;PL\n", "id;lemma;tags\n1;kol;N;PL;DAT\n"])
+def test_unquoted_tags_stay_whole_under_a_header(run, models, listed):
+    assert (
+        run("generate", models / "lattice", stdin=listed).stdout.split("\t")[1]
+        == listed.split("kol;")[1].strip()
+    )
 
 
 def test_generate_keeps_a_line_for_each_miss(run, models):

@@ -71,6 +71,11 @@ def test_forms_come_out_as_the_table_would_write_them(policy, lemma, tags, norma
     assert policy.form_as_written(normal, lemma, tags) == written
 
 
+def test_a_stray_lower_case_row_does_not_outvote_a_name():
+    policy = spelling("ığdır Iğdır'a N;DAT", "ığdır Iğdır'da N;LOC", "ığdır ığdırı N;ACC")
+    assert policy.form_as_written("ığdırdan", "ığdır", "N;ABL") == "Iğdır'dan"
+
+
 def test_lemmas_come_out_as_the_table_writes_them():
     assert GERMAN.lemma_as_written("haus", "N;PL", "HÄUSER") == "Haus"
     assert GERMAN.lemma_as_written("tisch", "N;PL", "Tische") == "Tisch"

@@ -1,5 +1,5 @@
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.treebank import treebank_rows, treebank_sentences
+from ccglab_bridge.data.treebank import analyser_rows, treebank_sentences
 
 
 def test_every_sentence_is_read():
@@ -7,11 +7,12 @@ def test_every_sentence_is_read():
 
 
 def test_rows_have_unimorph_tags_and_only_agreement_that_the_word_shows():
-    rows = treebank_rows(derived_verbs=True)
+    rows = analyser_rows()
     assert {
         Row("kemik", "N;SG;PSS1S;LOC", "kemiğimde"),
         Row("kilo", "N;SG;INS", "kiloyla"),
         Row("araştır", "V;PST;1SG", "araştırdım"),
         Row("dokun", "V;PASS;NEG;PST;3SG", "dokunulmadı"),
     } <= set(rows)
+    assert Row("gün", "N;SG;LOC", "gunde") not in rows
     assert all("lar" in row.form.lower() or "ler" in row.form.lower() for row in rows if "3PL" in row.tags)
