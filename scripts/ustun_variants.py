@@ -63,7 +63,6 @@ VARIANTS = (
     Variant("Plural with `PSS3P` as two functions", plural_in_leri=True),
     Variant("A quarter of the corpus", DEFAULTS, one_line_in=4),
     Variant("A sixteenth of the corpus", DEFAULTS, one_line_in=16),
-    Variant("CBOW, 1 epoch", Word2Vec(skip_gram=False, epochs=1)),
     Variant("CBOW, 5 epochs", Word2Vec(skip_gram=False, epochs=5)),
 )
 

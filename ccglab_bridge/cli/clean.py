@@ -21,7 +21,7 @@ def command(files: tuple[Path, ...], output: Path, turkish: bool) -> None:
     """Clean a Turkish corpus: lower-case words, without punctuation or noise.
 
     FILES are UTF-8 text, plain or .gz, .bz2 or .xz, or folders of such files. Van'da becomes vanda.
-    Addresses, words with digits and words of over 50 letters are dropped. Lines stay lines.
+    Addresses, HTML tags, words with digits and words of over 50 letters are dropped.
     """
     from ccglab_bridge.data.corpus import clean
 

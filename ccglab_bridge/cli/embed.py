@@ -25,7 +25,7 @@ def _setting(name: str, description: str, least: int = 1, most: int = 10_000) ->
 @_setting("dimensions", "The length of a vector.")
 @_setting("window", "Words of context on each side.")
 @_setting("min-count", "Rarer words get no vector.")
-@_setting("epochs", "Passes over the text.")
+@_setting("epochs", "Passes over the text. [default: enough to see a million tokens, at most 50]")
 @click.option("--skip-gram/--cbow", default=DEFAULTS.skip_gram, show_default=True, help="The architecture.")
 @_setting("seed", "The same seed gives the same bytes.", least=0, most=2**32 - 1)
 @_setting("workers", "More threads are faster, but not repeatable.")

@@ -1,9 +1,11 @@
 """Raw text to one line of lower-case words per line, in constant memory.
 
 A word is a run of letters. Apostrophes inside it go (`Van'da` is `vanda`) and other punctuation
-separates words. Noise is dropped whole: words with a digit, overlong words, and addresses.
+separates words. Noise is dropped whole: words with a digit, overlong words, addresses and HTML tags.
 """
 
+import html
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -29,6 +31,8 @@ Places: TypeAlias = NDArray[np.intp]
 _UNSEEN, _COMBINING, _SILENT, _ADDRESS, _PUNCTUATION = range(5)
 _NEWLINE, _SPACE, _DIGIT = map(ord, "\n 0")
 _APOSTROPHES = "'’‘ʼ`´"
+_TAG = re.compile(r"""</?[A-Za-z]\w*(?: +[\w:-]+=(?:"[^"<>\n]*"|'[^'<>\n]*'))* */?>""")
+_ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,11 @@ class Cleaned:
 
     def __add__(self, other: "Cleaned") -> "Cleaned":
         return Cleaned(self.lines + other.lines, self.tokens + other.tokens, self.dropped + other.dropped)
+
+
+def _without_markup(text: str) -> str:
+    text = _TAG.sub(" ", text) if "<" in text else text
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
 
 
 def _code_points(text: str) -> Codes:
@@ -95,7 +104,7 @@ class Cleaner:
 
     def clean(self, text: str) -> tuple[str, Cleaned]:
         """The cleaned lines of `text`, without empty ones."""
-        codes = self._codes("\n" + text.replace("://", "@").replace("www.", "@") + "\n")
+        codes = self._codes("\n" + _without_markup(text).replace("://", "@").replace("www.", "@") + "\n")
         in_word = codes >= _DIGIT
         edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
         starts, ends = edges[::2], edges[1::2]

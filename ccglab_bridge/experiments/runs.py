@@ -24,7 +24,7 @@ _CHECKSUMS = ".checksums.json"
 _SCRATCH = ".partial"
 _LOCK = ".lock"
 _MANIFEST = "manifest.json"
-_CACHED_PER_STAGE = 2
+_CACHED_PER_STAGE = 4
 
 Json: TypeAlias = dict[str, Any]
 Work: TypeAlias = Callable[[Path], Json | None]

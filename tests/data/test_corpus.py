@@ -30,6 +30,7 @@ CLEAN = "inek ve ırmak vanda\nağaç öldü\n"
         ("bak https://ev.example/göl?a=b ali@posta.example www.ev.example gel", "bak gel\n"),
         (f"ev {'a' * 51} 7lt k\ufffdy göl", "ev göl\n"),
         ("ev\rgöl\r\nkol", "ev\ngöl\nkol\n"),
+        ('<doc id="7"><S>Van&#39;da &ccedil;ay</S><br/> az < çok > yok', "vanda çay az çok yok\n"),
         ("12 ...\n", ""),
     ],
 )
