@@ -40,6 +40,7 @@
 ;;; children: normal forms are unique, so reducing the parts first gives what reducing the whole does.
 
 (defconstant +most-reductions+ 10000)
+(defconstant +largest-term+ 100000)
 
 (defvar *reductions-left* +most-reductions+)
 (defvar *normalize* #'lab::beta-normalize-outer)
@@ -65,8 +66,12 @@
   (let* ((*reductions-left* +most-reductions+)
          (normal (funcall *normalize* term)))
     (or (gethash normal *meanings*)
-        (progn (take-room (ceiling (* 32 (+ 6 (term-size normal))) +bytes-per-item+))
-               (setf (gethash normal *meanings*) (vector-push-extend normal *terms*))))))
+        (let ((size (term-size normal)))
+          (when (> size +largest-term+)
+            (past-limit :limit "a logical form has more than ~:D parts" +largest-term+))
+          ;; Its conses and its place in three tables, twice over for the collector.
+          (take-room (ceiling (* 32 (+ size 6)) +bytes-per-item+))
+          (setf (gethash normal *meanings*) (vector-push-extend normal *terms*))))))
 
 (defun find-meaning (item)
   (or (item-meaning item)

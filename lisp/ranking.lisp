@@ -63,20 +63,17 @@
   (reduce (lambda (best place) (if (> (score place) (score best)) place best)) places))
 
 (defun split-by-category (places)
-  "PLACES as one list for each category, the list with the best derivation first."
+  "PLACES as one list for each category."
   (let ((groups '()))
     (dolist (place (reverse places))
       (let* ((category (category-data (solution-field 'lab::syn place)))
              (group (or (assoc category groups :test #'equal) (first (push (list category) groups)))))
         (push place (rest group))))
-    (sort (mapcar #'rest groups)
-          (lambda (one other)
-            (if (= (score one) (score other)) (> (third one) (third other)) (> (score one) (score other))))
-          :key #'best-place)))
+    (mapcar #'rest groups)))
 
 (defun ranked-readings (by-category likelihood best)
-  "(total . places) for each reading, best first; among equals the one found later, as in CCGlab.
-Only the first BEST logical forms are split by category, unless their parts are ranked apart."
+  "(total . places) for each reading of the BEST logical forms, best first; among equals the one found
+later, as in CCGlab. With LIKELIHOOD the categories of one form are ranked apart."
   (flet ((parts (places) (if by-category (split-by-category places) (list places))))
     (let ((readings '()))
       (loop for (total places) being the hash-values of lab::*cky-lf-hashtable*
@@ -109,7 +106,6 @@ With LIKELIHOOD a derivation keeps the score that the parser gave it, the sum of
              (all (log-sum-exp (mapcar #'log-mass by-lf))))
         (cons derivations
               (loop for (total . places) in (ranked-readings by-category likelihood (or best derivations))
-                    repeat (or best derivations)
                     for top = (best-place places)
                     collect (list (length places) (double total) (exp (- (log-mass places) all))
                                   (double (score top)) (derivation-data top)))))

@@ -1,6 +1,7 @@
 """The driver's replies as Python values."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -78,8 +79,19 @@ class Decoder:
         name = rule.replace("O", "D") if item is None or isinstance(item, Entry) else str(item.name)
         return Derivation(category, lf, name, tuple(children), item)
 
-    def meaning(self, reading: list[Any]) -> Meaning:
+    def _meaning(self, reading: list[Any]) -> Meaning:
         count, total, probability, score, tree = reading
         derivation = self._derivation(tree, 0)
         category, lf = derivation.category, self._term(tree[3])
         return Meaning(category, lf, count, single(total), probability, derivation, single(score))
+
+    def meanings(self, readings: list[Any]) -> tuple[Meaning, ...]:
+        """CCGlab ranks logical forms only. The categories of one go by probability, then by name."""
+        by_form = groupby(map(self._meaning, readings), key=lambda meaning: meaning.lf)
+        return tuple(
+            meaning
+            for _, meanings in by_form
+            for meaning in sorted(
+                meanings, key=lambda each: (-round(each.probability, 6), str(each.category))
+            )
+        )

@@ -18,7 +18,7 @@ from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
 from ccglab_bridge.engines.ccglab.shards import Runner
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.reach import require_reachable
-from ccglab_bridge.errors import EngineError, InputError, LimitError
+from ccglab_bridge.errors import BridgeError, EngineError, InputError, LimitError
 from ccglab_bridge.files import cache_folder
 
 logger = logging.getLogger(__name__)
@@ -182,8 +182,8 @@ class CCGlabEngine:
         """The `best` readings of each input (`None`: all), counting derivations that match `category`.
 
         A reading is a category with a logical form, or without `by_category` a logical form. Under
-        `ccglab` scoring its `score` is that form's total over all categories. An input past a limit
-        is named in a warning, and has no readings and `exact` false.
+        `ccglab` scoring its `score` is that form's total over all categories. An input that is past a limit,
+        or on which CCGlab fails, is named in a warning, and has no readings and `exact` false.
         """
         self._check(grammar, grammar.scoring)
         encoder = Encoder(grammar)
@@ -202,11 +202,11 @@ class CCGlabEngine:
 
         def parsed(words: tuple[Name, ...]) -> Parse:
             answer = answers.get(words, too_long)
-            if isinstance(answer, LimitError):
+            if isinstance(answer, BridgeError):
                 logger.warning("stopped parsing %s: %s", _shown(words), answer)
                 return Parse(words, exact=False)
             derivations, *readings = answer
-            meanings = tuple(map(Decoder(jobs[words], words).meaning, readings))
+            meanings = Decoder(jobs[words], words).meanings(readings)[:best]
             return Parse(words, derivations, meanings, unknown=encoder.unknown(words))
 
         return [parsed(tuple(words)) if words else Parse(()) for words in inputs]

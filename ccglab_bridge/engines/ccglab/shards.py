@@ -13,7 +13,7 @@ from ccglab_bridge import progress
 from ccglab_bridge.engines.ccglab.decoding import read_reply
 from ccglab_bridge.engines.ccglab.install import Install
 from ccglab_bridge.engines.ccglab.sbcl import MORE_HEAP, Process, Request, Resources, heap_error, replies
-from ccglab_bridge.errors import EngineError, LimitError, ScoreOverflowError
+from ccglab_bridge.errors import BridgeError, EngineError, LimitError, ScoreOverflowError
 from ccglab_bridge.files import locked, replacing, shipped, write_text
 
 logger = logging.getLogger(__name__)
@@ -68,10 +68,6 @@ class Runner:
                 write_text(self._shard(request), f"{_digest([reply.encode()])} {reply}")
             return parts[0]
         kind, message = str(parts[0]), parts[1]
-        if kind == ":size":
-            return LimitError(f"{message}; {MORE_HEAP}")
-        if kind == ":limit":
-            return LimitError(message)
         if kind == ":heap":
             raise heap_error(request.about, self._resources.heap_mb)
         if kind == ":overflow":
@@ -79,10 +75,12 @@ class Runner:
                 f"CCGlab's single floats overflowed while {request.about}: a score may not pass 88.72; "
                 "start from smaller weights, or use the likelihood estimator"
             )
-        raise EngineError(f"CCGlab failed while {request.about}: {' '.join(message.split())}")
+        if kind == ":error":
+            return EngineError(f"CCGlab failed: {' '.join(message.split())}")
+        return LimitError(f"{message}; {MORE_HEAP}" if kind == ":size" else message)
 
     def run(self, title: str, requests: Sequence[Request], keep_going: bool = False) -> list[Any]:
-        """The value of each request. With `keep_going`, that of one past a limit is its `LimitError`."""
+        """The value of each request. With `keep_going`, that of one that fails by itself is its error."""
         values = [None if self._cache is None else self._kept(request) for request in requests]
         # Largest first, so that no core is left with a long job at the end.
         missing = [number for number, value in enumerate(values) if value is None]
@@ -106,8 +104,8 @@ class Runner:
             ):
                 for number, reply in answers:
                     value = values[missing[number]] = self._value(todo[number], reply)
-                    if isinstance(value, LimitError) and not keep_going:
-                        raise LimitError(f"stopped {todo[number].about}: {value}")
+                    if isinstance(value, BridgeError) and not keep_going:
+                        raise type(value)(f"stopped {todo[number].about}: {value}")
                     advance(todo[number].size)
         except KeyboardInterrupt:
             kept = "" if self._cache is None else "; finished shards are kept, and the same command resumes"

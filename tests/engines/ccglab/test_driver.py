@@ -116,7 +116,7 @@ def test_any_word_goes_through_sbcl_and_back(check):
         entries = [Entry(key, n, n, Atom(n), affix([Const(n), Free(n)])) for key, n in enumerate(names, 1)]
         job = Encoder(Grammar(tuple(entries))).whole_job(Template())
         assert job.text.isascii()
-        meanings = list(map(Decoder(job, names).meaning, check("chart training ranking", echo, job.text)))
+        meanings = Decoder(job, names).meanings(check("chart training ranking", echo, job.text))
         assert [meaning.lf for meaning in meanings] == [entry.lf for entry in entries]
         assert [meaning.lf.body.function.name.text for meaning in meanings] == texts
         assert len({meaning.lf for meaning in meanings}) == len(texts)

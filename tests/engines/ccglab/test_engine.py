@@ -169,10 +169,18 @@ def test_inputs_past_a_limit_are_reported_and_the_rest_are_parsed(engine, caplog
     source = (
         r"a n := N : !a; grow n := N/M : \x.x x x; grown n := M : \x.x x x;" + r"s a := N\N : \x.!s x;" * 12
     )
+    source += r"twice a := N\*N : \x.!and x x;"
     small = CCGlabEngine(engine.install.source.parent, resources=Resources(heap_mb=200, processes=1))
-    inputs = list(map(read_words, ["a s s s s s s", "grow grown", "a " * 61, "a s", "a b"]))
+    inputs = list(
+        map(read_words, ["a s s s s s s", "grow grown", "a " * 61, "a" + " twice" * 40, "a s", "a b"])
+    )
     parses = small.rank(grammar_for(engine, source), inputs)
-    assert [(p.exact, p.derivations) for p in parses] == [(False, 0)] * 3 + [(True, 12), (True, 0)]
+    assert [(p.exact, p.derivations) for p in parses] == [(False, 0)] * 4 + [(True, 12), (True, 0)]
     assert parses[-1].unknown == read_words("b")
-    for message in ("more than 655,360 derivations", "no normal form", "more than 60 tokens"):
+    for message in (
+        "more than 655,360 derivations",
+        "no normal form",
+        "more than 60 tokens",
+        "100,000 parts",
+    ):
         assert message in caplog.text

@@ -38,7 +38,7 @@ def test_values_come_in_the_order_asked_from_several_processes(runner):
 
 
 def test_a_failed_run_keeps_its_finished_shards(runner):
-    with pytest.raises(EngineError, match="CCGlab failed while doing job 2: no such thing"):
+    with pytest.raises(EngineError, match="stopped doing job 2: CCGlab failed: no such thing"):
         runner(processes=1).run("", requests("(:pid 1)", "(:fail)"))
     kept, new = runner(processes=1).run("", requests("(:pid 1)", "(:pid 2)"))
     assert kept != new
