@@ -1,14 +1,17 @@
 """The Turkish Web Treebank (Kayadelen, Öztürel and Bohnet 2020), from the `turkish-treebanks` package."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from ccglab_bridge.data.casing import turkish_lower
 from ccglab_bridge.data.conll import Token, read_tokens
-from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.rows import Row, split_tags
+from ccglab_bridge.data.syllables import VOWELS
 from ccglab_bridge.errors import BridgeError
 from ccglab_bridge.files import read_text
 
@@ -34,6 +37,7 @@ _VERB_DERIVATIONS = {
     "FutPart": "PTCP.FUT", "FutNom": "PTCP.FUT", "After": "CVB.SEQ", "Ger": "CVB.MAN", "When": "CVB.TEMP",
 }  # fmt: skip
 _UNACCENTED = str.maketrans("çğıöşü", "cgiosu")
+_ODD_SHARE = 0.02
 _PLURAL = re.compile("l[ae]r")
 
 
@@ -62,8 +66,28 @@ def treebank_rows(derived_verbs: bool = False) -> tuple[Row, ...]:
 
 
 def analyser_rows() -> list[Row]:
-    """The rows for the ready model: with derived verbs, and without words typed as `gunde` for `günde`."""
-    return [row for row in treebank_rows(derived_verbs=True) if not _lacks_accents(row)]
+    """The rows for the ready model: with derived verbs, and without the web's typing slips."""
+    rows = [_as_noun(row) for row in treebank_rows(derived_verbs=True) if not _lacks_accents(row)]
+    endings = {row: ending for row in set(rows) if (ending := _ending(row))}
+    types, per_tag = Counter(endings.values()), Counter(tag for tag, _ in endings.values())
+    odd = {row for row, ending in endings.items() if types[ending] < _ODD_SHARE * per_tag[ending[0]]}
+    return [row for row in rows if row not in odd]
+
+
+def _as_noun(row: Row) -> Row:
+    """Postpositions such as `içinde` inflect as nouns do; the others have no case."""
+    first, *tags = split_tags(row.tags)
+    if first != "ADP":
+        return row
+    number = ["SG"] if {"SG", "PL"}.isdisjoint(tags) else []
+    return replace(row, tags="ADP" if set(tags) <= {"NOM"} else ";".join(["N", *number, *tags]))
+
+
+def _ending(row: Row) -> tuple[str, str] | None:
+    """The last tag that has a suffix, and the last letter with vowels alike: an accusative in -m is a slip."""
+    tags = [tag for tag in split_tags(row.tags)[1:] if tag not in ("SG", "NOM", "3SG")]
+    letter = turkish_lower(row.form)[-1]
+    return (tags[-1], "V" if letter in VOWELS else letter) if tags and tags[-2:] != ["IMP", "2SG"] else None
 
 
 def _lacks_accents(row: Row) -> bool:

@@ -14,5 +14,5 @@ def test_rows_have_unimorph_tags_and_only_agreement_that_the_word_shows():
         Row("araştır", "V;PST;1SG", "araştırdım"),
         Row("dokun", "V;PASS;NEG;PST;3SG", "dokunulmadı"),
     } <= set(rows)
-    assert Row("gün", "N;SG;LOC", "gunde") not in rows
+    assert not {"gunde", "çekirdegim"} & {row.form for row in rows}
     assert all("lar" in row.form.lower() or "ler" in row.form.lower() for row in rows if "3PL" in row.tags)
