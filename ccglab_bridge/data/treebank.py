@@ -84,7 +84,7 @@ def _as_noun(row: Row) -> Row:
 
 
 def _ending(row: Row) -> tuple[str, str] | None:
-    """The last tag that has a suffix, and the last letter with vowels alike: an accusative in -m is a slip."""
+    """The last suffix's tag and last letter, with vowels alike: an accusative in -m is a slip."""
     tags = [tag for tag in split_tags(row.tags)[1:] if tag not in ("SG", "NOM", "3SG")]
     letter = turkish_lower(row.form)[-1]
     return (tags[-1], "V" if letter in VOWELS else letter) if tags and tags[-2:] != ["IMP", "2SG"] else None
