@@ -10,7 +10,7 @@ from ccglab_bridge import limits
 from ccglab_bridge.ccg.candidates import likely_lfs
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.chart import Chart
-from ccglab_bridge.ccg.forest import Node, Packed
+from ccglab_bridge.ccg.forest import Lexeme, Node, Packed
 from ccglab_bridge.ccg.readings import Template, by_template, with_lf
 from ccglab_bridge.ccg.scores import Summer, Sums, add_up
 from ccglab_bridge.ccg.search import Choice, Found, best_first
@@ -51,7 +51,8 @@ class Ranker:
     def only(self, lf: Term) -> Ranking:
         forms = self._with_lf(lf)
         derivations = sum(sums.derivations for _, parts in forms for sums in parts)
-        return Ranking(derivations, self._readings(forms), self._whole().log_mass, self._adds_up())
+        log_mass = self._whole().log_mass
+        return Ranking(derivations, self._readings(forms, log_mass), log_mass, self._adds_up())
 
     def best(self, how_many: int | None, expand_up_to: int, always_expand: bool) -> Ranking:
         whole, exact = self._whole(), self._adds_up()
@@ -73,7 +74,7 @@ class Ranker:
             forms, exact = self._guess(whole, wanted)
         if forms is None or len(forms) > limits.LISTED_MEANINGS:
             raise LimitError("the input has too many meanings to list them all; ask for the best few")
-        return Ranking(whole.derivations, self._readings(forms), log_mass, exact)
+        return Ranking(whole.derivations, self._readings(forms, log_mass), log_mass, exact)
 
     def _whole(self) -> Sums:
         return Summer(self.chart, self.packed.lexemes).over(self.packed.forest.roots)
@@ -135,7 +136,16 @@ class Ranker:
     def _form(self, parts: list[Sums]) -> _Form:
         return self._score(add_up(parts)), parts
 
-    def _readings(self, forms: list[_Form]) -> list[tuple[float, Sums]]:
+    def _readings(self, forms: list[_Form], log_mass: float) -> list[tuple[float, Sums]]:
+        """The categories of one form go by probability, then by name."""
+
+        def order(sums: Sums) -> tuple[float, str]:
+            top = sums.best
+            category = top.item.category if isinstance(top, Lexeme) else self.chart.category(top[0])
+            return -round(math.exp(sums.log_mass - log_mass), 6), str(category)
+
         return [
-            (score, sums) for score, parts in forms for sums in sorted(parts, key=self._score, reverse=True)
+            (score, sums)
+            for score, parts in forms
+            for sums in (sorted(parts, key=order) if parts[1:] else parts)
         ]
