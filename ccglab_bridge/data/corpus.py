@@ -7,7 +7,7 @@ separates words. Noise is dropped whole: words with a digit, overlong words, add
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -131,11 +131,10 @@ class Cleaner:
         return noise
 
 
-def cleaned_blocks(files: Iterable[Path], turkish: bool = True) -> Iterator[tuple[str, Cleaned]]:
+def cleaned_blocks(files: Sequence[Path], turkish: bool, description: str) -> Iterator[tuple[str, Cleaned]]:
     """The cleaned text of `files`, some whole lines at a time."""
-    files = list(files)
     cleaner = Cleaner(turkish)
-    with progress.task("Cleaning", sum(path.stat().st_size for path in files)) as advance:
+    with progress.task(description, sum(path.stat().st_size for path in files)) as advance:
         for text, size in read_ahead(block for path in files for block in text_blocks(path)):
             yield cleaner.clean(text)
             advance(size)
@@ -150,7 +149,7 @@ def clean(sources: Iterable[str | Path], output: str | Path, turkish: bool = Tru
     refuse_overwrite(output, files)
     total = Cleaned()
     with replacing(output) as scratch, open_output(scratch) as file:
-        for text, counts in cleaned_blocks(files, turkish):
+        for text, counts in cleaned_blocks(files, turkish, "Cleaning"):
             file.write(text.encode())
             total += counts
         if not total.tokens:

@@ -1,19 +1,21 @@
 """Training word2vec vectors with gensim."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from ccglab_bridge import progress
-from ccglab_bridge.data.corpus import cleaned_blocks
-from ccglab_bridge.data.streams import expand_folders
+from ccglab_bridge.data.corpus import Cleaner, cleaned_blocks
+from ccglab_bridge.data.streams import expand_folders, text_blocks
 from ccglab_bridge.data.vectors import Vectors, write_vectors
 from ccglab_bridge.errors import BridgeError, InputError
 from ccglab_bridge.files import refuse_overwrite, replacing
+
+# gensim silently ignores the rest of a longer one.
+_LONGEST_SENTENCE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +62,22 @@ def _untrained(settings: Word2Vec) -> Any:
     )
 
 
-def _train(model: Any, corpus: str, tokens: int, epochs: int) -> None:
-    from gensim.models.callbacks import CallbackAny2Vec
+@dataclass(frozen=True, slots=True)
+class _Sentences:
+    """The cleaned lines of some files, read afresh on each pass. Cleaning costs little beside training."""
 
-    with progress.task("Training word2vec", epochs) as advance:
-        callback = CallbackAny2Vec()
-        callback.on_epoch_end = lambda model: advance(1)
-        model.train(corpus_file=corpus, total_words=tokens, epochs=epochs, callbacks=[callback])
+    files: Sequence[Path]
+    cleaner: Cleaner
+    advance: progress.Advance
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for path in self.files:
+            for block, _ in text_blocks(path):
+                text, counts = self.cleaner.clean(block)
+                for words in map(str.split, text.splitlines()):
+                    for start in range(0, len(words), _LONGEST_SENTENCE):
+                        yield words[start : start + _LONGEST_SENTENCE]
+                self.advance(counts.tokens)
 
 
 def embed(
@@ -75,18 +86,23 @@ def embed(
     """Train vectors on text files, raw or already cleaned, and write them as `write_vectors` does."""
     files = expand_folders(sources)
     refuse_overwrite(output, files)
+    for path in files:
+        if not path.is_file():
+            raise InputError("is read several times, so it must be a regular file", path)
     model = _untrained(settings)
     counts: Counter[str] = Counter()
-    # gensim is fastest on one plain file. Cleaning it on the way costs little, and keeps clean text as it is.
-    with replacing(output) as scratch, NamedTemporaryFile(dir=scratch.parent, prefix=scratch.name) as corpus:
-        for text, _ in cleaned_blocks(files, turkish):
-            corpus.write(text.encode())
+    # Entered first, so that an output that cannot be written is refused before the long work.
+    with replacing(output) as scratch:
+        scratch.touch()
+        for text, _ in cleaned_blocks(files, turkish, "Counting words"):
             counts.update(text.split())
-        corpus.flush()
         if max(counts.values(), default=0) < settings.min_count:
             reason = f"no word occurs {settings.min_count} times" if counts else "holds no words"
             raise InputError(reason, ", ".join(map(str, files)))
         model.build_vocab_from_freq(counts)
-        _train(model, corpus.name, counts.total(), settings.epochs or default_epochs(counts.total()))
+        tokens = counts.total()
+        epochs = settings.epochs or default_epochs(tokens)
+        with progress.task("Training word2vec", tokens * epochs) as advance:
+            model.train(_Sentences(files, Cleaner(turkish), advance), total_words=tokens, epochs=epochs)
         write_vectors(Vectors(model.wv.index_to_key, model.wv.vectors), scratch)
-    return Embedded(counts.total(), len(model.wv))
+    return Embedded(tokens, len(model.wv))

@@ -113,12 +113,13 @@ def test_embed_gives_gensims_own_vectors_in_a_file_that_gensim_reads(tmp_path, c
 
     settings = Word2Vec(dimensions=8, epochs=2, skip_gram=True, seed=7)
     assert embed([corpus], tmp_path / "ours.bin", settings).tokens == 1400
-    direct = models.Word2Vec(
-        corpus_file=str(corpus), vector_size=8, min_count=1, epochs=2, sg=1, seed=7, workers=1
-    ).wv
+    lines = models.word2vec.LineSentence(corpus)
+    direct = models.Word2Vec(vector_size=8, min_count=1, sg=1, seed=7, workers=1)
+    direct.build_vocab(lines)
+    direct.train(lines, total_words=1400, epochs=2)
     ours = models.KeyedVectors.load_word2vec_format(tmp_path / "ours.bin", binary=True)
-    assert ours.index_to_key == direct.index_to_key
-    assert np.array_equal(ours.vectors, direct.vectors)
+    assert ours.index_to_key == direct.wv.index_to_key
+    assert np.array_equal(ours.vectors, direct.wv.vectors)
 
 
 def test_the_seed_alone_decides_the_bytes(run, tmp_path, corpus):

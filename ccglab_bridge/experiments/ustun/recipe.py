@@ -93,10 +93,18 @@ class _Stages:
         return tables.lexicon_figures(grammar)
 
     def test(self, folder: Path) -> Json:
-        chooser = Chooser(self._segmenter, chains_of(self._segmented))
-        answers = answer(self._test_words, chooser, read_grammar(self._run / GRAMMAR), self._engine)
+        words, grammar, chains = (
+            self._test_words,
+            read_grammar(self._run / GRAMMAR),
+            chains_of(self._segmented),
+        )
+        answers = answer(words, Chooser(self._segmenter, chains), grammar, self._engine)
         write_json_lines(folder / "test.jsonl", (each.to_json() for each in answers))
-        return tally(self._test_words, [each.verdict for each in answers])
+        unfiltered = answer(words, Chooser(self._segmenter, chains, "all"), grammar, self._engine)
+        return {
+            "default": tally(words, [each.verdict for each in answers]),
+            "every_split": tally(words, [each.verdict for each in unfiltered]),
+        }
 
     def lattice(self, folder: Path) -> Json:
         return tally(self._test_words, lattice_verdicts(self._training_words, self._test_words, self.scheme))
@@ -134,8 +142,9 @@ def _results(run: Run, sources: Sources, engine: Engine, seed: int) -> Json:
     run.stage("genlex", stages.genlex, [segments, train, test, scheme])
     by_engine = {"engine": engine.name, **training}
     lexicon = run.stage("train", stages.train, [run / "lexicon.ccg", run / "train.sup"], by_engine)
-    tested = run.stage("test", stages.test, [run / GRAMMAR, segments, test, word_vectors, scheme], by_engine)
+    tallies = run.stage("test", stages.test, [run / GRAMMAR, segments, test, word_vectors, scheme], by_engine)
     lattice = run.stage("lattice", stages.lattice, [train, test, scheme])
+    tested = tallies["default"]
     total = tested["all"]
     return {
         "format": FORMAT,
@@ -166,7 +175,7 @@ def _results(run: Run, sources: Sources, engine: Engine, seed: int) -> Json:
             tables.functions_table(tested),
             tables.errors_table(tested),
             tables.comprehension_table(tested),
-            tables.learners_table(tested, lattice),
+            tables.learners_table(tested, tallies["every_split"], lattice),
         ],
     }
 
