@@ -31,7 +31,7 @@
            (list :functor (category-data (field 'lab::result)) (field 'lab::dir)
                  (or (field 'lab::modal) 'lab::all) ; 3.4's L rules leave one slash without
                  (if (field 'lab::lex) 1 0) (category-data (field 'lab::arg))))
-          ((field 'lab::bconst) (cons :singleton (field 'lab::bcat)))
+          ((listp (field 'lab::bcat)) (cons :singleton (field 'lab::bcat)))
           (t (list* :atom (field 'lab::bcat)
                     (sort (loop for name being the hash-keys of table using (hash-value value)
                                 unless (eq name 'lab::bcat) collect (list name value))

@@ -16,10 +16,10 @@ def _lisp_string(text: str | Path) -> str:
 
 
 def _timed(form: str) -> str:
-    """Prints the value of `form` if it is a count, then its seconds."""
-    seconds = "(/ (- (get-internal-real-time) start) 1.0 internal-time-units-per-second)"
+    """Prints the value of `form` if it is a count, then its CPU seconds; the wall clock is too coarse."""
+    seconds = "(/ (- (get-internal-run-time) start) 1.0 internal-time-units-per-second)"
     report = f'(format t "~%~A ~F~%" (if (integerp value) value "-") {seconds})'
-    return f"(let* ((start (get-internal-real-time)) (value {form})) {report})"
+    return f"(let* ((start (get-internal-run-time)) (value {form})) {report})"
 
 
 def _command(install: Install, grammar: Grammar, folder: Path, forms: Sequence[str]) -> list[str]:

@@ -8,6 +8,7 @@ import logging
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,8 @@ def parse(grammar_path: str, inputs_path: str, best: str = "3", normal_form: str
 
     grammar, inputs = read_grammar(grammar_path), list(map(read_words, _lines(inputs_path)))
     grammar = replace(grammar, scoring=replace(grammar.scoring, normal_form=normal_form == "on"))
+
+    import_module("numpy")  # The parser loads it only when it meets a tie.
 
     def count() -> int:
         parser = Parser(grammar)
@@ -114,8 +117,6 @@ def clean(source: str, output: str) -> Timed:
 
 
 def embed(source: str, output: str) -> Timed:
-    from importlib import import_module
-
     from ccglab_bridge.data import embedding
 
     import_module("gensim.models")
