@@ -2,74 +2,26 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from ccglab_bridge.data.rows import Row, split_tags
-from ccglab_bridge.learners.lattice.chains import Edge, cut
-from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, change_of, longest_match, rewrite
-from ccglab_bridge.learners.lattice.sounds import Sounds
-from ccglab_bridge.learners.lattice.tagsets import systems, word_classes
+from ccglab_bridge.learners.lattice.chains import cut
+from ccglab_bridge.learners.lattice.edges import Edge
+from ccglab_bridge.learners.lattice.edits import SAME, longest_match, rewrite
+from ccglab_bridge.learners.lattice.harmony import harmony_sets
+from ccglab_bridge.learners.lattice.sounds import Sounds, find_vowels
+from ccglab_bridge.learners.lattice.tagsets import find_systems, word_classes
+from ccglab_bridge.learners.lattice.words import COPIES, Affix, Alignment, Word, with_copies
 
 RETREAT = 3
 """How many letters that the lemma and the form share may yet belong to an affix."""
 GROWTH = 2
 """How many letters longer than the lemma's end a stem's end may be."""
-COST = 2.0
-
-
-class Affix(NamedTuple):
-    tag: str
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    """A row, cut. Both sides list every tag from the stem outward, the silent ones with no text."""
-
-    row: Row
-    count: int
-    word_class: str
-    system: str
-    prefixes: tuple[Affix, ...]
-    stem: str
-    suffixes: tuple[Affix, ...]
-    actions: tuple[str, ...]
-    change: Change
-
-
-@dataclass(frozen=True, slots=True)
-class Alignment:
-    words: list[Word]
-    orders: dict[str, tuple[list[str], list[str]]]
-    """For each system, its tags from the stem outward: as prefixes, and as suffixes."""
-
-
-def align(counts: Counter[Row], sounds: Sounds) -> Alignment:
-    rows = sorted(counts, key=lambda row: (row.tags, row.lemma, row.form))
-    classes = word_classes(rows)
-    system_of = systems(rows, classes)
-    by_system = defaultdict(list)
-    for row in rows:
-        by_system[system_of[classes[row.tags]]].append(row)
-    bundles = {tags: tuple(sorted(set(split_tags(tags)))) or ("",) for tags in classes}
-    words, orders = [], {}
-    for system, members in by_system.items():
-        lefts, rights = zip(*(_sides(row) for row in members), strict=True)
-        tags = [bundles[row.tags] for row in members]
-        prefix_order, prefixes = _cut_side(tags, lefts, sounds)
-        suffix_order, suffixes = _cut_side(tags, rights, sounds)
-        orders[system] = prefix_order, suffix_order
-        for row, left, right in zip(members, prefixes, suffixes, strict=True):
-            start = sum(len(affix.text) for affix in left)
-            stem = row.form[start : len(row.form) - sum(len(affix.text) for affix in right)]
-            left = tuple(Affix(tag, text[::-1]) for tag, text in left) if start else left
-            actions = actions_of(row.lemma, stem)
-            change = Change() if stem == row.lemma else change_of(row.lemma, actions)
-            word_class = classes[row.tags]
-            words.append(Word(row, counts[row], word_class, system, left, stem, right, actions, change))
-    return Alignment(words, orders)
+LONGEST_EDGE = 48
+"""A row with more letters than this to explain on one side is an irregular form."""
+NEW_LETTER_COST = 2.7
+LOST_LETTER_COST = 0.5
 
 
 class _Side(NamedTuple):
@@ -81,9 +33,44 @@ class _Side(NamedTuple):
     form: str
 
 
-def _sides(row: Row) -> tuple[_Side, _Side]:
-    start, at, length = longest_match(row.lemma, row.form)
-    if not length:
+def align(counts: Counter[Row]) -> Alignment:
+    rows = sorted(counts, key=lambda row: (row.tags, row.lemma, row.form))
+    matches = {row: longest_match(row.lemma, row.form) for row in rows}
+    sounds = Sounds(find_vowels(text for row in rows for text in (row.lemma, row.form)))
+    outward = [
+        pair
+        for row, (_, at, length) in matches.items()
+        for pair in (
+            (row.form[: at + length], row.form[at + length :]),
+            (row.form[at:][::-1], row.form[:at][::-1]),
+        )
+    ]
+    sounds = Sounds(sounds.vowels, harmony_sets(outward, sounds))
+    classes = word_classes(rows)
+    systems = find_systems(rows, classes)
+    bundles = {tags: tuple(sorted(set(split_tags(tags)))) or ("",) for tags in classes}
+    by_system = defaultdict(list)
+    for row in rows:
+        by_system[systems[classes[row.tags]]].append(row)
+    words, orders = [], {}
+    for system, members in by_system.items():
+        tags = [bundles[row.tags] for row in members]
+        lefts, rights = zip(*(_sides(row, *matches[row]) for row in members), strict=True)
+        prefix_order, prefixes = _cut_side(tags, _mark_copies(tags, members, lefts, -1), sounds)
+        suffix_order, suffixes = _cut_side(tags, _mark_copies(tags, members, rights, 1), sounds)
+        orders[system] = suffix_order, prefix_order
+        for row, backward, right in zip(members, prefixes, suffixes, strict=True):
+            left = tuple(Affix(slot, text[::-1]) for slot, text in backward)
+            before, after = (
+                len(with_copies("".join([a.text for a in side]), row.lemma)) for side in (left, right)
+            )
+            stem = row.form[before : len(row.form) - after]
+            words.append(Word(row.lemma, row.tags, counts[row], classes[row.tags], stem, left, right))
+    return Alignment(sounds, systems, orders, words)
+
+
+def _sides(row: Row, start: int, at: int, length: int) -> tuple[_Side, _Side]:
+    if not length or max(len(row.lemma), len(row.form)) - length > LONGEST_EDGE:
         return _Side("", "", ""), _Side("", "", "")
     shared = row.form[at : at + length]
     right = min(RETREAT, length - 1)
@@ -94,10 +81,38 @@ def _sides(row: Row) -> tuple[_Side, _Side]:
     )
 
 
+def _mark_copies(
+    bundles: Sequence[tuple[str, ...]], rows: Sequence[Row], sides: Sequence[_Side], direction: int
+) -> list[_Side]:
+    """Put a mark for each copy of the lemma's start, where a tag has such copies for many lemmas."""
+    marked = list(sides)
+    uses = Counter(tag for tags in bundles for tag in tags)
+    for mark, length in COPIES.items():
+        copies = {
+            number: copy
+            for number, (row, side) in enumerate(zip(rows, marked, strict=True))
+            if side.form and not side.lemma and (copy := row.lemma[:length][::direction]) in side.form
+        }
+        found = defaultdict(list)
+        for number, copy in copies.items():
+            for tag in bundles[number]:
+                found[tag].append(copy)
+        copying = {tag for tag, seen in found.items() if len(set(seen)) >= 3 and len(seen) >= 0.4 * uses[tag]}
+        for number, copy in copies.items():
+            if not copying.isdisjoint(bundles[number]):
+                marked[number] = _Side("", "", marked[number].form.replace(copy, mark, 1))
+    return marked
+
+
 def _cut_side(
     bundles: Sequence[tuple[str, ...]], sides: Sequence[_Side], sounds: Sounds
 ) -> tuple[list[str], list[tuple[Affix, ...]]]:
-    # An affix claims shared letters only if they end something that lemmas often lose.
+    """The order of one side's slots, and each word's affixes there."""
+    added = Counter(side.form for side in sides if side.form)
+    if added.total() <= len(sides) / 50 and max(added.values(), default=0) < 10:
+        # So few, and all different: these are irregular stems and faulty rows.
+        return [], [()] * len(sides)
+    # An affix claims shared letters only if they begin something that lemmas often lose.
     lost = Counter(side.lemma for side in sides)
     often = {ending for ending, count in lost.items() if count >= max(2, len(sides) / 50)}
     texts, edges = [], []
@@ -105,16 +120,13 @@ def _cut_side(
         while shared and shared + lemma not in often:
             shared = shared[1:]
         texts.append(shared + form)
-        edges.append(Edge(tags, sounds.shape(texts[-1]), _edits(shared, lemma, form[: len(lemma) + GROWTH])))
-    order, ends, _ = cut(Counter(edges))
-    rank = {tag: place for place, tag in enumerate(order)}
-    made: dict[tuple[Edge, str], tuple[Affix, ...]] = {}
-    for edge, text in zip(edges, texts, strict=True):
-        if (edge, text) not in made:
-            cuts = ends[edge]
-            tags = tuple(sorted(edge.tags, key=rank.__getitem__))
-            made[edge, text] = tuple(Affix(tag, text[cuts[n] : cuts[n + 1]]) for n, tag in enumerate(tags))
-    return order, [made[key] for key in zip(edges, texts, strict=True)]
+        reach = form[: len(lemma) + GROWTH] if form.isprintable() else ""
+        edges.append(Edge(tags, sounds.unharmonised(texts[-1]), _edits(shared, lemma, reach)))
+    order, morphs = cut(Counter(edges))
+    return order, [
+        tuple([Affix(slot, text[start:end]) for slot, start, end in morphs[edge]])
+        for edge, text in zip(edges, texts, strict=True)
+    ]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -133,5 +145,4 @@ def _edit(old: str, new: str) -> tuple[str, float]:
         for letter, step in zip(old, steps, strict=True)
     )
     written = len(added) + sum(len(step.replace(SAME, "")) for step in steps)
-    lost = sum(not step for step in steps)
-    return name.replace(SAME, ""), COST * written + 0.5 * lost
+    return name.replace(SAME, ""), NEW_LETTER_COST * written + LOST_LETTER_COST * steps.count("")

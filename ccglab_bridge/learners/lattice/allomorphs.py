@@ -49,8 +49,10 @@ class Tally(Generic[Owner]):
         result: dict[str, tuple[float, dict[str, float]]] = {
             shape: (log(novelty * count / total), {}) for shape, count in shapes.items()
         }
-        for (context, shape), count in sorted(seen.items()):
-            share = count / (contexts[context] + 0.3)
+        for (context, shape), count in seen.most_common():
+            # A shape that a common morpheme hardly ever has is more likely a faulty row.
+            trust = shapes[shape] / (shapes[shape] + total / 200)
+            share = (trust * count + shapes[shape] / total) / (contexts[context] + 1)
             result[shape][1][context] = log(share * self._affinity(owner, system, context))
         return result
 

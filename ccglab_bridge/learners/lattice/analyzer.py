@@ -176,8 +176,7 @@ class Analyzer:
             return
         listed = {entry[1]: entry for entry in self.lexicon.stems.get(stem, ()) if entry[0] == lemma}
         yield from listed.values()
-        actions = actions_of(lemma, stem)
-        change = change_of(lemma, actions)
+        actions, change = actions_of(lemma, stem), change_of(lemma, stem)
         edits = sum(len(action.replace(SAME, "", 1)) or action != SAME for action in actions)
         if edits > 4 and change not in self.changes:
             return

@@ -1,233 +1,185 @@
-"""Cutting the letters on one side of a stem into one morph for each tag, by expectation maximisation.
+"""Cutting the letters on one side of a stem into morphs for the tags, by expectation maximisation.
 
-Everything here reads outward from the stem, so prefixes arrive reversed. A tag's morph may be
-empty. The first rounds let the tags stand in any order; the order that they settle on is then
-fixed, and the remaining rounds sum exactly over the lattice of cuts.
+Everything here reads outward from the stem, so prefixes arrive reversed. A tag may be silent, and has
+a second slot for when it is expressed twice. The first rounds let the slots stand in any order; the
+order that they settle on is then fixed, and later rounds sum exactly over the lattice of cuts.
+Each edge is scored by the counts of the others, so that no morph can rest on one word alone.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.intp]
+from ccglab_bridge.learners.lattice.edges import EMPTY, NO_MORPH, Batch, Edge, EdgeTable, Floats
 
-FREE_ROUNDS = 10
-ORDERED_ROUNDS = 10
-SAMPLE = 700
+SAMPLE = 600
 """The early rounds see this many different edges at most."""
-_EMPTY, _NO_MORPH = 0, 1
+FREE_ROUNDS = (0.0,) * 10 + tuple(0.7 * step / 8 for step in range(1, 9))
+ORDERED_ROUNDS = (0.7,) * 6 + (0.0,) * 3
+FINAL_ROUNDS = (0.0,) * 3
+"""For each round, the share of a morph's spelling cost that its users must pay between them.
+
+That cost breaks up long morphs that a few words keep alive for each other.
+"""
+SPARE_SLOT = 0.1
+"""The odds against a morph in a second slot, or for a tag that every word has."""
+MORPH = 1.0
+_SILENCE_PRIOR = 0.3
 _TINY = 1e-300
-DISCOUNT = 0.5
-VOWEL = 1.0
-PRIOR = 1.0
-SOFT = 3
-
-
-class Edge(NamedTuple):
-    """One side of a word. The stem may end before any of the first letters, one for each of `edits`."""
-
-    tags: tuple[str, ...]
-    letters: str
-    edits: tuple[tuple[str, float], ...]
-    """What ending the stem there does to the lemma, and how unlikely that is before any learning."""
 
 
 class Cuts(NamedTuple):
     order: list[str]
-    """The tags, from the stem outward."""
-    ends: dict[Edge, list[int]]
-    """Where the stem ends, then where each tag's morph ends, in that order."""
-    likelihood: float
-
-
-@dataclass(slots=True)
-class _Batch:
-    """Edges of much the same length, as arrays. Tag 0 and edit 0 are padding."""
-
-    edges: list[Edge]
-    weights: Floats
-    tags: Integers
-    edits: Integers
-    morphs: Integers
-    """The number of the morph between each two positions."""
-    last: Floats
-    """1 at the position after the last letter."""
-    shares: Floats
-    """In the free rounds, the scale that keeps each tag to one morph."""
-
-
-class _Aligner:
-    def __init__(self, edges: Counter[Edge]) -> None:
-        self.weights = edges
-        self.tags = {tag: n for n, tag in enumerate(sorted({t for edge in edges for t in edge.tags}), 1)}
-        edits = dict(sorted({edit for edge in edges for edit in edge.edits}))
-        self.edits = {edit: number for number, edit in enumerate(edits, 1)}
-        self.edit_prior = np.array([0.0, *np.exp(-np.array(list(edits.values())))])
-        morphs = {"": _EMPTY, "\x00": _NO_MORPH}
-        self.spans = {
-            text: [
-                morphs.setdefault(text[start:end], len(morphs))
-                for start in range(len(text) + 1)
-                for end in range(start, len(text) + 1)
-            ]
-            for text in dict.fromkeys(edge.letters for edge in edges)
-        }
-        letters = Counter("".join(self.spans))
-        share = {letter: 0.5 * count / letters.total() for letter, count in letters.items()}
-        prior = [0.5, 0.0]
-        for morph in list(morphs)[2:]:
-            prior.append(prior[morphs[morph[:-1]]] * share[morph[-1]])
-        self.prior = np.array(prior)
-        self.emit = np.zeros((len(self.tags) + 1, len(morphs)))
-        self.emit[1:] = 0.5
-        self.emit[:, _EMPTY], self.emit[:, _NO_MORPH] = 1, 0
-        self.edit = self.edit_prior.copy()
-
-    def batches(self, edges: Sequence[Edge]) -> list[_Batch]:
-        by_size = defaultdict(list)
-        for edge in edges:
-            by_size[(len(edge.letters) // 3 + 1) * 3].append(edge)
-        return [self._batch(group, size) for size, group in sorted(by_size.items())]
-
-    def _batch(self, edges: list[Edge], size: int) -> _Batch:
-        tags = np.zeros((len(edges), max(len(edge.tags) for edge in edges)), np.intp)
-        edits = np.zeros((len(edges), size), np.intp)
-        morphs = np.full((len(edges), size, size), _NO_MORPH, np.intp)
-        lengths = np.array([len(edge.letters) for edge in edges])
-        for row, edge in enumerate(edges):
-            tags[row, : len(edge.tags)] = [self.tags[tag] for tag in edge.tags]
-            edits[row, : len(edge.edits)] = [self.edits[edit] for edit, _ in edge.edits]
-        for length in np.unique(lengths):
-            rows = np.flatnonzero(lengths == length)
-            starts, ends = np.triu_indices(length + 1)
-            morphs[rows[:, None], starts, ends] = [self.spans[edges[row].letters] for row in rows]
-        weights = np.array([self.weights[edge] for edge in edges], float)
-        return _Batch(edges, weights, tags, edits, morphs, np.eye(size)[lengths], np.ones(tags.shape))
-
-    def _cells(self, batch: _Batch) -> Integers:
-        """For each edge, tag, start and end, the place in `emit`."""
-        return batch.tags[:, :, None, None] * self.emit.shape[1] + batch.morphs[:, None]
-
-    def free_posterior(self, batch: _Batch) -> tuple[Floats, Floats]:
-        """Expected morphs and stem ends with the tags in any order, by Sinkhorn's scaling."""
-        size = batch.last.shape[1]
-        arcs = self.emit.take(self._cells(batch)) * np.triu(np.ones((size, size)), 1)
-        silence = self.emit[batch.tags, _EMPTY]
-        first = self.edit[batch.edits]
-        for _ in range(3):
-            steps = np.einsum("nk,nkij->nij", batch.shares, arcs)
-            forward, backward = first.copy(), batch.last.copy()
-            for at in range(1, size):
-                forward[:, at] += np.einsum("ni,ni->n", forward, steps[:, :, at])
-                backward[:, -1 - at] += np.einsum("nj,nj->n", backward, steps[:, -1 - at])
-            backward /= (first * backward).sum(axis=1, keepdims=True) + _TINY
-            through = forward[:, :, None] * backward[:, None, :]
-            used = np.einsum("nkij,nij->nk", arcs, through) + silence
-            batch.shares = 1 / (used + 1e-30)
-        posterior = arcs * through[:, None] * batch.shares[:, :, None, None]
-        posterior[:, :, 0, 0] = silence * batch.shares
-        return posterior, first * backward
-
-    def ordered_posterior(self, batch: _Batch) -> tuple[Floats, Floats]:
-        """Expected morphs and stem ends with the tags in order, by the forward-backward algorithm."""
-        arcs = self.emit.take(self._cells(batch))
-        forward = [self.edit[batch.edits]]
-        for slot in range(arcs.shape[1]):
-            forward.append(np.einsum("ni,nij->nj", forward[-1], arcs[:, slot]))
-        total = (forward[-1] * batch.last).sum(axis=1, keepdims=True) + _TINY
-        backward = batch.last / total
-        for slot in reversed(range(arcs.shape[1])):
-            onward = arcs[:, slot] * backward[:, None, :]
-            arcs[:, slot] = onward * forward[slot][:, :, None]
-            backward = onward.sum(axis=2)
-        return arcs, forward[0] * backward
-
-    def improve(self, batches: list[_Batch], ordered: bool, discount: float) -> None:
-        """One round. The discount starves morphs that only one word supports."""
-        morphs, edits = np.zeros(self.emit.size), np.zeros(self.edit.size)
-        for batch in batches:
-            arcs, stems = self.ordered_posterior(batch) if ordered else self.free_posterior(batch)
-            arcs *= batch.weights[:, None, None, None]
-            likely = arcs > 1e-6
-            np.add.at(morphs, self._cells(batch)[likely], arcs[likely])
-            np.add.at(edits, batch.edits, stems * batch.weights[:, None])
-        self.emit[1:] = _smoothed(morphs.reshape(self.emit.shape)[1:], self.prior, discount)
-        self.edit = _smoothed(edits, self.edit_prior * 0.1, discount)
-
-    def settle_order(self, batches: list[_Batch]) -> list[str]:
-        """The order that agrees best with where the free rounds put each tag's morph."""
-        size = len(self.tags) + 1
-        votes, place, mass = np.zeros((size, size)), np.zeros(size), np.zeros(size)
-        for batch in batches:
-            arcs, _ = self.free_posterior(batch)
-            arcs[:, :, 0, 0] = 0
-            starts = arcs.sum(axis=3)
-            later = starts[:, :, ::-1].cumsum(axis=2)[:, :, ::-1] - starts
-            before = np.einsum("n,nai,nbi->nab", batch.weights, starts, later)
-            np.add.at(votes, (batch.tags[:, :, None], batch.tags[:, None, :]), before)
-            np.add.at(place, batch.tags, before.sum(axis=1) - before.sum(axis=2))
-            np.add.at(mass, batch.tags, starts.sum(axis=2) * batch.weights[:, None])
-        order = [int(tag) for tag in np.argsort(np.round(place / (mass + 0.1), 6), kind="stable") if tag]
-        gain = np.round(votes - votes.T, 6)
-        for tag in order * 3:
-            at = order.index(tag)
-            del order[at]
-            agreement = np.concatenate([[0], gain[order, tag].cumsum()])
-            order.insert(int(agreement.argmax()) if agreement.max() > agreement[at] + 0.01 else at, tag)
-        names = list(self.tags)
-        return [names[tag - 1] for tag in order]
-
-    def put_in_order(self, batches: list[_Batch], order: list[str]) -> None:
-        rank = np.full(len(order) + 1, len(order))
-        rank[[self.tags[tag] for tag in order]] = np.arange(len(order))
-        for batch in batches:
-            batch.tags = np.take_along_axis(batch.tags, rank[batch.tags].argsort(axis=1, kind="stable"), 1)
-
-    def best_cuts(self, batches: list[_Batch]) -> tuple[dict[Edge, list[int]], float]:
-        with np.errstate(divide="ignore"):
-            emit, edit = np.log(self.emit).round(6), np.log(self.edit).round(6)
-        ends, likelihood = {}, 0.0
-        for batch in batches:
-            arcs, best, came_from = emit.take(self._cells(batch)), edit[batch.edits], []
-            for slot in range(arcs.shape[1]):
-                scores = best[:, :, None] + arcs[:, slot]
-                came_from.append(scores.argmax(axis=1))
-                best = scores.max(axis=1)
-            rows, path = np.arange(len(best)), [batch.last.argmax(axis=1)]
-            likelihood += float(best[rows, path[0]] @ batch.weights)
-            for pointers in reversed(came_from):
-                path.append(pointers[rows, path[-1]])
-            for edge, cuts in zip(batch.edges, np.array(path[::-1]).T.tolist(), strict=True):
-                ends[edge] = cuts[: len(edge.tags) + 1]
-        return ends, likelihood
-
-
-def _smoothed(counts: Floats, prior: Floats, discount: float) -> Floats:
-    kept = counts * counts / (counts + discount) if discount else counts
-    total: Floats = counts.sum(axis=-1, keepdims=True) + PRIOR
-    return (kept + PRIOR * prior + 1e-200 * (prior > 0)) / total
+    """The slots, from the stem outward."""
+    morphs: dict[Edge, list[tuple[str, int, int]]]
+    """The slot, start and end of each morph that is not silent."""
 
 
 def cut(edges: Counter[Edge]) -> Cuts:
-    """The order of the tags, and the likeliest cuts of every edge."""
-    aligner = _Aligner(edges)
-    everything = list(edges)
-    step = -(-len(everything) // SAMPLE)
-    sample = aligner.batches(everything[::step])
-    for round_number in range(FREE_ROUNDS):
-        aligner.improve(sample, ordered=False, discount=DISCOUNT * (round_number >= SOFT))
-    order = aligner.settle_order(sample)
-    aligner.put_in_order(sample, order)
-    for _ in range(ORDERED_ROUNDS):
-        aligner.improve(sample, ordered=True, discount=DISCOUNT)
+    """The order of the slots, and the likeliest cuts of every edge."""
+    table = EdgeTable(edges)
+    aligner = _Aligner(table)
+    step = -(-len(edges) // SAMPLE)
+    batches = table.batches(list(edges)[::step], np.ones(len(table.slots), bool))
+    for spelling in FREE_ROUNDS:
+        aligner.improve(batches, spelling, ordered=False)
+    order = aligner.settle_order(batches)
+    for batch in batches:
+        batch.put_in_order(order)
+    for spelling in ORDERED_ROUNDS:
+        aligner.improve(batches, spelling, ordered=True)
     if step > 1:
-        sample = aligner.batches(everything)
-        aligner.put_in_order(sample, order)
-        for _ in range(2):
-            aligner.improve(sample, ordered=True, discount=DISCOUNT)
-    return Cuts(order, *aligner.best_cuts(sample))
+        batches = table.batches(list(edges), ~table.second | (aligner.overt > 1))
+        for batch in batches:
+            batch.put_in_order(order)
+        for spelling in FINAL_ROUNDS:
+            aligner.improve(batches, spelling, ordered=True)
+    morphs = {
+        edge: found for batch in batches for edge, found in zip(batch.edges, aligner.best(batch), strict=True)
+    }
+    return Cuts([table.slots[slot] for slot in order], morphs)
+
+
+class _Aligner:
+    def __init__(self, table: EdgeTable) -> None:
+        self.table = table
+        self.thrift = np.where(table.second | table.everywhere, SPARE_SLOT, MORPH)
+        self.thrift[0] = 0
+        self.counts = self.edit_counts = self.overt = np.zeros(0)
+
+    def improve(self, batches: list[Batch], spelling: float, ordered: bool) -> None:
+        """One round. Each batch moves only half way to its new posterior, or the rounds would oscillate."""
+        table = self.table
+        counts, edits = np.zeros(len(table.slots) * len(table.log_prior)), np.zeros(len(table.edit_prior))
+        for batch in batches:
+            arcs, stems = (_in_order if ordered else _in_any_order)(batch, *self._odds(batch, spelling))
+            if batch.arcs.size:
+                arcs, stems = (arcs + batch.arcs) / 2, (stems + batch.stems) / 2
+            likely = arcs > 1e-9
+            batch.arcs, batch.stems = arcs * likely, stems
+            np.add.at(counts, batch.cells[likely], (arcs * batch.weights[:, None, None, None])[likely])
+            np.add.at(edits, batch.edits, stems * batch.weights[:, None])
+        self.counts, self.edit_counts = counts.reshape(len(table.slots), -1), edits
+        self.overt = self.counts[:, EMPTY + 1 :].sum(axis=1)
+
+    def _odds(self, batch: Batch, spelling: float, left_out: float = 1) -> tuple[Floats, Floats]:
+        """The probability of each morph in each slot, and of each end of the stem."""
+        table, slots = self.table, batch.slots
+        diagonal = np.arange(batch.morphs.shape[1])
+        prior = table.edit_prior[batch.edits]
+        if not self.counts.size:
+            short = 3 * 0.7 ** np.maximum(2, np.abs(diagonal - diagonal[:, None])) ** 1.5
+            arcs = (short * (batch.morphs != NO_MORPH))[:, None] * self.thrift[slots][:, :, None, None]
+            arcs[:, :, diagonal, diagonal] = 1
+            return arcs, prior
+        others, edits = self.counts.take(batch.cells), self.edit_counts[batch.edits]
+        silent, overt = self.counts[slots, EMPTY], self.overt[slots]
+        if batch.arcs.size:
+            own_silence = left_out * batch.arcs[:, :, diagonal, diagonal].sum(axis=2)
+            silent, overt = np.maximum(silent - own_silence, 0), np.maximum(overt - left_out + own_silence, 0)
+            others = np.maximum(others - left_out * batch.arcs, 0)
+            edits = np.maximum(edits - left_out * batch.stems, 0)
+        log_prior = table.log_prior[batch.morphs][:, None]
+        if spelling:
+            seen = others > 0
+            others[seen] *= np.exp(
+                spelling * np.broadcast_to(log_prior, seen.shape)[seen] / (others[seen] + 1)
+            )
+        silence = (silent + _SILENCE_PRIOR) / (silent + overt + 2 * _SILENCE_PRIOR)
+        arcs = others + np.exp(0.85 * log_prior)
+        arcs *= ((1 - silence) / (overt + 1) * self.thrift[slots])[:, :, None, None]
+        arcs[:, :, diagonal, diagonal] = np.where(slots > 0, silence, 1)[:, :, None]
+        return arcs, (edits + 0.1 * prior) / self.edit_counts.sum() * prior ** (0.1 + spelling / (edits + 1))
+
+    def settle_order(self, batches: list[Batch]) -> list[int]:
+        """The order that agrees best with where the free rounds put each slot's morph."""
+        size = len(self.table.slots)
+        votes, place = np.zeros((size, size)), np.zeros(size)
+        for batch in batches:
+            starts = np.triu(batch.arcs, 1).sum(axis=3)
+            later = starts[:, :, ::-1].cumsum(axis=2)[:, :, ::-1] - starts
+            before = np.einsum("n,nai,nbi->nab", batch.weights, starts, later)
+            np.add.at(votes, (batch.slots[:, :, None], batch.slots[:, None, :]), before)
+            np.add.at(place, batch.slots, before.sum(axis=1) - before.sum(axis=2))
+        order = [int(slot) for slot in np.round(place / (self.overt + 0.1), 6).argsort(kind="stable") if slot]
+        gain = np.round(votes - votes.T, 6)
+        for slot in order * 3:
+            at = order.index(slot)
+            del order[at]
+            agreement = np.concatenate([[0], gain[order, slot].cumsum()])
+            order.insert(int(agreement.argmax()) if agreement.max() > agreement[at] + 0.01 else at, slot)
+        return order
+
+    def best(self, batch: Batch) -> list[list[tuple[str, int, int]]]:
+        """Each edge's likeliest morphs, by Viterbi's algorithm."""
+        odds, stems = self._odds(batch, 0, left_out=0.9)
+        with np.errstate(divide="ignore"):
+            arcs, best = np.log(odds).round(6), np.log(stems).round(6)
+        came_from = []
+        for slot in range(arcs.shape[1]):
+            scores = best[:, :, None] + arcs[:, slot]
+            came_from.append(scores.argmax(axis=1))
+            best = scores.max(axis=1)
+        path = [batch.last.argmax(axis=1)]
+        for pointers in reversed(came_from):
+            path.append(pointers[np.arange(len(best)), path[-1]])
+        return [
+            [
+                (self.table.slots[slot], cuts[n], cuts[n + 1])
+                for n, slot in enumerate(slots)
+                if cuts[n] < cuts[n + 1]
+            ]
+            for slots, cuts in zip(batch.slots.tolist(), np.array(path[::-1]).T.tolist(), strict=True)
+        ]
+
+
+def _in_any_order(batch: Batch, arcs: Floats, stems: Floats) -> tuple[Floats, Floats]:
+    """Expected morphs and stem ends. Sinkhorn's scaling keeps each slot to one morph on average."""
+    silence = arcs[:, :, 0, 0].copy()
+    arcs = np.triu(arcs, 1)
+    for _ in range(3):
+        steps = np.einsum("nk,nkij->nij", batch.shares, arcs)
+        forward, backward = stems.copy(), batch.last.copy()
+        for at in range(1, stems.shape[1]):
+            forward[:, at] += np.einsum("ni,ni->n", forward, steps[:, :, at])
+            backward[:, -1 - at] += np.einsum("nj,nj->n", backward, steps[:, -1 - at])
+        backward /= (stems * backward).sum(axis=1, keepdims=True) + _TINY
+        through = forward[:, :, None] * backward[:, None, :]
+        batch.shares = 1 / (np.einsum("nkij,nij->nk", arcs, through) + silence)
+    arcs *= through[:, None]
+    arcs[:, :, 0, 0] = silence
+    return arcs * batch.shares[:, :, None, None], stems * backward
+
+
+def _in_order(batch: Batch, arcs: Floats, stems: Floats) -> tuple[Floats, Floats]:
+    """Expected morphs and stem ends, by the forward-backward algorithm."""
+    forward = [stems]
+    for slot in range(arcs.shape[1]):
+        forward.append(np.einsum("ni,nij->nj", forward[-1], arcs[:, slot]))
+    backward = batch.last / ((forward[-1] * batch.last).sum(axis=1, keepdims=True) + _TINY)
+    for slot in reversed(range(arcs.shape[1])):
+        onward = arcs[:, slot] * backward[:, None, :]
+        arcs[:, slot] = onward * forward[slot][:, :, None]
+        backward = onward.sum(axis=2)
+    return arcs, stems * backward

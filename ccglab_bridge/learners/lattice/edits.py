@@ -44,10 +44,13 @@ def _rewrite(text: str, old: str, new: str) -> str | None:
     return new
 
 
-def change_of(lemma: str, actions: Sequence[str]) -> Change:
-    """The change that `actions` make; the longest stretch that they keep may be of any length."""
+@lru_cache(maxsize=1 << 17)
+def change_of(lemma: str, stem: str) -> Change:
+    """The change from one to the other; the longest stretch that it keeps may be of any length."""
+    if lemma == stem:
+        return Change()
     old, new = [], []
-    for letter, action in zip(lemma, actions, strict=True):
+    for letter, action in zip(lemma, actions_of(lemma, stem), strict=True):
         old.append(SAME if SAME in action else letter)
         before, kept, after = action.partition(SAME)
         new.append(before + kept + after.replace(SAME, letter))
@@ -105,6 +108,7 @@ def rewrite(old: str, new: str) -> tuple[float, tuple[str, ...]]:
     return best
 
 
+@lru_cache(maxsize=1 << 17)
 def actions_of(lemma: str, stem: str) -> tuple[str, ...]:
     """What each letter of `lemma` becomes in `stem`. An added letter goes with its neighbour."""
     if lemma == stem:

@@ -6,15 +6,14 @@ from math import log
 from typing import NamedTuple
 
 from ccglab_bridge.data.rows import split_tags
-from ccglab_bridge.learners.lattice.align import Alignment, Word
 from ccglab_bridge.learners.lattice.allomorphs import Tally, weigh_allomorphs
 from ccglab_bridge.learners.lattice.edits import Change
 from ccglab_bridge.learners.lattice.lexicon import Cell, Lexicon, context
 from ccglab_bridge.learners.lattice.morphemes import Exponent, in_slots, pattern_of, place_of, realisations
 from ccglab_bridge.learners.lattice.naming import distinct_names
-from ccglab_bridge.learners.lattice.sounds import Sounds
 from ccglab_bridge.learners.lattice.stems import weigh_stems
 from ccglab_bridge.learners.lattice.unseen import likely_bundles
+from ccglab_bridge.learners.lattice.words import SECOND, Alignment, Word, with_copies
 
 CITATION = 0.2
 """How many rows a bare lemma is worth, in a class whose rows never show one."""
@@ -28,18 +27,17 @@ class _Plan(NamedTuple):
     exponents: tuple[Exponent, ...]
 
 
-def estimate(alignment: Alignment, sounds: Sounds) -> Lexicon:
-    words = alignment.words
-    systems = {word.word_class: word.system for word in words}
-    realised = realisations(words, sounds)
+def estimate(alignment: Alignment) -> Lexicon:
+    words, systems, sounds = alignment.words, alignment.systems, alignment.sounds
+    realised = realisations(alignment)
     spelling = _usual_spellings(words)
     plan_of = [
-        _Plan(word.word_class, spelling[word.row.tags], tuple(each for each, _ in realised[pattern_of(word)]))
+        _Plan(word.word_class, spelling[word.tags], tuple(each for each, _ in realised[pattern_of(word)]))
         for word in words
     ]
     plans: dict[_Plan, float] = defaultdict(float)
     for word, plan in zip(words, plan_of, strict=True):
-        plans[plan] += word.count
+        plans[plan] += word.tokens
     plans |= _unseen_plans(plans, Counter(plan_of), systems, alignment)
     morphemes = in_slots([plan.exponents for plan in plans], alignment)
     number = {exponent: index for index, exponent in enumerate(morphemes)}
@@ -51,11 +49,12 @@ def estimate(alignment: Alignment, sounds: Sounds) -> Lexicon:
         change = str(word.change)
         neighbours = [context(change, sounds.kind(word.stem[-1])), context("", sounds.kind(word.stem[0]))]
         if plan.exponents and not plan.exponents[0].prefix:
-            affixes.add_change(number[plan.exponents[0]], word.system, neighbours[0], change)
+            affixes.add_change(number[plan.exponents[0]], systems[word.word_class], neighbours[0], change)
         else:
             bare.add(plan, neighbours[0], "")
-            bare.add_change(plan, word.system, neighbours[0], change)
-        for exponent, text in realised[pattern_of(word)]:
+            bare.add_change(plan, systems[word.word_class], neighbours[0], change)
+        for exponent, marked in realised[pattern_of(word)]:
+            text = with_copies(marked, word.lemma)
             affixes.add(number[exponent], neighbours[exponent.prefix], text)
             outermost = text[0] if exponent.prefix else text[-1]
             neighbours[exponent.prefix] = context(number[exponent], sounds.kind(outermost))
@@ -77,7 +76,7 @@ def _usual_spellings(words: Sequence[Word]) -> dict[str, str]:
     first: dict[tuple[str, frozenset[str]], str] = {}
     return {
         tags: first.setdefault((word_class, frozenset(split_tags(tags))), tags)
-        for (word_class, tags), _ in Counter((word.word_class, word.row.tags) for word in words).most_common()
+        for (word_class, tags), _ in Counter((word.word_class, word.tags) for word in words).most_common()
     }
 
 
@@ -96,16 +95,17 @@ def _unseen_plans(
         overt.update({exponent[:3]: count for exponent in plan.exponents})
     usual: dict[tuple[str, str], list[Exponent]] = defaultdict(list)
     for exponent, _ in exponents.most_common():
-        if overt[exponent[:3]] >= tags[exponent.system, exponent.tag] / 2:
-            usual[exponent.system, exponent.tag].append(exponent)
+        owner = exponent.system, exponent.slot.removesuffix(SECOND)
+        if overt[exponent[:3]] >= tags[owner] / 2:
+            usual[owner].append(exponent)
     unseen = {}
     for word_class, seen in bundles.items():
         for bundle, worth in likely_bundles(seen, word_class).items():
             wanted, chosen = set(split_tags(bundle)), {}
             for tag in split_tags(bundle):
                 for exponent in usual[systems[word_class], tag]:
-                    if (exponent.prefix, tag) not in chosen and wanted.issuperset(exponent.tags):
-                        chosen[exponent.prefix, tag] = exponent
+                    if exponent[:3] not in chosen and wanted.issuperset(exponent.tags):
+                        chosen[exponent[:3]] = exponent
                         wanted.difference_update(exponent.tags)
             ordered = sorted(chosen.values(), key=lambda each: (each.prefix, place_of(each, alignment)))
             unseen[_Plan(word_class, bundle, tuple(ordered))] = worth
@@ -160,7 +160,7 @@ def _unmarked(plans: Iterable[_Plan]) -> set[str]:
         tags = frozenset(split_tags(plan.tags))
         bundles.add(tags)
         silent.update(tags)
-        overt.update(exponent.tag for exponent in plan.exponents)
+        overt.update({exponent.slot.removesuffix(SECOND) for exponent in plan.exponents})
         unmarked = {plan.word_class}
     for tag in sorted(silent, key=lambda tag: (-silent[tag], tag)):
         without = {bundle - {tag} for bundle in bundles}

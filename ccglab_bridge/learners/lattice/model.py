@@ -1,4 +1,4 @@
-"""The lattice model: a lexicon to analyse with, and a speller to generate with."""
+"""The lattice model: a lexicon to analyse with, and a generator to generate with."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from ccglab_bridge.learners.lattice.lexicon import Lexicon
 from ccglab_bridge.learners.model import Analysis, Generation
 
 if TYPE_CHECKING:
-    from ccglab_bridge.learners.lattice.speller import Speller
+    from ccglab_bridge.learners.lattice.generator import Generator
 
 _LEXICON = "lexicon.json"
 
@@ -31,10 +31,10 @@ def _root(lemma: str) -> Term:
 class LatticeModel:
     method = "lattice"
 
-    def __init__(self, lexicon: Lexicon, speller: Callable[[], "Speller"]) -> None:
-        """`speller` is called only when it is first needed, since analysis does without it."""
+    def __init__(self, lexicon: Lexicon, generator: Callable[[], "Generator"]) -> None:
+        """`generator` is called only when it is first needed, since analysis does without it."""
         self.lexicon = lexicon
-        self._make_speller = speller
+        self._make_generator = generator
         self._analyzer = Analyzer(lexicon)
         constants = {tag: Const(symbol(name)) for tag, name in lexicon.functions.items()}
         self._functions = [
@@ -91,13 +91,13 @@ class LatticeModel:
         return None
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
-        return self._speller.generate(lemma, tags, best)
+        return self._generator.generate(lemma, tags, best)
 
     def save(self, folder: Path) -> None:
         from ccglab_bridge.formats.ccglab_files import write_grammar
 
         write_text(folder / _LEXICON, json.dumps(self.lexicon.to_json(), ensure_ascii=False) + "\n")
-        self._speller.save(folder)
+        self._generator.save(folder)
         write_grammar(self.grammar, folder / "grammar.ccg")
 
     def _readings(self, word: str, lemma: str | None, segments: Sequence[str] | None) -> list[Reading]:
@@ -109,8 +109,8 @@ class LatticeModel:
         ]
 
     @cached_property
-    def _speller(self) -> "Speller":
-        return self._make_speller()
+    def _generator(self) -> "Generator":
+        return self._make_generator()
 
     @cached_property
     def _exporter(self) -> Exporter:
@@ -118,9 +118,9 @@ class LatticeModel:
 
 
 def load(folder: Path) -> LatticeModel:
-    def speller() -> "Speller":
-        from ccglab_bridge.learners.lattice.speller import Speller
+    def generator() -> "Generator":
+        from ccglab_bridge.learners.lattice.generator import Generator
 
-        return Speller.load(folder)
+        return Generator.load(folder)
 
-    return LatticeModel(Lexicon.from_json(json.loads(read_text(folder / _LEXICON))), speller)
+    return LatticeModel(Lexicon.from_json(json.loads(read_text(folder / _LEXICON))), generator)

@@ -2,77 +2,72 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from math import log
 from typing import NamedTuple, TypeAlias
 
-from ccglab_bridge.learners.lattice.align import Affix, Alignment, Word
+from ccglab_bridge.data.rows import split_tags
 from ccglab_bridge.learners.lattice.lexicon import Morpheme
-from ccglab_bridge.learners.lattice.sounds import Sounds
+from ccglab_bridge.learners.lattice.words import Affix, Alignment, Word
 
 FUSION_EVIDENCE = 3.0
 """The log odds against chance at which an affix is taken to express a silent tag too."""
 
 
 class Exponent(NamedTuple):
-    """A morpheme before it has a slot. `tag` is the one that the alignment gave it."""
+    """A morpheme before it has a place in the grammar. `slot` is the one that the alignment gave it."""
 
     system: str
     prefix: bool
-    tag: str
+    slot: str
     tags: tuple[str, ...]
 
 
 Pattern: TypeAlias = tuple[str, str, tuple[Affix, ...], tuple[Affix, ...]]
-"""System, word class, suffixes and prefixes: what words share when only their stems differ."""
+"""Word class, tags, suffixes and prefixes: what words share when only their stems differ."""
 Realisation: TypeAlias = tuple[tuple[Exponent, str], ...]
 
 
 def pattern_of(word: Word) -> Pattern:
-    return word.system, word.word_class, word.suffixes, word.prefixes
+    return word.word_class, word.tags, word.suffixes, word.prefixes
 
 
-def realisations(words: Sequence[Word], sounds: Sounds) -> dict[Pattern, Realisation]:
-    """Each pattern's overt affixes, suffixes first, with all the tags that each expresses."""
-    patterns = Counter(map(pattern_of, words))
+def realisations(alignment: Alignment) -> dict[Pattern, Realisation]:
+    """Each pattern's affixes, suffixes first, with all the tags that each expresses."""
+    patterns, sounds = Counter(map(pattern_of, alignment.words)), alignment.sounds
     company: dict[tuple[str, bool, str, str], Counter[str]] = defaultdict(Counter)
-    for (system, _, suffixes, prefixes), count in patterns.items():
-        tags = {tag: count for tag, _ in suffixes}
-        for prefix, (tag, text) in _overt(suffixes, prefixes):
-            for spelling in {"", text, sounds.shape(text)}:
-                company[system, prefix, tag, spelling].update(tags)
+    for (word_class, tags, suffixes, prefixes), count in patterns.items():
+        counts = dict.fromkeys(split_tags(tags), count)
+        for prefix, (slot, text) in _sided(suffixes, prefixes):
+            for spelling in {"", sounds.unharmonised(text)}:
+                company[alignment.systems[word_class], prefix, slot, spelling].update(counts)
 
+    @cache
     def signals(system: str, prefix: bool, affix: Affix, silent: str) -> bool:
-        usual = company[system, prefix, affix.tag, ""]
-        chance = usual[silent] / usual[affix.tag]
-        return chance < 0.8 and any(
-            seen[silent] >= 0.9 * seen[affix.tag] and seen[silent] * -log(chance) > FUSION_EVIDENCE
-            for text in (affix.text, sounds.shape(affix.text))
-            if (seen := company[system, prefix, affix.tag, text])
-        )
+        usual = company[system, prefix, affix.slot, ""]
+        seen = company[system, prefix, affix.slot, sounds.unharmonised(affix.text)]
+        chance = usual[silent] / max(1, usual[affix.tag])
+        always = seen[silent] >= 0.9 * seen[affix.tag]
+        return always and chance < 0.8 and seen[silent] * -log(chance) > FUSION_EVIDENCE
 
     result = {}
     for pattern in patterns:
-        system, word_class, suffixes, prefixes = pattern
-        overt = _overt(suffixes, prefixes)
-        silent = sorted({tag for tag, _ in suffixes} - {affix.tag for _, affix in overt})
+        word_class, tags, suffixes, prefixes = pattern
+        system, affixes = alignment.systems[word_class], _sided(suffixes, prefixes)
+        silent = sorted(set(split_tags(tags)) - {affix.tag for _, affix in affixes})
         expressed, exponents = {word_class, ""}, []
-        for prefix, affix in overt:
+        for prefix, affix in affixes:
             fused = [tag for tag in silent if signals(system, prefix, affix, tag)]
             meaning = tuple(tag for tag in (affix.tag, *fused) if tag not in expressed)
             expressed.update(meaning)
-            exponents.append((Exponent(system, prefix, affix.tag, meaning), affix.text))
+            exponents.append((Exponent(system, prefix, affix.slot, meaning), affix.text))
         result[pattern] = tuple(exponents)
     return result
 
 
-def _overt(suffixes: Sequence[Affix], prefixes: Sequence[Affix]) -> list[tuple[bool, Affix]]:
-    return [
-        (prefix, affix)
-        for prefix, side in ((False, suffixes), (True, prefixes))
-        for affix in side
-        if affix.text
-    ]
+def _sided(suffixes: Sequence[Affix], prefixes: Sequence[Affix]) -> list[tuple[bool, Affix]]:
+    return [(False, affix) for affix in suffixes] + [(True, affix) for affix in prefixes]
 
 
 def in_slots(plans: Sequence[Sequence[Exponent]], alignment: Alignment) -> dict[Exponent, Morpheme]:
@@ -90,5 +85,4 @@ def in_slots(plans: Sequence[Sequence[Exponent]], alignment: Alignment) -> dict[
 
 
 def place_of(exponent: Exponent, alignment: Alignment) -> int:
-    prefixes, suffixes = alignment.orders[exponent.system]
-    return (prefixes if exponent.prefix else suffixes).index(exponent.tag)
+    return alignment.orders[exponent.system][exponent.prefix].index(exponent.slot)

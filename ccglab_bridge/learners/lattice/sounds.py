@@ -1,7 +1,7 @@
 """Vowels, found from how letters alternate, and the shapes that hide them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from unicodedata import category
 
@@ -9,13 +9,20 @@ HIDDEN_VOWEL = "\x02"
 
 
 class Sounds:
-    def __init__(self, vowels: str) -> None:
+    def __init__(self, vowels: str, harmony: Sequence[str] = ()) -> None:
         self.vowels = vowels
+        self.harmony = harmony
+        """Sets of vowels among which the previous vowel chooses."""
+        self._merge = {ord(vowel): members[0] for members in harmony for vowel in members}
         self._hide = dict.fromkeys(map(ord, vowels), HIDDEN_VOWEL)
 
     def shape(self, text: str) -> str:
         """`text` with its vowels hidden, so that `lar` and `ler` teach each other."""
         return text.translate(self._hide)
+
+    def unharmonised(self, text: str) -> str:
+        """`text` with one vowel for each harmony set."""
+        return text.translate(self._merge)
 
     def kind(self, letter: str) -> str:
         """`V` for a vowel, `C` for any other letter, and nothing for no letter."""
@@ -25,7 +32,7 @@ class Sounds:
         return "".join([letter for letter in text if letter in self.vowels])
 
 
-def find_sounds(words: Iterable[str]) -> Sounds:
+def find_vowels(words: Iterable[str]) -> str:
     """Split the letters into the two sets that most often stand side by side.
 
     The split is the sign of the last eigenvector of the normalised table of neighbours. The set
@@ -42,7 +49,7 @@ def find_sounds(words: Iterable[str]) -> Sounds:
     }
     letters = sorted({letter for pair in pairs for letter in pair})
     if not letters:
-        return Sounds("")
+        return ""
     number = {letter: index for index, letter in enumerate(letters)}
     table = np.zeros((len(letters), len(letters)))
     for (first, second), count in pairs.items():
@@ -52,7 +59,7 @@ def find_sounds(words: Iterable[str]) -> Sounds:
     scale = 1 / np.sqrt(degree + degree.mean() / 4)
     side = np.linalg.eigh(table * scale * scale[:, None])[1][:, 0] > 0
     if side.all() or not side.any():
-        return Sounds("")
+        return ""
     tokens = np.array([sum(n for pair, n in pairs.items() if pair[0] == letter) + 1 for letter in letters])
     initial = np.array([neighbours[" ", letter] + 0.01 for letter in letters])
 
@@ -62,4 +69,4 @@ def find_sounds(words: Iterable[str]) -> Sounds:
 
     if consonantal(side) > consonantal(~side):
         side = ~side
-    return Sounds("".join(letter for letter, is_vowel in zip(letters, side, strict=True) if is_vowel))
+    return "".join(letter for letter, is_vowel in zip(letters, side, strict=True) if is_vowel)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from math import exp, log
 from typing import Any, TypeAlias
 
-from ccglab_bridge.learners.lattice.align import Word
 from ccglab_bridge.learners.lattice.edits import Change
 from ccglab_bridge.learners.lattice.lexicon import ENDING, Guess, Stem, by_longest_ending
+from ccglab_bridge.learners.lattice.words import Word
 
 _Kind: TypeAlias = tuple[str, int]
 """A word class and the number of a change."""
 
+RARE = 2
 KEPT_KINDS = 24
 LIKELY_STEM = 0.02
 """A known lemma gets an entry for each unseen stem that has this probability."""
@@ -22,16 +23,18 @@ def weigh_stems(words: Sequence[Word]) -> dict[str, Any]:
     """The fields of `Lexicon` that concern stems."""
     changes = sorted({Change(), *(word.change for word in words)})
     number = {change: index for index, change in enumerate(changes)}
-    by_lemma = _kinds_by_ending((word.row.lemma, (word.word_class, number[word.change])) for word in words)
+    by_lemma = _kinds_by_ending((word.lemma, (word.word_class, number[word.change])) for word in words)
     by_lemma_ending = {ending: _guesses(kinds, 0, 0.003) for ending, kinds in by_lemma.items()}
 
-    seen = dict.fromkeys((word.stem, (word.word_class, number[word.change])) for word in words)
+    # New lemmas are like the rare ones: a frequent stem may be of a closed class.
+    rare = [word for word in words if word.tokens <= RARE] or words
+    seen = dict.fromkeys((word.stem, (word.word_class, number[word.change])) for word in rare)
     letters = Counter("".join(stem for stem, _ in seen))
     entropy = -sum(count * log(count / letters.total()) for count in letters.values()) / letters.total()
     letter_cost = max(LEAST_LETTER_COST, 0.9 * entropy)
     by_stem = _kinds_by_ending(seen)
     gains = _ending_gains([stem for stem, _ in seen], by_stem, letter_cost)
-    rows = Counter(word.row.lemma for word in words for _ in range(min(word.count, 2)))
+    rows = Counter(word.lemma for word in words for _ in range(min(word.tokens, 2)))
     once = sum(count == 1 for count in rows.values())
     return {
         "stems": _known_stems(words, changes, by_lemma_ending),
@@ -39,7 +42,7 @@ def weigh_stems(words: Sequence[Word]) -> dict[str, Any]:
         "by_lemma_ending": by_lemma_ending,
         "by_stem_ending": {ending: _guesses(kinds, gains[ending], 0.02) for ending, kinds in by_stem.items()},
         "letter_weight": -round(letter_cost, 3),
-        "new_lemma_weight": round(log((once + 0.5) / (sum(word.count for word in words) + 1)), 3),
+        "new_lemma_weight": round(log((once + 0.5) / (sum(word.tokens for word in words) + 1)), 3),
     }
 
 
@@ -89,8 +92,8 @@ def _known_stems(
 ) -> dict[str, list[Stem]]:
     seen: dict[tuple[str, str], Counter[Change]] = defaultdict(Counter)
     for word in words:
-        seen[word.row.lemma, word.word_class][word.change] += word.count
-    total = sum(word.count for word in words)
+        seen[word.lemma, word.word_class][word.change] += word.tokens
+    total = sum(word.tokens for word in words)
     names = {change: str(change) for change in changes}
     stems: dict[str, list[Stem]] = defaultdict(list)
     for (lemma, word_class), counts in sorted(seen.items()):

@@ -17,7 +17,7 @@ def word_classes(rows: Sequence[Row]) -> dict[str, str]:
     return {tags: joined[tag] for tags, tag in first.items()}
 
 
-def systems(rows: Sequence[Row], classes: dict[str, str]) -> dict[str, str]:
+def find_systems(rows: Sequence[Row], classes: dict[str, str]) -> dict[str, str]:
     """For each part of speech, the one whose morphemes it shares, as adjectives may share the nouns'."""
     tags: dict[str, set[str]] = defaultdict(set)
     for bundle, name in classes.items():
