@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -95,17 +95,17 @@ class WordClass:
         return None if stem is None else Word(form, lemma, root, stem, self.category)
 
 
+_Match = tuple[WordClass, list[Function]] | str
+
+
 @dataclass(frozen=True, slots=True)
 class Scheme:
     classes: tuple[WordClass, ...]
     source: str
     """The file's text, which a model keeps."""
+    _matches: dict[str, _Match] = field(default_factory=dict, init=False, compare=False, repr=False)
 
-    def functions(self, tags: str, form: str | None = None) -> tuple[WordClass, tuple[str, ...]] | str:
-        """A bundle's class and functions, innermost first, or the reason why it has none.
-
-        Without `form`, a function that the scheme lists in several places takes its last.
-        """
+    def _match(self, tags: str) -> _Match:
         written = split_tags(tags)
         present = {spelling for tag in written for spelling in _spellings(tag)}
         found = next((each for each in self.classes if _holds(each.when, present)), None)
@@ -114,7 +114,18 @@ class Scheme:
         if any(found.known_tags.isdisjoint(_spellings(tag)) for tag in written):
             return "tag outside the scheme"
         fired = [each for each in found.functions if _holds(each.when, present)]
-        fired = [each for each in fired if not _holds(each.unless, present)]
+        return found, [each for each in fired if not _holds(each.unless, present)]
+
+    def functions(self, tags: str, form: str | None = None) -> tuple[WordClass, tuple[str, ...]] | str:
+        """A bundle's class and functions, innermost first, or the reason why it has none.
+
+        Without `form`, a function that the scheme lists in several places takes its last.
+        """
+        if tags not in self._matches:
+            self._matches[tags] = self._match(tags)
+        if isinstance(match := self._matches[tags], str):
+            return match
+        found, fired = match
         if form is None:
             return found, tuple(dict.fromkeys(each.name for each in reversed(fired)))[::-1]
         return found, tuple(dict.fromkeys(each.name for each in fired if each.form.search(form)))

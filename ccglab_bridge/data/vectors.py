@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ccglab_bridge import progress
 from ccglab_bridge.data.streams import byte_blocks, open_output, plain_suffix, text_blocks
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.files import decode, replacing
+from ccglab_bridge.files import replacing
 
 log = logging.getLogger(__name__)
 
@@ -73,11 +73,11 @@ def _binary_rows(path: Path, header: re.Match[bytes]) -> Iterator[_Row]:
             block = rest + block
             while (space := block.find(b" ", start)) >= 0 and (end := space + 1 + size) <= len(block):
                 count += 1
-                yield (
-                    decode(block[start:space].lstrip(b"\n"), path, count + 1),
-                    block[space + 1 : end],
-                    count + 1,
-                )
+                try:
+                    word = block[start:space].lstrip(b"\n").decode()
+                except UnicodeDecodeError:
+                    raise InputError("this vector's word is not UTF-8", path, count + 1) from None
+                yield word, block[space + 1 : end], count + 1
                 start = end
             rest, start = block[start:], 0
             advance(stored)

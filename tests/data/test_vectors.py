@@ -69,6 +69,7 @@ def test_only_wanted_words_are_kept(tmp_path):
         ("2 2\nev 1 1\ngöl 1 nan\n", ":3: the vector of göl"),
         ("3 2\nev 0.1 0.2\n", "promises 3 vectors, but the file has 1"),
         (b"2 2\nev " + np.ones(2, "<f4").tobytes() + b"\nkol \0\0", "promises 2 vectors"),
+        (b"1 1\nku\xc5 \0\0\0\0", ":2: .* not UTF-8"),
         ("ev göl kol\n", ":1: expected a word, then numbers"),
         ("", "holds no vectors"),
         (pickle.dumps({}), "pickle"),

@@ -34,7 +34,8 @@ log = logging.getLogger(__name__)
 CORPUS, VECTORS, SEGMENTS, GRAMMAR = "corpus.txt", "vectors.bin", "segments.tsv", "grammar.ccg"
 _OPEN_CHOICES = (
     "Left open by the thesis, and chosen on the tuning set: the word2vec settings; pairs with fewer suffixes "
-    "train first; equation 6.1 prefers splits whose chain of suffixes occurs in training."
+    "train first; equation 6.1 prefers splits whose chain of suffixes occurs in training. "
+    "The last matters most; docs/reproduction.md gives the accuracy without each."
 )
 
 
@@ -93,18 +94,10 @@ class _Stages:
         return tables.lexicon_figures(grammar)
 
     def test(self, folder: Path) -> Json:
-        words, grammar, chains = (
-            self._test_words,
-            read_grammar(self._run / GRAMMAR),
-            chains_of(self._segmented),
-        )
-        answers = answer(words, Chooser(self._segmenter, chains), grammar, self._engine)
+        chooser = Chooser(self._segmenter, chains_of(self._segmented))
+        answers = answer(self._test_words, chooser, read_grammar(self._run / GRAMMAR), self._engine)
         write_json_lines(folder / "test.jsonl", (each.to_json() for each in answers))
-        unfiltered = answer(words, Chooser(self._segmenter, chains, "all"), grammar, self._engine)
-        return {
-            "default": tally(words, [each.verdict for each in answers]),
-            "every_split": tally(words, [each.verdict for each in unfiltered]),
-        }
+        return tally(self._test_words, [each.verdict for each in answers])
 
     def lattice(self, folder: Path) -> Json:
         return tally(self._test_words, lattice_verdicts(self._training_words, self._test_words, self.scheme))
@@ -142,9 +135,8 @@ def _results(run: Run, sources: Sources, engine: Engine, seed: int) -> Json:
     run.stage("genlex", stages.genlex, [segments, train, test, scheme])
     by_engine = {"engine": engine.name, **training}
     lexicon = run.stage("train", stages.train, [run / "lexicon.ccg", run / "train.sup"], by_engine)
-    tallies = run.stage("test", stages.test, [run / GRAMMAR, segments, test, word_vectors, scheme], by_engine)
+    tested = run.stage("test", stages.test, [run / GRAMMAR, segments, test, word_vectors, scheme], by_engine)
     lattice = run.stage("lattice", stages.lattice, [train, test, scheme])
-    tested = tallies["default"]
     total = tested["all"]
     return {
         "format": FORMAT,
@@ -175,7 +167,7 @@ def _results(run: Run, sources: Sources, engine: Engine, seed: int) -> Json:
             tables.functions_table(tested),
             tables.errors_table(tested),
             tables.comprehension_table(tested),
-            tables.learners_table(tested, tallies["every_split"], lattice),
+            tables.learners_table(tested, lattice),
         ],
     }
 

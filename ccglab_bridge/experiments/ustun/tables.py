@@ -146,12 +146,8 @@ def top_entries_table(lexicon: Json) -> Json:
     return _table("6.3", f"Table 6.3: the {len(rows)} heaviest entries", columns, rows)
 
 
-def learners_table(morphogenlex: Json, every_split: Json, lattice: Json) -> Json:
-    ours = {
-        "MorphoGenLex, this run": morphogenlex,
-        "The same, with every split a candidate": every_split,
-        "Lattice learner, this run": lattice,
-    }
+def learners_table(morphogenlex: Json, lattice: Json) -> Json:
+    ours = {"MorphoGenLex, this run": morphogenlex, "Lattice learner, this run": lattice}
     rows: list[list[Any]] = [["MorphoGenLex, in the thesis", *published.ACCURACY, None]]
     rows += [[name, *_shares(tally, "correct"), _shares(tally, "top3")[-1]] for name, tally in ours.items()]
     note = "The lattice learner has the same training and test words and is given the lemma, but no vectors."
