@@ -28,6 +28,7 @@ lint: .venv/test
 	$(BIN)/mypy
 
 bench: .venv/bench
+	@$(BIN)/python -m compileall -q ccglab_bridge
 	@$(BIN)/python -m scripts.bench $(ONLY)
 
 $(BIN)/python:
@@ -35,8 +36,10 @@ $(BIN)/python:
 
 .venv/core: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q ccglab_bridge
 	@touch $@
 
 .venv/test .venv/bench: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(@F)]"
+	@$(BIN)/python -m compileall -q ccglab_bridge
 	@touch $@ .venv/core

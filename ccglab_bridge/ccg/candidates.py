@@ -54,11 +54,7 @@ class _Ranker:
             if second == 0:
                 heapq.heappush(queue, (-weight, edge, first + 1, 0))
             rule, _, binary = node.edges[edge]
-            term = (
-                self._chart.combine_terms(rule, left, right)
-                if binary
-                else self._chart.terms.apply(right, left)
-            )
+            term = self._chart.step(rule, left, right if binary else None)
             if all(term != other for _, other in found):
                 found.append((weight, term))
         return found[rank] if rank < len(found) else None

@@ -112,6 +112,12 @@ class Chart:
             functor = self.terms.apply(glue, functor)
         return self.terms.apply(functor, other)
 
+    def step(self, rule: int, first: TermId, second: TermId | None = None) -> TermId:
+        """The logical form that a binary rule builds or, with no `second`, a unary rule."""
+        if second is None:
+            return self.terms.apply(self.lf(self.unary[rule]), first)
+        return self.combine_terms(rule, first, second)
+
     def pack(self, columns: Sequence[Column], words: Words, goal: Category | None = None) -> Packed:
         """Every derivation of the whole input, or those whose category matches `goal`."""
         key = (tuple([column.shape for column in columns]), tuple(self._singleton_spans(words).items()), goal)

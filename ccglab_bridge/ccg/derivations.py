@@ -1,7 +1,8 @@
 """What parsing returns."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.display import Displayed
@@ -27,7 +28,7 @@ class Derivation(Displayed):
             yield from child.leaves()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Meaning(Displayed):
     """One reading of an input, summed over its derivations, with the best of them."""
 
@@ -36,8 +37,13 @@ class Meaning(Displayed):
     derivations: int
     score: float
     probability: float
-    derivation: Derivation
     derivation_score: float
+    _derive: Callable[[], Derivation] = field(compare=False, repr=False)
+
+    @cached_property
+    def derivation(self) -> Derivation:
+        """The best one; it is only built when it is asked for."""
+        return self._derive()
 
 
 @dataclass(frozen=True, slots=True)

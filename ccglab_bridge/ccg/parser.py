@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Functor, atom
 from ccglab_bridge.ccg.chart import Chart, Words
 from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
-from ccglab_bridge.ccg.forest import Column, Lexeme, Tree
+from ccglab_bridge.ccg.forest import Column, Lexeme, Packed, Tree
 from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.names import Name, symbol
 from ccglab_bridge.ccg.ranking import Ranker
 from ccglab_bridge.ccg.readings import with_lf
 from ccglab_bridge.ccg.reduction import TermId
-from ccglab_bridge.ccg.rules import RULE_NAMES
 from ccglab_bridge.ccg.scores import Sums
 from ccglab_bridge.ccg.terms import Const, Term, affix
+from ccglab_bridge.ccg.unpacking import category_of, derivation_of, term_of, with_leaves
 from ccglab_bridge.errors import LimitError
 
 _CACHED_PARTS = 1_000_000
@@ -31,6 +33,27 @@ def guessed_entries(word: Name) -> list[Entry]:
 
 def _forms(columns: Sequence[Sequence[Entry]]) -> Words:
     return tuple(column[0].form if column else symbol("") for column in columns)
+
+
+def _likeness(column: Column) -> tuple[object, list[int]]:
+    """All that ranking looks at in a column but its constants, and those."""
+    likeness: tuple[object, list[int]] | None = column.derived.get("likeness")
+    if likeness is None:
+        looks = [
+            (each.constituent, each.template, each.weight, len(each.constants)) for each in column.lexemes
+        ]
+        constants = [constant for each in column.lexemes for constant in each.constants]
+        likeness = column.derived["likeness"] = tuple(looks), constants
+    return likeness
+
+
+class _Answer(NamedTuple):
+    columns: tuple[Column, ...]
+    constants: list[int]
+    derivations: int
+    readings: list[tuple[float, Sums, float, TermId]]
+    """Each with its score, sums, probability and logical form."""
+    exact: bool
 
 
 class Parser:
@@ -54,6 +77,8 @@ class Parser:
     def _forget(self) -> None:
         self.chart = Chart(self.grammar.unary_rules, self.grammar.scoring)
         self._columns: dict[Name, Column] = {}
+        fixed = dict.fromkeys(each for rule in self.chart.unary for each in rule.constants)
+        self._fixed_numbers = {constant: number for number, constant in enumerate(fixed)}
 
     def unknown(self, words: Iterable[Name]) -> Words:
         return tuple(dict.fromkeys(word for word in words if word not in self.lexicon))
@@ -105,7 +130,9 @@ class Parser:
         packed = self.chart.pack(list(map(self.chart.column, columns)), _forms(columns))
         if lf is not None:
             packed = with_lf(self.chart, packed, lf)
-        return (self._derivation(tree)[0] for root in packed.forest.roots for tree in packed.trees(root))
+        return (
+            derivation_of(self.chart, tree) for root in packed.forest.roots for tree in packed.trees(root)
+        )
 
     def _make_room(self) -> None:
         if self.chart.size + len(self.chart.terms.nodes) > _CACHED_PARTS:
@@ -124,40 +151,60 @@ class Parser:
         packed = self.chart.pack(columns, words, category)
         if not packed.forest.roots:
             return Parse(words, unknown=unknown)
+        # Inputs that differ only in the names of their constants have one answer, up to those names.
+        numbers = dict(self._fixed_numbers)
+        likenesses, constants = zip(*map(_likeness, packed.columns), strict=True)
+        repeats = tuple([numbers.setdefault(each, len(numbers)) for column in constants for each in column])
+        key = "answer", likenesses, repeats, best, by_category
+        answer = None if lf else packed.forest.derived.get(key)
+        if answer is None:
+            answer = self._answer(packed, list(numbers), best, lf, by_category)
+            if lf is None:
+                packed.forest.derived[key] = answer
+                self.chart.size += len(answer.readings) + len(repeats)
+        return Parse(
+            words, answer.derivations, self._meanings(answer, packed, numbers), answer.exact, unknown
+        )
+
+    def _answer(
+        self, packed: Packed, constants: list[int], best: int | None, lf: Term | None, by_category: bool
+    ) -> _Answer:
         ranker = Ranker(self.chart, packed, by_category)
         try:
             ranking = ranker.only(lf) if lf else ranker.best(best, self._expand_up_to, self._always_expand)
-            meanings = [self._meaning(*reading, ranking.log_mass) for reading in ranking.readings[:best]]
+            readings = [
+                (
+                    score,
+                    sums,
+                    min(math.exp(sums.log_mass - ranking.log_mass), 1.0),
+                    term_of(self.chart, sums.best),
+                )
+                for score, sums in ranking.readings[:best]
+            ]
         except RecursionError:
             raise LimitError("a derivation has hundreds of unary steps, one above another") from None
-        return Parse(words, ranking.derivations, tuple(meanings), ranking.exact, unknown)
+        return _Answer(packed.columns, constants, ranking.derivations, readings, ranking.exact)
 
-    def _meaning(self, score: float, sums: Sums, log_mass: float) -> Meaning:
-        derivation, term = self._derivation(sums.best)
-        probability = min(math.exp(sums.log_mass - log_mass), 1.0)
-        return Meaning(
-            derivation.category,
-            self.chart.value(term),
-            sums.derivations,
-            score,
-            probability,
-            derivation,
-            sums.best_score,
+    def _meanings(self, answer: _Answer, packed: Packed, constants: Iterable[int]) -> tuple[Meaning, ...]:
+        """`answer` in the words and constants of `packed`."""
+        chart, values = self.chart, dict[TermId, Term]()
+        names = {old: chart.constants[new] for old, new in zip(answer.constants, constants, strict=True)}
+
+        def own_lexeme(token: int, lexeme: Lexeme) -> Lexeme:
+            return packed.columns[token].lexemes[answer.columns[token].lexemes.index(lexeme)]
+
+        def derive(tree: Tree) -> Derivation:
+            return derivation_of(chart, with_leaves(tree, own_lexeme))
+
+        return tuple(
+            Meaning(
+                category_of(chart, sums.best),
+                chart.terms.unload(term, names, values),
+                sums.derivations,
+                score,
+                probability,
+                sums.best_score,
+                partial(derive, sums.best),
+            )
+            for score, sums, probability, term in answer.readings
         )
-
-    def _derivation(self, tree: Tree) -> tuple[Derivation, TermId]:
-        chart = self.chart
-        if isinstance(tree, Lexeme):
-            return Derivation(tree.item.category, tree.item.lf, "", (), tree.item), chart.lf(tree)
-        node, rule, left, right = tree
-        first, term = self._derivation(left)
-        if right is None:
-            term, unary = chart.terms.apply(chart.lf(chart.unary[rule]), term), chart.unary_rules[rule]
-            return Derivation(
-                chart.category(node), self.chart.value(term), str(unary.name), (first,), unary
-            ), term
-        second, other = self._derivation(right)
-        term = chart.combine_terms(rule, term, other)
-        return Derivation(
-            chart.category(node), self.chart.value(term), RULE_NAMES[rule], (first, second)
-        ), term

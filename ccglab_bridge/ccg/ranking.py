@@ -3,18 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple, TypeAlias
+from functools import cache
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeAlias
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.candidates import likely_lfs
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.chart import Chart
-from ccglab_bridge.ccg.forest import Lexeme, Node, Packed
+from ccglab_bridge.ccg.forest import Node, Packed
 from ccglab_bridge.ccg.readings import Template, by_template, with_lf
 from ccglab_bridge.ccg.scores import Summer, Sums, add_up
 from ccglab_bridge.ccg.search import Choice, Found, best_first
 from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.ccg.unpacking import category_of
 from ccglab_bridge.errors import LimitError
 
 TEMPLATE_BUDGET = 60_000
@@ -23,6 +25,8 @@ _FEW = 1_000
 _EXTRA_CANDIDATES = 8
 _MOST_GUESSED = 50
 _NEAR_TIE = 1e-4
+_MOST_TIED = 100
+_LARGEST_WHOLE_SINGLE = 2**24
 
 _Form: TypeAlias = tuple[float, list[Sums]]
 """A logical form's score, and its derivations: all together, or category by category."""
@@ -34,6 +38,23 @@ class Ranking(NamedTuple):
     """Best first, each with the score that ranks it."""
     log_mass: float
     exact: bool
+
+
+def _first_place(packed: Packed, template: Template, choices: Sequence[Choice]) -> tuple[Any, ...]:
+    """Where the first of these derivations stands in CCGlab's chart, whose order `expansion` describes."""
+
+    @cache
+    def place(node: Node) -> tuple[Any, ...]:
+        if not node.edges:
+            return 0, -packed.columns[node.start].lexemes.index(choices[node.start].lexemes[-1])
+        return min(
+            [
+                (node.stage, left.end, place(left), right and place(right), rule)
+                for rule, left, right in node.edges
+            ]
+        )
+
+    return place(template.root)
 
 
 @dataclass(slots=True)
@@ -64,7 +85,7 @@ class Ranker:
         forms, log_mass = None, whole.log_mass
         if templated := by_template(self.chart, self.packed, budget):
             if not can_expand or (exact and not always_expand):
-                forms = self._search(*templated, wanted, refuse_ties=can_expand)
+                forms = self._search(*templated, wanted, as_ccglab=can_expand)
             if forms is None and can_expand:
                 from ccglab_bridge.ccg.ccglab_ranking import rank_as_ccglab
 
@@ -86,20 +107,37 @@ class Ranker:
         return not (self._additive and forest.has_unary and any(wide_unary))
 
     def _search(
-        self, packed: Packed, templates: list[Template], wanted: int, refuse_ties: bool
+        self, packed: Packed, templates: list[Template], wanted: int, as_ccglab: bool
     ) -> list[_Form] | None:
-        """None if the search gives up or, with `refuse_ties`, if rounding could change the order."""
+        """None if the search gives up or, with `as_ccglab`, if CCGlab's order would take longer to find."""
         found: list[Found] = []
-        search = best_first(self.chart, packed, templates, self.by_category and not self._additive)
-        for each in islice(search, wanted + refuse_ties):
-            if each is None:
+        tied = False
+        for each in best_first(self.chart, packed, templates, self.by_category and not self._additive):
+            if each is None or len(found) > wanted + _MOST_TIED:
                 return None
             last = found[-1].score if found else math.inf
-            if refuse_ties and math.isclose(each.score, last, rel_tol=_NEAR_TIE, abs_tol=_NEAR_TIE):
-                return None
+            if as_ccglab and math.isclose(each.score, last, rel_tol=_NEAR_TIE, abs_tol=_NEAR_TIE):
+                if not (
+                    tied := (tied or self._has_whole_weights()) and found[0].score < _LARGEST_WHOLE_SINGLE
+                ):
+                    return None
+            elif len(found) >= wanted:
+                break
             found.append(each)
+            if len(found) == wanted and not as_ccglab:
+                break
+        if tied:
+            found.sort(
+                key=lambda each: (each.score, min(_first_place(packed, *m) for m in each.members)),
+                reverse=True,
+            )
         members = ([self._chosen(*member) for member in each.members] for each in found[:wanted])
         return [self._form(self._grouped(roots)) for roots in members]
+
+    def _has_whole_weights(self) -> bool:
+        """If so, as in an untrained grammar, CCGlab rounds nothing and only its chart's order breaks ties."""
+        lexemes = chain(self.chart.unary, *(column.lexemes for column in self.packed.columns))
+        return all(lexeme.weight >= 0 and lexeme.weight % 1 == 0 for lexeme in lexemes)
 
     def _chosen(self, template: Template, choices: Sequence[Choice]) -> tuple[Node, Sums]:
         summer = Summer(self.chart, lambda leaf: choices[leaf.start].lexemes)
@@ -140,9 +178,7 @@ class Ranker:
         """The categories of one form go by probability, then by name."""
 
         def order(sums: Sums) -> tuple[float, str]:
-            top = sums.best
-            category = top.item.category if isinstance(top, Lexeme) else self.chart.category(top[0])
-            return -round(math.exp(sums.log_mass - log_mass), 6), str(category)
+            return -round(math.exp(sums.log_mass - log_mass), 6), str(category_of(self.chart, sums.best))
 
         return [
             (score, sums)

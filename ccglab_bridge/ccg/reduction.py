@@ -1,6 +1,6 @@
 """Beta-normal terms as small integers, so that comparing and sharing them costs nothing."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ccglab_bridge import limits
@@ -122,7 +122,9 @@ class TermStore:
             return self.abstract(self.load(term.body, label))
         return self._variable(term.index) if isinstance(term, Bound) else self.leaf(label(term))
 
-    def unload(self, term: TermId, leaves: Sequence[Term], done: dict[TermId, Term]) -> Term:
+    def unload(
+        self, term: TermId, leaves: Sequence[Term] | Mapping[int, Term], done: dict[TermId, Term]
+    ) -> Term:
         """The value of a term whose labels are indices into `leaves`. `done` may be kept between calls."""
         value = done.get(term)
         if value is None:

@@ -1,6 +1,7 @@
 """Reading a Lisp file as data. Nothing in it is ever run."""
 
 import re
+from functools import reduce
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,10 +11,12 @@ from ccglab_bridge.errors import InputError
 Datum: TypeAlias = "str | tuple[Datum, ...]"
 """An atom as it was written, or a list."""
 
-_TOKEN = re.compile(
-    r"""[()\n]|(?!\#\|)(?:[^\s()";'|\\]++|\\.|\|(?:[^|\\]|\\.)*+\|)++|"(?:[^"\\]|\\.)*+"|;[^\n]*|\#\|.*?\|\#|\S""",
-    re.DOTALL,
-)
+_ATOM = r"""(?!\#\|)(?:[^\s()";'|\\]++|\\.|\|(?:[^|\\]|\\.)*+\|)++|"(?:[^"\\]|\\.)*+\""""
+_SMALL_TOKEN = re.compile(rf"[()\n]|{_ATOM}|;[^\n]*|\#\|.*?\|\#|\S", re.DOTALL)
+# A field such as (SYN ...) is taken whole, since a lexicon repeats a few of them thousands of times.
+_PLAIN = r"""[^()";'|\\\#]++|"[^"\s()\\]*+\""""
+_INSIDE = reduce(lambda inner, _: rf"(?:{_PLAIN}|\({inner}\))*+", range(6), rf"(?:{_PLAIN})*+")
+_TOKEN = re.compile(rf"\((?:KEY|PHON|MORPH|SYN|SEM|PARAM)\s{_INSIDE}\)|{_SMALL_TOKEN.pattern}", re.DOTALL)
 _DEEPEST = limits.NESTING + 8
 
 
@@ -22,11 +25,16 @@ def read_data(text: str, path: str | Path, record_depth: int) -> tuple[list[Datu
 
     A quote mark is skipped, and `(QUOTE x)` does not count as a level.
     """
+    return _read(_TOKEN.findall(text), path, record_depth)
+
+
+def _read(tokens: list[str], path: str | Path, record_depth: int) -> tuple[list[Datum], list[int]]:
     forms: list[Datum] = []
+    fields: dict[str, Datum] = {}
     current, waiting = forms, list[list[Datum]]()
     record_lines: list[int] = []
     line = 1
-    for token in _TOKEN.findall(text):
+    for token in tokens:
         if token == "(":
             if len(waiting) == record_depth:
                 record_lines.append(line)
@@ -42,6 +50,17 @@ def read_data(text: str, path: str | Path, record_depth: int) -> tuple[list[Datu
             current.append(finished)
         elif token == "\n":
             line += 1
+        elif token[0] == "(":
+            if token not in fields:
+                is_flat = token.count("(") == 1 and '"' not in token
+                parts = (
+                    token[1:-1].split() if is_flat else _read(_SMALL_TOKEN.findall(token[1:-1]), path, -1)[0]
+                )
+                fields[token] = tuple(parts)
+            if len(waiting) == record_depth:
+                record_lines.append(line)
+            current.append(fields[token])
+            line += token.count("\n")
         elif token[0] not in ";'#\"|\\qQ":
             current.append(token)
         elif token in ('"', "|", "\\"):

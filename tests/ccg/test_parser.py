@@ -59,6 +59,31 @@ def test_chart_sums_equal_those_of_listing_every_derivation(estimator, expand):
     assert checked > 500
 
 
+@pytest.mark.parametrize("weights", [[1.0], [0.0, 1.0, 2.0], [0.1, 0.3]])
+def test_ties_fall_as_they_do_when_every_derivation_is_scored(weights):
+    for seed in range(30):
+        grammar, inputs = random_case(seed, "ccglab")
+        tied = {item.key: weights[item.key % len(weights)] for item in grammar.items}
+        grammar = grammar.reweighted(tied, grammar.scoring)
+        quick, thorough = Parser(grammar), Parser(grammar, always_expand=True)
+        for words in inputs:
+            ours, expected = quick.parse(words).meanings, thorough.parse(words).meanings
+            assert [(each.category, each.lf) for each in ours] == [
+                (each.category, each.lf) for each in expected
+            ]
+
+
+def test_an_answer_does_not_depend_on_earlier_inputs():
+    source = r"""a n := N : !a; b n := N : !b; (up) N : x --> M : \x.!a x;
+        p s := N\N : \x.!f x; p s := N/N : \x.!g x; q s := N\N : \x.!g x; q s := N/N : \x.!h x;"""
+    shared = parser_for(source, estimator="likelihood")
+    for text in ["a p q", "b p q", "b q p", "a q q", "b p p", "q b p"]:
+        ours = shared.parse(read_words(text), best=None)
+        alone = parser_for(source, estimator="likelihood").parse(read_words(text), best=None)
+        assert ours == alone
+        assert [each.derivation for each in ours.meanings] == [each.derivation for each in alone.meanings]
+
+
 def test_past_the_budget_meanings_keep_exact_scores_and_claim_no_more_than_is_proved(monkeypatch):
     proved = unproved = 0
     for seed in range(30):

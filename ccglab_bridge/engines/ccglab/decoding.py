@@ -83,7 +83,7 @@ class Decoder:
         count, total, probability, score, tree = reading
         derivation = self._derivation(tree, 0)
         category, lf = derivation.category, self._term(tree[3])
-        return Meaning(category, lf, count, single(total), probability, derivation, single(score))
+        return Meaning(category, lf, count, single(total), probability, single(score), lambda: derivation)
 
     def meanings(self, readings: list[Any]) -> tuple[Meaning, ...]:
         """CCGlab ranks logical forms only. The categories of one go by probability, then by name."""
