@@ -21,7 +21,8 @@ GROWTH = 2
 LONGEST_EDGE = 48
 """A row with more letters than this to explain on one side is an irregular form."""
 NEW_LETTER_COST = 2.7
-LOST_LETTER_COST = 0.5
+REPLACED_LETTER_COST = 1.4
+LOST_LETTER_COST = 0.2
 
 
 class _Side(NamedTuple):
@@ -108,9 +109,11 @@ def _cut_side(
     bundles: Sequence[tuple[str, ...]], sides: Sequence[_Side], sounds: Sounds
 ) -> tuple[list[str], list[tuple[Affix, ...]]]:
     """The order of one side's slots, and each word's affixes there."""
-    added = Counter(side.form for side in sides if side.form)
-    if added.total() <= len(sides) / 50 and max(added.values(), default=0) < 10:
-        # So few, and all different: these are irregular stems and faulty rows.
+    uses = Counter(tag for tags in bundles for tag in tags)
+    added = Counter(tag for tags, side in zip(bundles, sides, strict=True) if side.form for tag in tags)
+    rare = sum(bool(side.form) for side in sides) <= len(sides) / 25
+    if rare and not any(count >= 0.4 * uses[tag] for tag, count in added.items()):
+        # So few, and of no tag in particular: these are irregular stems and faulty rows.
         return [], [()] * len(sides)
     # An affix claims shared letters only if they begin something that lemmas often lose.
     lost = Counter(side.lemma for side in sides)
@@ -145,4 +148,6 @@ def _edit(old: str, new: str) -> tuple[str, float]:
         for letter, step in zip(old, steps, strict=True)
     )
     written = len(added) + sum(len(step.replace(SAME, "")) for step in steps)
-    return name.replace(SAME, ""), NEW_LETTER_COST * written + LOST_LETTER_COST * steps.count("")
+    replaced = sum(bool(step) and SAME not in step for step in steps)
+    cost = NEW_LETTER_COST * (written - replaced) + REPLACED_LETTER_COST * replaced
+    return name.replace(SAME, ""), cost + LOST_LETTER_COST * steps.count("")

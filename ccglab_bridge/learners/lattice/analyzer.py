@@ -1,20 +1,27 @@
 """Analysis: the lexicon's best readings of a word, over every way of cutting it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from math import exp, log
+from itertools import product
+from math import exp, inf, log
 from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, change_of
-from ccglab_bridge.learners.lattice.lexicon import Cell, Lexicon, Stem, by_longest_ending, context
+from ccglab_bridge.learners.lattice.lexicon import Lexicon, Stem, by_longest_ending, context
 from ccglab_bridge.learners.lattice.sounds import Sounds
 
-MARGIN = 12.0
+MARGIN = 10.0
 """Readings this far below the best are dropped."""
-GUESS_MARGIN = 4.0
+GUESS_MARGIN = 3.0
 """A new lemma is offered only if its reading comes this near the best."""
+ENDING_GAIN = -1.0
+"""A new stem's ending and inflection are not expected to add more than this to its letters' weight."""
+SHORTEST_RIVAL = 3
+"""A new stem shorter than this is offered only for a word with no known one."""
+RECLASSED = 3.0
+"""The cost of taking a listed stem for that of a new lemma."""
 MOST_CHAINS = 200
 REMEMBERED = 1 << 17
 
@@ -22,19 +29,15 @@ _Weights: TypeAlias = tuple[float, dict[str, float]]
 """An entry's weight anywhere, and its whole weight in each context that has a further entry."""
 _Chain: TypeAlias = tuple[float, _Weights, tuple[int, ...], tuple[str, ...]]
 """Affixes read outward: the weight of all but the first, the first's weights, morphemes, spellings."""
+_NO_HEAD = ("",)
+_UNCHANGED = str(Change())
 _NO_AFFIX: list[_Chain] = [(0.0, (0.0, {}), (), ())]
 
 
-class Inflection(NamedTuple):
-    """What stands around a stem."""
-
-    weight: float
-    tags: str
-    prefixes: tuple[str, ...]
-    suffixes: tuple[str, ...]
-    cell: int
-
-
+Inflection: TypeAlias = tuple[str, tuple[str, ...], tuple[str, ...], int]
+"""What stands around a stem: tags, prefixes, suffixes, and the cell's number."""
+_Frame: TypeAlias = tuple[float, float, dict[str, float], Inflection]
+"""The weight that no stem affects, then that of the stem's neighbour: anywhere, and by context."""
 Reading: TypeAlias = tuple[float, str, Stem, Inflection]
 """Score, the stem's spelling, its entry, and its inflection."""
 _by_score: Callable[[tuple[object, ...]], float] = itemgetter(0)  # type: ignore[assignment]
@@ -60,6 +63,15 @@ class _Side:
             for cell in lexicon.cells
         }
         self.outer_parts = {plan[start:] for plan in plans for start in range(len(plan))}
+        self.last_letters = {text[-1] for text in self.allomorphs}
+        singles = [text for text in self.allomorphs if len(text) == 1]
+        letters = {text[0] for text in self.allomorphs}
+        self.openings = {
+            "",
+            *(text[:2] for text in self.allomorphs),
+            *map("".join, product(singles, letters)),
+        }
+        """The first two letters of every string of affixes, which rule out most others at a glance."""
         self.chains = lru_cache(REMEMBERED)(self._chains)
 
     def _chains(self, letters: str) -> list[_Chain]:
@@ -70,7 +82,7 @@ class _Side:
             first = letters[:end]
             if first not in self.starts:
                 break
-            if first in self.allomorphs:
+            if first in self.allomorphs and letters[end : end + 2] in self.openings:
                 for weight, (general, contexts), morphemes, texts in self.chains(letters[end:]):
                     for morpheme, text, gives, weights in self.allomorphs[first]:
                         if (plan := (morpheme, *morphemes)) in self.outer_parts:
@@ -85,95 +97,105 @@ class _Side:
 class Analyzer:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.sounds = Sounds(lexicon.vowels)
-        self.suffixes = _Side(lexicon, self.sounds, prefix=False)
-        self.prefixes = _Side(lexicon, self.sounds, prefix=True)
-        self.cells: dict[tuple[str, tuple[int, ...]], list[tuple[int, Cell, _Weights]]] = defaultdict(list)
+        self.vowels = frozenset(lexicon.vowels)
+        sounds = Sounds(lexicon.vowels)
+        self.suffixes = _Side(lexicon, sounds, prefix=False)
+        self.prefixes = _Side(lexicon, sounds, prefix=True)
+        self.cells: dict[tuple[int, ...], list[tuple[str, str, int, _Weights]]] = defaultdict(list)
         for number, cell in enumerate(lexicon.cells):
-            self.cells[cell.word_class, cell.morphemes].append(
-                (number, cell, _summed(cell.weight, cell.contexts))
-            )
+            weights = _summed(cell.weight, cell.contexts)
+            self.cells[cell.morphemes].append((cell.word_class, cell.tags, number, weights))
         changes = [Change(*each) for each in lexicon.changes]
         self.changes = {change: number for number, change in enumerate(changes)}
         self.undo = [(str(change), change.inverse().apply) for change in changes]
-        self.inflections = lru_cache(REMEMBERED)(self._inflections)
+        self.around = lru_cache(REMEMBERED)(self._around)
 
-    def readings(self, word: str, lemma: str | None = None, every: bool = False) -> list[Reading]:
-        """Best first. With `every`, none is dropped for its score."""
+    def readings(self, word: str, lemma: str | None = None, margin: float = GUESS_MARGIN) -> list[Reading]:
+        """Best first. A new lemma's reading is included if it comes within `margin` of the best."""
         found: list[Reading] = []
-        cuts = self._cuts(word)
-        known, vowels, inflections = self.lexicon.stems.get, self.sounds.vowels, self.inflections
-        for head, stem, tail in cuts:
-            entries = known(stem) if lemma is None else self._stems_of(lemma, stem, head, tail)
-            for entry in entries or ():
-                around = inflections(
-                    entry[1], entry[2], head, bool(head) and stem[0] in vowels, tail, stem[-1] in vowels
-                )
-                found += [(entry[3] + each[0], stem, entry, each) for each in around]
-        if lemma is None:
-            self._guess(cuts, found, MARGIN * 100 if every else GUESS_MARGIN)
+        known, vowels, around, openings = self.lexicon.stems, self.vowels, self.around, self.suffixes.openings
+        heads = self._heads(word)
+        for head in heads:
+            start = len(head)
+            opening = bool(head) and word[start] in vowels
+            for end in range(len(word), start, -1):
+                stem = word[start:end]
+                if (lemma or stem in known) and word[end : end + 2] in openings:
+                    if not (by_class := around(head, opening, word[end:])):
+                        continue
+                    kind = "V" if stem[-1] in vowels else "C"
+                    for entry in self._stems_of(lemma, stem) if lemma else known[stem]:
+                        after, weight = f"{entry[2]} {kind}", entry[3]
+                        for rest, general, contexts, inflection in by_class.get(entry[1], ()):
+                            found.append(
+                                (weight + rest + contexts.get(after, general), stem, entry, inflection)
+                            )
         found.sort(key=_by_score, reverse=True)
+        if not lemma and self._guess(word, heads, found, margin):
+            found.sort(key=_by_score, reverse=True)
         return found
 
-    def _cuts(self, word: str) -> list[tuple[str, str, str]]:
-        """Each division into what may be prefixes, a stem, and the rest."""
-        starts = [0]
-        if self.prefixes.allomorphs:
-            starts += [start for start in range(1, len(word)) if self.prefixes.chains(word[start - 1 :: -1])]
-        return [
-            (word[:start], word[start:end], word[end:])
-            for start in starts
-            for end in range(start + 1, len(word) + 1)
-        ]
+    def _heads(self, word: str) -> Sequence[str]:
+        """The beginnings of `word` that may be prefixes."""
+        if word[:1] not in self.prefixes.last_letters:
+            return _NO_HEAD
+        return [word[:end] for end in range(len(word)) if self.prefixes.chains(word[:end][::-1])]
 
-    def _inflections(
-        self, word_class: str, change: str, head: str, opens_vowel: bool, tail: str, ends_vowel: bool
-    ) -> list[Inflection]:
-        after, before = context(change, "CV"[ends_vowel]), context("", "CV"[opens_vowel])
-        found = []
-        for outer, (general, contexts), suffixes, suffix_texts in self.suffixes.chains(tail):
-            right = outer + contexts.get(after, general)
-            for outer, (general, contexts), prefixes, prefix_texts in self.prefixes.chains(head[::-1]):
-                both = right + outer + contexts.get(before, general)
-                for number, cell, (general, contexts) in self.cells.get(
-                    (word_class, suffixes + prefixes), ()
-                ):
-                    weight = both + contexts.get(after, general)
-                    found.append(Inflection(weight, cell.tags, prefix_texts[::-1], suffix_texts, number))
-        found.sort(key=_by_score, reverse=True)
+    def _around(self, head: str, opening_vowel: bool, tail: str) -> dict[str, list[_Frame]]:
+        """For each word class, the ways to read `head` and `tail` around a stem."""
+        found: dict[str, list[_Frame]] = {}
+        before = context("", "V" if opening_vowel else "C")
+        for outer, (anywhere, further), prefixes, texts in self.prefixes.chains(head[::-1]):
+            left, prefix_texts = outer + further.get(before, anywhere), texts[::-1]
+            for right, first, suffixes, suffix_texts in self.suffixes.chains(tail):
+                for word_class, tags, number, closing in self.cells.get(suffixes + prefixes, ()):
+                    # The stem's neighbour is the first suffix, or else the cell itself.
+                    weight, (general, contexts) = (closing[0], first) if suffixes else (0, closing)
+                    frame = (
+                        left + right + weight,
+                        general,
+                        contexts,
+                        (tags, prefix_texts, suffix_texts, number),
+                    )
+                    found.setdefault(word_class, []).append(frame)
         return found
 
-    def _guess(self, cuts: list[tuple[str, str, str]], found: list[Reading], margin: float) -> None:
-        """Add the readings with a new lemma that come within `margin` of the best."""
-        lexicon, vowels = self.lexicon, self.sounds.vowels
-        floor = max(found, key=_by_score)[0] - margin if found else -1e9
-        for head, stem, tail in cuts:
-            letters = lexicon.new_lemma_weight + lexicon.letter_weight * len(stem)
-            if letters + 4 < floor or not self.suffixes.chains(tail):
-                continue
-            for word_class, change, weight in by_longest_ending(lexicon.by_stem_ending, stem):
-                weight += letters
-                if weight < floor:
+    def _guess(self, word: str, heads: Sequence[str], found: list[Reading], margin: float) -> bool:
+        """Add readings with a new lemma to the sorted ones `found`, and say whether there were any."""
+        lexicon, count = self.lexicon, len(found)
+        floor = found[0][0] - margin if found else -inf
+        for head in heads:
+            start = len(head)
+            opening = bool(head) and word[start] in self.vowels
+            for end in range(start + (SHORTEST_RIVAL if count else 1), len(word) + 1):
+                letters = lexicon.new_lemma_weight + lexicon.letter_weight * (end - start)
+                if letters + ENDING_GAIN < floor:
                     break
-                name, undo = self.undo[change]
-                around = self.inflections(
-                    word_class, name, head, bool(head) and stem[0] in vowels, tail, stem[-1] in vowels
-                )
-                if not around or weight + around[0][0] < floor or not (lemma := undo(stem)):
+                if word[end : end + 2] not in self.suffixes.openings:
                     continue
-                if not any(
-                    entry[0] == lemma and entry[1] == word_class for entry in lexicon.stems.get(stem, ())
-                ):
-                    floor = max(floor, weight + around[0][0] - margin)
-                    entry = lemma, word_class, name, weight
-                    found += [
-                        (weight + each[0], stem, entry, each) for each in around if weight + each[0] >= floor
-                    ]
+                if not (by_class := self.around(head, opening, word[end:])):
+                    continue
+                stem = word[start:end]
+                kind = "V" if stem[-1] in self.vowels else "C"
+                listed = lexicon.stems.get(stem, ())
+                for word_class, change, weight in by_longest_ending(lexicon.by_stem_ending, stem):
+                    weight += letters - (RECLASSED if listed else 0)
+                    if weight < floor:
+                        break
+                    name, undo = self.undo[change]
+                    after = f"{name} {kind}"
+                    for rest, general, contexts, inflection in by_class.get(word_class, ()):
+                        if (score := weight + rest + contexts.get(after, general)) < floor:
+                            continue
+                        lemma = undo(stem) if name != _UNCHANGED else stem
+                        if not lemma or any(entry[0] == lemma and entry[1] == word_class for entry in listed):
+                            break
+                        found.append((score, stem, (lemma, word_class, name, weight), inflection))
+                        floor = max(floor, score - margin)
+        return len(found) > count
 
-    def _stems_of(self, lemma: str, stem: str, head: str, tail: str) -> Iterator[Stem]:
+    def _stems_of(self, lemma: str, stem: str) -> Iterator[Stem]:
         """`stem` as a stem of `lemma` in each word class: its entry if it has one, else a made-up one."""
-        if not self.suffixes.chains(tail):
-            return
         listed = {entry[1]: entry for entry in self.lexicon.stems.get(stem, ()) if entry[0] == lemma}
         yield from listed.values()
         actions, change = actions_of(lemma, stem), change_of(lemma, stem)

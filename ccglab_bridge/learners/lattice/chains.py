@@ -99,7 +99,7 @@ class _Aligner:
             own_silence = left_out * batch.arcs[:, :, diagonal, diagonal].sum(axis=2)
             silent, overt = np.maximum(silent - own_silence, 0), np.maximum(overt - left_out + own_silence, 0)
             others = np.maximum(others - left_out * batch.arcs, 0)
-            edits = np.maximum(edits - left_out * batch.stems, 0)
+            edits = np.maximum(edits - batch.stems, 0)
         log_prior = table.log_prior[batch.morphs][:, None]
         if spelling:
             seen = others > 0

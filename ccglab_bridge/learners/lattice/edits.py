@@ -8,6 +8,9 @@ SAME = "\x01"
 """In an action or a pattern: the lemma's own letter, whichever it is."""
 
 
+_SKEW = 0.4
+
+
 class Change(NamedTuple):
     """What replaces the two ends of a lemma: `kitap` to `kitab` is `("", "", "p", "b")`."""
 
@@ -79,14 +82,36 @@ def spell(lemma: str, actions: Sequence[str]) -> str:
 
 
 def longest_match(lemma: str, form: str) -> tuple[int, int, int]:
-    """The start in each, and the length, of the first longest stretch that the two share."""
+    """The start in each, and the length, of the first longest stretch that the two share.
+
+    A short stretch that joins the beginning of one word to the end of the other gives way to a
+    straighter one. Of single letters, the most central is taken.
+    """
     if (at := form.find(lemma)) >= 0:
         return 0, at, len(lemma)
     start = length = 0
     for index in range(len(lemma)):
         while index + length < len(lemma) and lemma[index : index + length + 1] in form:
             start, length = index, length + 1
-    return start, form.find(lemma[start : start + length]), length
+
+    def worth(match: tuple[int, int, int]) -> float:
+        left = match[1] - match[0]
+        right = len(form) - len(lemma) - left
+        skew = min(abs(left), abs(right)) if left * right < 0 else 0
+        off_centre = abs(2 * match[0] + 1 - len(lemma)) + abs(2 * match[1] + 1 - len(form))
+        return match[2] - _SKEW * skew - (0.01 * off_centre if match[2] == 1 else 0)
+
+    best = start, form.find(lemma[start : start + length]), length
+    if length > 3 or worth(best) == length:
+        return best
+    rivals = (
+        (index, at, size)
+        for size in range(length, 0, -1)
+        for index in range(len(lemma) - size + 1)
+        for at in range(max(0, index - 8), index + 9)
+        if form.startswith(lemma[index : index + size], at)
+    )
+    return max([best, *rivals], key=worth)
 
 
 @lru_cache(maxsize=1 << 17)

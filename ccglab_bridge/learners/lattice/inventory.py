@@ -17,6 +17,7 @@ SURE = 12
 FEW = 30
 """A shape seen fewer times than this may have variants that were not seen."""
 VARIANT = 0.5
+UNSEEN_VOWEL = 1.5
 FAR, FIRST = 3, 4
 """Zones count syllables from the end of a lemma, up to `FAR`; the first letter has its own."""
 
@@ -90,7 +91,7 @@ class Inventory:
                 self.shapes[name][""] = silent
         self.followers = Counter(
             pair
-            for stem in {word.stem for word in alignment.words}
+            for stem in {word.form for word in alignment.words}
             for pair in pairwise(sounds.vowels_of(stem))
         )
         self.frame = lru_cache(1 << 14)(self._frame)
@@ -167,12 +168,17 @@ class Inventory:
         options = sorted(seen if seen.total() >= SURE * (1 + len(seen)) else sounds.vowels)
 
         def affinity(vowel: str) -> float:
-            return self.followers[previous, vowel] / (
-                5 + sum(self.followers[v, vowel] for v in sounds.vowels)
-            )
+            after_any = sum(self.followers[other, vowel] for other in sounds.vowels)
+            return (self.followers[previous, vowel] + (1 if vowel == previous else 0.3)) / (after_any + 2)
+
+        def prior(vowel: str) -> float:
+            """What a site with few examples falls back on."""
+            plausible = sounds.unharmonised(vowel) in sounds.unharmonised("".join(seen))
+            return 2 * log(affinity(vowel)) / (1 + seen.total()) - (0 if plausible else UNSEEN_VOWEL)
 
         harmonious = {max(members, key=affinity) for members in sounds.harmony}
         return Menu(
             options,
             [(v, str(v == previous), sounds.unharmonised(v), str(v in harmonious)) for v in options],
+            [prior(v) for v in options],
         )

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from math import exp
+from math import exp, inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,18 +51,16 @@ class LatticeModel:
         self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
     ) -> list[Analysis]:
         """One analysis for each lemma and bundle, cut in its likeliest way."""
-        readings = self._readings(word, lemma, segments)
-        if not readings:
-            return []
-        top, total, meanings = readings[0][0], 0.0, {}
+        readings = self._readings(word, lemma, segments) if segments else self._analyzer.readings(word, lemma)
+        total, meanings = 0.0, {}
         for score, stem, entry, inflection in readings:
-            if score < top - MARGIN:
+            if (behind := score - readings[0][0]) < -MARGIN:
                 break
-            if (meaning := (entry[0], inflection[1])) not in meanings:
-                total += (odds := exp(score - top))
+            if (meaning := (entry[0], inflection[0])) not in meanings:
+                total += (odds := exp(behind))
                 meanings[meaning] = odds, stem, inflection
-        analyses = []
-        for (lemma, tags), (odds, stem, (_, _, prefixes, suffixes, cell)) in meanings.items():
+        analyses: list[Analysis] = []
+        for (lemma, tags), (odds, stem, (_, prefixes, suffixes, cell)) in meanings.items():
             if len(analyses) == best:
                 break
             lf = _root(lemma)
@@ -75,15 +73,20 @@ class LatticeModel:
         from ccglab_bridge.ccg.parser import Parser
 
         word, exporter = "".join(analysis.segments), self._exporter
-        for _, stem, entry, inflection in self._readings(word, analysis.lemma, analysis.segments):
-            if inflection.tags == analysis.tags:
-                morphemes = self.lexicon.cells[inflection.cell].morphemes
-                used = set(zip(morphemes, inflection.suffixes + inflection.prefixes[::-1], strict=True))
+        readings = [
+            each
+            for lemma in (None, analysis.lemma)
+            for each in self._readings(word, lemma, analysis.segments)
+        ]
+        for _, stem, entry, (tags, prefixes, suffixes, cell) in readings:
+            if (entry[0], tags) == (analysis.lemma, analysis.tags):
+                morphemes = self.lexicon.cells[cell].morphemes
+                used = set(zip(morphemes, suffixes + prefixes[::-1], strict=True))
                 items: list[Item] = [exporter.stem_entry(stem, entry, exporter.stem_key(stem, entry))]
                 for number, allomorph in enumerate(self.lexicon.allomorphs):
                     if allomorph[:2] in used:
                         items += exporter.affix_entries(number)
-                items += exporter.closing_rules(inflection.cell)
+                items += exporter.closing_rules(cell)
                 parse = Parser(Grammar(tuple(items), SCORING)).parse(
                     tuple(map(literal, analysis.segments)), best=1
                 )
@@ -100,13 +103,9 @@ class LatticeModel:
         self._generator.save(folder)
         write_grammar(self.grammar, folder / "grammar.ccg")
 
-    def _readings(self, word: str, lemma: str | None, segments: Sequence[str] | None) -> list[Reading]:
-        if not segments:
-            return self._analyzer.readings(word, lemma)
-        readings = self._analyzer.readings(word, lemma, every=True)
-        return [
-            each for each in readings if (*each[3].prefixes, each[1], *each[3].suffixes) == tuple(segments)
-        ]
+    def _readings(self, word: str, lemma: str | None, segments: Sequence[str]) -> list[Reading]:
+        readings = self._analyzer.readings(word, lemma, margin=inf)
+        return [each for each in readings if (*each[3][1], each[1], *each[3][2]) == tuple(segments)]
 
     @cached_property
     def _generator(self) -> "Generator":

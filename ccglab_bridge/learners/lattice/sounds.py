@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import compress
 from unicodedata import category
 
 HIDDEN_VOWEL = "\x02"
@@ -39,34 +39,28 @@ def find_vowels(words: Iterable[str]) -> str:
     that is less varied, and less often opens a word, is the vowels.
     """
     import numpy as np
-    from numpy.typing import NDArray
 
-    neighbours = Counter(pairwise(" ".join(sorted(set(words))).lower()))
-    pairs = {
-        pair: count
-        for pair, count in neighbours.items()
-        if pair[0] != pair[1] and all(category(letter)[0] in "LM" for letter in pair)
-    }
-    letters = sorted({letter for pair in pairs for letter in pair})
-    if not letters:
-        return ""
+    # Each stretch of four letters counts once, so that a common affix does not outweigh the stems.
+    padded = {f"  {word.lower()}  " for word in words}
+    stretches = {word[at : at + 4] for word in padded for at in range(len(word) - 3)}
+    letters = sorted(letter for letter in set("".join(stretches)) if category(letter)[0] in "LM")
     number = {letter: index for index, letter in enumerate(letters)}
-    table = np.zeros((len(letters), len(letters)))
-    for (first, second), count in pairs.items():
-        table[number[first], number[second]] = count
+    table, initial = np.zeros((len(letters), len(letters))), np.full(len(letters), 0.01)
+    for (first, second), count in Counter((each[1], each[2]) for each in stretches).items():
+        if first == " " and second in number:
+            initial[number[second]] += count
+        elif first != second and first in number and second in number:
+            table[number[first], number[second]] = count
+    if not table.any():
+        return ""
+    tokens = table.sum(axis=1) + 1
     table = np.sqrt(table + table.T)
     degree = table.sum(axis=1)
     scale = 1 / np.sqrt(degree + degree.mean() / 4)
-    side = np.linalg.eigh(table * scale * scale[:, None])[1][:, 0] > 0
-    if side.all() or not side.any():
-        return ""
-    tokens = np.array([sum(n for pair, n in pairs.items() if pair[0] == letter) + 1 for letter in letters])
-    initial = np.array([neighbours[" ", letter] + 0.01 for letter in letters])
-
-    def consonantal(members: NDArray[np.bool_]) -> float:
-        variety = tokens[members].sum() ** 2 / (tokens[members] ** 2).sum()
-        return float(variety * initial[members].sum() / tokens[members].sum())
-
-    if consonantal(side) > consonantal(~side):
-        side = ~side
-    return "".join(letter for letter, is_vowel in zip(letters, side, strict=True) if is_vowel)
+    vector = np.linalg.eigh(table * scale * scale[:, None])[1][:, 0]
+    sides = [vector > 1e-9, vector < -1e-9]
+    varieties = [tokens[side].sum() * initial[side].sum() / (tokens[side] ** 2).sum() for side in sides]
+    return min(
+        (round(variety, 9), "".join(compress(letters, side)))
+        for variety, side in zip(varieties, sides, strict=True)
+    )[1]

@@ -13,7 +13,13 @@ def word_classes(rows: Sequence[Row]) -> dict[str, str]:
     lemmas: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         lemmas[first[row.tags]].update([row.lemma] if bundles[row.lemma] > 1 else [])
-    joined = _join(lemmas, Counter(first[row.tags] for row in rows), lambda own, shared: shared > 0.6 * own)
+
+    def alike(name: str, host: str, shared: int) -> bool:
+        # `V.PTCP` is a kind of `V`; a table with no parts of speech shares its lemmas both ways.
+        mutual = shared > max(2, 0.6 * len(lemmas[name]), 0.4 * len(lemmas[host]))
+        return mutual or name.startswith(host + ".")
+
+    joined = _join(lemmas, Counter(first[row.tags] for row in rows), alike)
     return {tags: joined[tag] for tags, tag in first.items()}
 
 
@@ -22,17 +28,16 @@ def find_systems(rows: Sequence[Row], classes: dict[str, str]) -> dict[str, str]
     tags: dict[str, set[str]] = defaultdict(set)
     for bundle, name in classes.items():
         tags[name].update(set(split_tags(bundle)) - {name})
-    return _join(tags, Counter(classes[row.tags] for row in rows), lambda own, shared: shared >= 0.75 * own)
+    sizes = Counter(classes[row.tags] for row in rows)
+    return _join(tags, sizes, lambda name, _, shared: shared >= 0.75 * len(tags[name]) > 0)
 
 
 def _join(
-    members: dict[str, set[str]], sizes: Counter[str], alike: Callable[[int, int], bool]
+    members: dict[str, set[str]], sizes: Counter[str], alike: Callable[[str, str, int], bool]
 ) -> dict[str, str]:
-    """Map each name to the largest one with which it shares enough members, or to itself."""
+    """Map each name to the largest one that is like it, given how many members they share, or to itself."""
     joined: dict[str, str] = {}
-    pools: dict[str, set[str]] = {}
     for name in sorted(sizes, key=lambda name: (-sizes[name], name)):
-        own = members[name]
-        joined[name] = next((host for host, pool in pools.items() if alike(len(own), len(own & pool))), name)
-        pools.setdefault(joined[name], set()).update(own)
+        hosts = (host for host in joined.values() if alike(name, host, len(members[name] & members[host])))
+        joined[name] = next(hosts, name)
     return joined

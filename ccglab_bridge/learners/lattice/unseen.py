@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import permutations
-from math import log
+from math import log, log1p
 
 from ccglab_bridge.data.rows import split_tags
 
 SWAPS = 3
 MOST_BUNDLES = 1000
-LEAST_WEIGHT = -6.0
+LEAST_WEIGHT = -8.0
 
 
 def likely_bundles(seen: Counter[str], word_class: str) -> dict[str, float]:
@@ -17,7 +17,7 @@ def likely_bundles(seen: Counter[str], word_class: str) -> dict[str, float]:
     bundles = {split_tags(tags): count for tags, count in seen.items()}
     separator = next((mark for mark in ";|," if any(mark in tags for tags in seen)), ";")
     rivalry = _Rivalry(bundles, word_class)
-    most = min(MOST_BUNDLES, 4 + 5 * sum(count == 1 for count in seen.values()))
+    most = min(MOST_BUNDLES, 10 + len(seen) // 4 + 5 * sum(count == 1 for count in seen.values()))
     known = {frozenset(bundle) for bundle in bundles}
     found: dict[tuple[str, ...], float] = {}
     newest = dict.fromkeys(bundles, 0.0)
@@ -58,7 +58,7 @@ class _Rivalry:
         # Two common tags that never meet are more than a gap in the table.
         self.clashes = {
             tag: {
-                o: n * self.counts[tag] / self.total
+                o: log1p(n * self.counts[tag] / self.total)
                 for o, n in self.counts.items()
                 if (tag, o) not in self.together
             }
@@ -73,6 +73,6 @@ class _Rivalry:
                 cost = 1.0 + max(0, log(self.counts[tag] / self.counts[rival])) / 2
                 for other in others:
                     if other in clashes:
-                        cost += 1 + clashes[other] + 2 * (other in self.rivals[rival])
+                        cost += 0.5 + clashes[other] + 2 * (other in self.rivals[rival])
                 if cost < -LEAST_WEIGHT and rival not in others:
                     yield (*others[:index], rival, *others[index:]), cost
