@@ -1,5 +1,6 @@
 """Run the benchmarks, and print a Markdown table."""
 
+import compileall
 import os
 import platform
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 import click
 import psutil
 
+import ccglab_bridge
 from ccglab_bridge.errors import BridgeError
 from scripts.bench import parsing, pipelines, training, words
 from scripts.bench.inputs import Bench
@@ -83,6 +85,8 @@ def _print_row(cells: list[str]) -> None:
     help="Turkish vectors. By default the corpus's are trained once and kept in the cache.",
 )
 def main(only: tuple[str, ...], shared: Path, vectors: Path | None) -> None:
+    # An installed package has its bytecode, as the peers do.
+    compileall.compile_dir(Path(ccglab_bridge.__file__).parent, quiet=1)
     machine = f"{os.cpu_count()} cores, {psutil.virtual_memory().total / 1e9:.0f} GB, {platform.system()}"
     print(f"{machine} {platform.machine()}, Python {platform.python_version()}. In brackets: in process.\n")
     _print_row(list(_COLUMNS))
@@ -95,7 +99,7 @@ def main(only: tuple[str, ...], shared: Path, vectors: Path | None) -> None:
                 for row in (BENCHMARKS | ONLY_IF_NAMED)[name](bench):
                     _print_row(_cells(row))
             except SkippedError as reason:
-                notes.append(f"- Skipped (the rest of) `{name}`: {reason}")
+                notes.append(f"- Skipped in `{name}`: {reason}")
             except (FailedError, BridgeError) as error:
                 notes.append(f"- FAILED `{name}`: {error}")
                 failed = True

@@ -27,6 +27,8 @@ def train(grammar_path: str, pairs_path: str, engine_name: str, estimator: Any, 
 
     engine, settings = choose_engine(engine_name, home or None), Settings(Scoring(estimator, "3.4"))
     grammar, pairs = read_grammar(grammar_path), read_pairs(pairs_path)
+    if estimator == "likelihood":
+        import_module("scipy.optimize")
     return lambda: engine.train(grammar, pairs, settings)
 
 
@@ -50,7 +52,7 @@ def parse(grammar_path: str, inputs_path: str, best: str = "3", normal_form: str
     grammar, inputs = read_grammar(grammar_path), list(map(read_words, _lines(inputs_path)))
     grammar = replace(grammar, scoring=replace(grammar.scoring, normal_form=normal_form == "on"))
 
-    import_module("numpy")  # The parser loads it only when it meets a tie.
+    import_module("numpy")  # The parser loads it only for some inputs.
 
     def count() -> int:
         parser = Parser(grammar)
@@ -120,7 +122,7 @@ def embed(source: str, output: str) -> Timed:
     from ccglab_bridge.data import embedding
 
     import_module("gensim.models")
-    return lambda: embedding.embed([source], output)
+    return lambda: embedding.embed([source], output, embedding.Word2Vec(epochs=1))
 
 
 def segment(table: str, vectors: str) -> Timed:
@@ -184,7 +186,7 @@ def gensim_embed(source: str, output: str) -> Timed:
         vector_size=ours.dimensions,
         window=ours.window,
         min_count=ours.min_count,
-        epochs=ours.epochs,
+        epochs=1,
         sg=int(ours.skip_gram),
         workers=ours.workers,
     ).wv.save_word2vec_format(output, binary=True)

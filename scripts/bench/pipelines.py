@@ -38,7 +38,10 @@ def embed(bench: Bench) -> Iterator[Row]:
                 text,
             )
         )
-        command, api = measure(bridge("embed", text, "-o", output)), measure(call("embed", text, output))
+        command, api = (
+            measure(bridge("embed", text, "--epochs", 1, "-o", output)),
+            measure(call("embed", text, output)),
+        )
         peer = measure(call("gensim_embed", text, output))
         yield Row("`embed`", f"{megabytes} MB of text", command, api, "gensim", peer, "0.95×")
 

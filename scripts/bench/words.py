@@ -76,7 +76,7 @@ def analyze(bench: Bench) -> Iterator[Row]:
 
 def generate_and_evaluate(bench: Bench) -> Iterator[Row]:
     model = _learned(bench, _USUAL_ROWS)[0]
-    for count in (_USUAL_WORDS // 10, _USUAL_WORDS, _USUAL_WORDS * 10):
+    for count in (50, 500, 5000):
         queries = bench.write("queries.txt", (f"{w.lemma}\t{w.tags}" for w in _words(bench, "test", count)))
         command = measure(bridge("generate", model), queries)
         yield Row("`generate`", f"{count:,} words", command, measure(call("generate", model, queries)))

@@ -2,8 +2,12 @@
 
 import hashlib
 import logging
+import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -37,7 +41,15 @@ class Runner:
         """Named by all that a reply depends on, apart from its request."""
         assert self._cache is not None
         sources = [self._sbcl, self._install.source, *sorted(shipped("lisp").glob("*.lisp"))]
-        return self._cache / f"{self._install.version}-{_digest(path.read_bytes() for path in sources)}"
+        folder = self._cache / f"{self._install.version}-{_digest(path.read_bytes() for path in sources)}"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+        logger.warning("cannot write in %s, so CCGlab's work is not kept for later runs", self._cache)
+        scratch = tempfile.mkdtemp()
+        weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+        return Path(scratch)
 
     def _build(self) -> Path:
         fasl = self._folder / "build.fasl"

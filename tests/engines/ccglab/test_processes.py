@@ -45,6 +45,12 @@ def test_a_failed_run_keeps_its_finished_shards(runner):
     assert runner().run("", requests("(:pid 2)", "(:pid 1)")) == [new, kept]
 
 
+def test_a_cache_that_cannot_be_written_is_done_without(runner, tmp_path, caplog):
+    (tmp_path / "cache").touch()
+    assert runner().run("", requests("(:single 0.5)")) == [0.5]
+    assert "not kept for later runs" in caplog.text
+
+
 def test_a_damaged_shard_is_computed_again(runner, tmp_path):
     runner().run("", requests("(:single 0.5)"))
     [shard] = tmp_path.rglob("*.sexp")
