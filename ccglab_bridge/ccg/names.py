@@ -3,13 +3,16 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 _ONE_TOKEN = re.compile(r"""[^\s:=.,;\\/()\[\]^*+%!'"`|#&\x00-\x1f\x7f-\x9f]+""")
 # Lisp reads these as numbers; `7` prints as it was written, but `007` and `1e3` do not.
 _NUMERAL = re.compile(r"[-+]?\d*\.?\d+([EDFSL][-+]?\d+)?\.?|[-+]?\d+/\d+")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _NEEDS_BARS = re.compile(r"""[\s:,;\\()!'"`|\x00-\x1f\x7f-\x9f]|^#|^\.*$""")
+
+# Lexicons and supervision name the same few thousand things over and over.
+remembered = lru_cache(maxsize=1 << 16)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +62,7 @@ def exact_symbol(letters: str) -> Name:
     return Name(letters if plain else escaped(letters, "|"), letters)
 
 
+@remembered
 def symbol(text: str) -> Name:
     """A bare name, which matches in any letter case."""
     if text.isalpha() and text.isascii():
@@ -72,6 +76,7 @@ def quoted(text: str) -> Name:
     return Name(escaped(text, '"'), text)
 
 
+@remembered
 def is_bare(text: str) -> bool:
     """Whether CCGlab's text formats read `text`, unquoted, as the one name `symbol(text)`."""
     letters = fold(text)
@@ -79,6 +84,7 @@ def is_bare(text: str) -> bool:
     return bool(plain) and _ONE_TOKEN.fullmatch(text) is not None and symbol(text).key == letters
 
 
+@remembered
 def literal(text: str) -> Name:
     """A name for arbitrary text: bare where that is safe, else quoted. Distinct texts stay distinct."""
     lower_case = all(_upper(letter.lower()) != letter or letter.lower() == letter for letter in text)

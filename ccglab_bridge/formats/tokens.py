@@ -2,7 +2,7 @@
 
 import re
 
-from ccglab_bridge.ccg.names import Name, escaped, exact_symbol, fold, is_bare, quoted, symbol
+from ccglab_bridge.ccg.names import Name, escaped, exact_symbol, fold, is_bare, quoted, remembered, symbol
 from ccglab_bridge.errors import InputError
 
 STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -46,20 +46,26 @@ def read_name(token: str) -> Name:
 
 def name_token(name: Name) -> str:
     """One token that both this package and a Lisp reader take for `name`, in its own spelling if possible."""
-    if "\n" in name.text or "\r" in name.text:
-        raise InputError(f"the name {name.text!r} has a line break, which CCGlab's files cannot hold")
+    return _name_token(name, name.text)
+
+
+@remembered
+def _name_token(name: Name, spelling: str) -> str:
+    if "\n" in spelling or "\r" in spelling:
+        raise InputError(f"the name {spelling!r} has a line break, which CCGlab's files cannot hold")
     if name.is_quoted:
         return name.key
     if name.key == "NIL":
         return _NIL
-    if is_bare(name.text) and fold(name.text) == name.key:
-        return name.text
-    spelled = re.sub(r"[\W\d_]+", lambda found: escaped(found[0], "|"), name.text)
+    if is_bare(spelling) and fold(spelling) == name.key:
+        return spelling
+    spelled = re.sub(r"[\W\d_]+", lambda found: escaped(found[0], "|"), spelling)
     if spelled and read_name(spelled) == name:
         return spelled
     return name.key if name.key[0] == "|" else escaped(name.key, "|")
 
 
+@remembered
 def read_constant(content: str) -> Name:
     """The name of the constant that Lisp holds as the string `content`: `!ev` is "EV"."""
     if _NAME.fullmatch(content):
