@@ -64,6 +64,7 @@ class Expansion:
     `lexemes` numbers the columns' lexemes, input by input and token by token.
     """
 
+    @np.errstate(all="ignore")
     def __init__(self, inputs: Sequence[Packed], unary: Sequence[Lexeme]) -> None:
         self.length = inputs[0].forest.length
         self.lexemes = [lexeme for packed in inputs for column in packed.columns for lexeme in column.lexemes]

@@ -6,27 +6,28 @@ derivations. Inputs whose entries differ only in their names share those expecta
 """
 
 import math
-import os
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ccglab_bridge import limits, progress
 from ccglab_bridge.ccg.ccglab_ranking import spell_out
-from ccglab_bridge.ccg.expansion import DEPTH_BITS, Expansion, Indices, Singles, expanded_size
+from ccglab_bridge.ccg.expansion import Expansion, Indices, Singles, expanded_size
 from ccglab_bridge.ccg.forest import Column, Lexeme, Packed
 from ccglab_bridge.ccg.readings import by_template
 from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.python.expectations import (
+    Expected,
+    expectations,
+    expectations_over_all,
+    sorted_results,
+)
 from ccglab_bridge.engines.reach import Example, Supervision, pair_name
 from ccglab_bridge.errors import LimitError, ScoreOverflowError
 
-_BATCH_ITEMS = 100_000
-_ROWS_AT_ONCE = 16_384
-_MOST_THREADS = 4
+_NOTHING = Expected(np.zeros(0, np.float32), np.zeros(0, np.bool_))
 
 
 class Derivative(NamedTuple):
@@ -36,202 +37,130 @@ class Derivative(NamedTuple):
     values: Singles
 
 
-def _sorted_results(expansion: Expansion) -> Indices:
-    """By descending score; among equals, the later in the chart first."""
-    bits = (expansion.score.take(expansion.results) + np.float32(0)).view(np.int32)
-    keys = (bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64)
-    keys <<= 32
-    keys += np.arange(len(keys))
-    keys.sort()
-    return expansion.results.take(keys[::-1] & 0xFFFFFFFF)
+class _Side(NamedTuple):
+    """One term of a pair's derivative."""
+
+    places: list[int]
+    expected: Expected
 
 
-def _expectations(
-    expansion: Expansion, items: Indices, inputs: Sequence[Packed], rules: int
-) -> list[tuple[Singles, NDArray[np.bool_]]]:
-    """For each input, over those of `items` that are its own: the expected count of each lexeme and
-    then of each unary rule, and which of them occur. A key met twice counts under its first lexeme."""
-    length, lexemes = expansion.length, len(expansion.lexemes)
-    sizes = [sum(len(column.lexemes) for column in packed.columns) for packed in inputs]
-    owner = np.arange(len(inputs)).repeat(sizes)
-    firsts: dict[tuple[int, Lexeme], int] = {}
-    alias = np.array(
-        [
-            firsts.setdefault(each, index)
-            for index, each in enumerate(zip(owner.tolist(), expansion.lexemes, strict=True))
-        ]
-    )
-    sums, masses = np.zeros(lexemes + len(inputs) * rules, np.float32), np.zeros(len(inputs), np.float32)
-    occurs = np.zeros(len(sums), np.bool_)
-    for start in range(0, len(items), _ROWS_AT_ONCE):
-        some = items[start : start + _ROWS_AT_ONCE]
-        rows = expansion.leaves(some)
-        slots, counts = (
-            (rows >> DEPTH_BITS).astype(np.intp),
-            (rows & (1 << DEPTH_BITS) - 1).astype(np.float32),
-        )
-        owners = owner.take(slots[:, 0])
-        if len(firsts) < lexemes:
-            slots[:, :length] = alias.take(slots[:, :length])
-            for first, second in combinations(range(length), 2):
-                same = np.flatnonzero(slots[:, first] == slots[:, second])
-                counts[same, first] += counts[same, second]
-                counts[same, second] = 0
-        if rows.shape[1] > length:
-            slots[:, length:] = lexemes + owners[:, None] * rules + np.arange(rules)
-            counts[:, length:] = rows[:, length:] / 2
-            occurs[slots[counts > 0]] = True
-        else:
-            occurs[slots.ravel()] = True
-        exponentials = np.exp(expansion.score.take(some), dtype=np.float64).astype(np.float32)
-        counts *= exponentials[:, None]
-        # `add.at` adds one by one, in order, as CCGlab does; `sum` would not.
-        np.add.at(sums, slots.ravel(), counts.ravel())
-        np.add.at(masses, owners, exponentials)
-    results = []
-    for index, (end, size) in enumerate(zip(np.cumsum(sizes).tolist(), sizes, strict=True)):
-        own = np.concatenate((alias[end - size : end], lexemes + index * rules + np.arange(rules)))
-        mass = masses[index] or np.float32(1)
-        results.append((sums[own] / (mass if np.isfinite(mass) else np.float32("nan")), occurs[own]))
-    return results
+def _end_to_end(sides: Sequence[_Side]) -> tuple[Indices, Indices, Expected]:
+    """The pair and the place of each expectation, and those."""
+    pairs = np.arange(len(sides)).repeat([len(side.places) for side in sides])
+    places = np.fromiter(chain.from_iterable(side.places for side in sides), np.intp, len(pairs))
+    counts, occurs = zip(*(side.expected for side in sides), strict=True)
+    return pairs, places, Expected(np.concatenate(counts), np.concatenate(occurs))
 
 
 class Derivatives:
     def __init__(self, supervision: Supervision, settings: Settings) -> None:
-        self._supervision = supervision
+        self._examples = supervision.examples
+        self._chart = supervision.chart
         self._settings = settings
-        self._unary = supervision.chart.unary
-        items = supervision.parser.grammar.items
-        self._place = {item.key: place for place, item in enumerate(items)}
-        self._unary_places = self._places(self._unary)
-        # One more than the grammar has, for the guessed entries of unknown words.
-        self._scratch = np.zeros(len(items) + 1, np.float32)
-        self._columns: dict[Column, tuple[int, Indices]] = {}
+        self._place = {item.key: place for place, item in enumerate(supervision.parser.grammar.items)}
+        self._guessed = len(self._place)
+        """The place of the guessed entries of unknown words, which are not trained."""
+        self._unary_places = self._places(self._chart.unary)
+        self._columns: dict[Column, tuple[int, list[int]]] = {}
         self._signatures: dict[object, int] = {}
 
-    def _places(self, lexemes: Sequence[Lexeme]) -> Indices:
-        return np.array([self._place.get(lexeme.item.key, -1) for lexeme in lexemes], dtype=np.intp)
+    @np.errstate(all="ignore")
+    def compute(self) -> list[Derivative]:
+        sides = list(self._with_beam() if self._settings.beam else self._without_beam())
+        pairs, places, every = _end_to_end(sides[::2])
+        right_pairs, right_places, right = _end_to_end(sides[1::2])
+        active = every.occurs & (places != self._guessed)
+        pairs, places, values = pairs[active], places[active], -every.counts[active]
+        if len(right_pairs):
+            wanted, offered = (
+                pairs * (self._guessed + 1) + places,
+                right_pairs * (self._guessed + 1) + right_places,
+            )
+            order = offered.argsort()
+            nearest = order.take(offered[order].searchsorted(wanted), mode="clip")
+            values += np.where(offered[nearest] == wanted, right.counts[nearest], 0)
+        if not np.isfinite(values).all():
+            raise ScoreOverflowError(
+                f"floating-point overflow on {self._name(pairs[np.isfinite(values).argmin()])}: CCGlab "
+                "exponentiates single floats, which fail above a score of 88.7. Start from smaller weights, "
+                "or use the likelihood estimator"
+            )
+        ends = accumulate(np.bincount(pairs, minlength=len(self._examples)).tolist(), initial=0)
+        return [Derivative(places[start:end], values[start:end]) for start, end in pairwise(ends)]
 
-    def _describe(self, packed: Packed, example: Example) -> tuple[object, Indices]:
-        """All that the expectations depend on, and the places that they belong to."""
-        described = []
+    def _name(self, index: int) -> str:
+        return pair_name(self._examples[index].pair, index)
+
+    def _places(self, lexemes: Iterable[Lexeme]) -> list[int]:
+        return [self._place.get(lexeme.item.key, self._guessed) for lexeme in lexemes]
+
+    def _describe(self, packed: Packed) -> tuple[tuple[int, ...], list[int]]:
+        """A number for each column that says all that sums depend on, and the places of the lexemes."""
+        numbers, places = [], []
         for column in packed.columns:
             known = self._columns.get(column)
             if known is None:
                 signature = (*column.labels, *[lexeme.weight for lexeme in column.lexemes])
                 number = self._signatures.setdefault(signature, len(self._signatures))
                 known = self._columns[column] = number, self._places(column.lexemes)
-            described.append(known)
-        numbers, places = zip(*described, strict=True)
-        words = [word.key for word in example.pair.words]
-        return (packed.forest, numbers, tuple(map(words.index, words))), np.concatenate(
-            (*places, self._unary_places)
-        )
+            numbers.append(known[0])
+            places += known[1]
+        return tuple(numbers), places + self._unary_places
 
-    def compute(self) -> list[Derivative]:
-        examples = self._supervision.examples
-        with np.errstate(over="ignore", invalid="ignore", under="ignore"):
-            found = self._with_beam(examples) if self._settings.beam else self._without_beam(examples)
-            derivatives = list(found)
-        for index, (example, derivative) in enumerate(zip(examples, derivatives, strict=True)):
-            if not np.isfinite(derivative.values).all():
-                raise ScoreOverflowError(
-                    f"floating-point overflow on {pair_name(example.pair, index)}: CCGlab exponentiates "
-                    "single floats, which fail above a score of 88.7. Start from smaller weights, or use "
-                    "the likelihood estimator"
-                )
-        return derivatives
-
-    def _size(self, packed: Packed, example: Example, index: int) -> int:
+    def _size(self, packed: Packed, index: int) -> int:
         try:
             return expanded_size(packed)
         except LimitError as error:
-            raise LimitError(
-                f"{pair_name(example.pair, index)}: {error}; use the likelihood estimator"
-            ) from None
+            raise LimitError(f"{self._name(index)}: {error}; use the likelihood estimator") from None
 
-    def _without_beam(self, examples: Sequence[Example]) -> Iterator[Derivative]:
-        jobs: dict[object, tuple[Packed, int]] = {}
-        described = []
-        for index, example in enumerate(examples):
-            sides = [side for side in (example.every, example.right) if side.forest.roots]
-            described.append([self._describe(side, example) for side in sides])
-            for side, (key, _) in zip(sides, described[-1], strict=True):
-                if key not in jobs:
-                    jobs[key] = side, self._size(side, example, index)
-        done = self._run(jobs)
-        for sides_described in described:
-            if not sides_described:
-                yield Derivative(np.zeros(0, np.intp), np.zeros(0, np.float32))
-                continue
-            key, places = sides_described[0]
-            right = [(right_places, done[right_key][0]) for right_key, right_places in sides_described[1:]]
-            yield self._difference(places, *done[key], right)
-
-    def _difference(
-        self, places: Indices, every: Singles, active: NDArray[np.bool_], right: list[tuple[Indices, Singles]]
-    ) -> Derivative:
-        self._scratch[places] = 0
-        for right_places, values in right:
-            self._scratch[right_places] = values
-        values, kept = self._scratch[places] - every, active & (places >= 0)
-        return Derivative(places[kept], values[kept])
-
-    def _run(self, jobs: dict[object, tuple[Packed, int]]) -> dict[object, tuple[Singles, NDArray[np.bool_]]]:
-        """Small jobs of one length share a batch, so that numpy's overhead is paid once."""
-        batches: list[list[object]] = []
-        filled = length = 0
-        for key in sorted(jobs, key=lambda key: (jobs[key][0].forest.length, jobs[key][1])):
-            packed, size = jobs[key]
-            if filled + size > _BATCH_ITEMS or packed.forest.length != length:
-                batches.append([])
-                filled, length = 0, packed.forest.length
-            batches[-1].append(key)
-            filled += size
-
-        def work(batch: list[object]) -> list[tuple[Singles, NDArray[np.bool_]]]:
-            inputs = [jobs[key][0] for key in batch]
-            with np.errstate(over="ignore", invalid="ignore", under="ignore"):
-                expansion = Expansion(inputs, self._unary)
-                return _expectations(expansion, _sorted_results(expansion), inputs, len(self._unary))
-
-        done: dict[object, tuple[Singles, NDArray[np.bool_]]] = {}
-        total = sum(size for _, size in jobs.values())
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-        try:
-            results = pool.map(work, batches) if total > 4 * _BATCH_ITEMS else map(work, batches)
-            with progress.task("Derivatives", total) as advance:
-                for batch, result in zip(batches, results, strict=True):
-                    done.update(zip(batch, result, strict=True))
-                    advance(sum(jobs[key][1] for key in batch))
-        finally:
-            pool.shutdown(cancel_futures=True)
-        return done
-
-    def _with_beam(self, examples: Sequence[Example]) -> Iterator[Derivative]:
-        chart = self._supervision.chart
-        with progress.task("Derivatives", len(examples)) as advance:
-            for index, example in enumerate(examples):
-                advance(1)
-                if not example.every.forest.roots:
-                    yield Derivative(np.zeros(0, np.intp), np.zeros(0, np.float32))
+    def _without_beam(self) -> Iterator[_Side]:
+        """Each pair's side for all derivations, then its side for the right ones."""
+        jobs: dict[object, int] = {}
+        inputs, sizes, sides = list[Packed](), list[int](), list[tuple[list[int], int]]()
+        for index, example in enumerate(self._examples):
+            words = [word.key for word in example.pair.words]
+            repeats = tuple(map(words.index, words))
+            for packed in (example.every, example.right):
+                if not packed.forest.roots:
+                    sides.append(([], -1))
                     continue
-                self._size(example.every, example, index)
-                if not (templated := by_template(chart, example.every, limits.CHART_EDGES)):
-                    raise LimitError(f"{pair_name(example.pair, index)}: too many logical forms for the beam")
-                packed, templates = templated
-                expansion = Expansion([packed], self._unary)
-                results = _sorted_results(expansion)
-                kept = results[
-                    : math.ceil(np.float32(len(results) ** float(np.float32(self._settings.beam_exponent))))
-                ]
-                outline, constants = chart.terms.outline(chart.terms.load(example.pair.lf, chart.constant_id))
-                spelled = zip(spell_out(expansion, templates, kept), (outline, *constants), strict=False)
-                right = kept[np.logical_and.reduce([column == wanted for column, wanted in spelled])]
-                places = self._describe(packed, example)[1]
-                every, active = _expectations(expansion, kept, [packed], len(self._unary))[0]
-                if len(kept) < len(results) and chart.scoring.version == "7.3":
-                    # 7.3 walks the grammar in order and stops at the first key that no kept result has.
-                    active &= places < np.setdiff1d(np.arange(len(self._scratch)), places[active])[0]
-                right_values = _expectations(expansion, right, [packed], len(self._unary))[0][0]
-                yield self._difference(places, every, active, [(places, right_values)])
+                numbers, places = self._describe(packed)
+                sides.append((places, jobs.setdefault((packed.forest, numbers, repeats), len(inputs))))
+                if len(jobs) > len(inputs):
+                    inputs.append(packed)
+                    sizes.append(self._size(packed, index))
+        done = [*expectations_over_all(inputs, sizes, self._chart.unary), _NOTHING]
+        return (_Side(places, done[job]) for places, job in sides)
+
+    def _with_beam(self) -> Iterator[_Side]:
+        with progress.task("Derivatives", len(self._examples)) as advance:
+            for index, example in enumerate(self._examples):
+                yield from (
+                    self._beam(example, index) if example.every.forest.roots else [_Side([], _NOTHING)] * 2
+                )
+                advance(1)
+
+    def _beam(self, example: Example, index: int) -> list[_Side]:
+        chart = self._chart
+        self._size(example.every, index)
+        if not (templated := by_template(chart, example.every, limits.CHART_EDGES)):
+            raise LimitError(f"{self._name(index)}: too many logical forms for the beam")
+        packed, templates = templated
+        expansion = Expansion([packed], chart.unary)
+        results = sorted_results(expansion)
+        kept = results[
+            : math.ceil(np.float32(len(results) ** float(np.float32(self._settings.beam_exponent))))
+        ]
+        outline, constants = chart.terms.outline(chart.terms.load(example.pair.lf, chart.constant_id))
+        spelled = zip(spell_out(expansion, templates, kept), (outline, *constants), strict=False)
+        right = kept[np.logical_and.reduce([column == wanted for column, wanted in spelled])]
+        places = self._describe(packed)[1]
+        sides = [
+            _Side(places, expectations(expansion, some, [packed], len(chart.unary))[0])
+            for some in (kept, right)
+        ]
+        if len(kept) < len(results) and chart.scoring.version == "7.3":
+            # 7.3 walks the grammar in order and stops at the first key that no kept result has.
+            active, where = sides[0].expected.occurs, np.array(places)
+            active &= where < np.setdiff1d(np.arange(self._guessed + 2), where[active])[0]
+        return sides

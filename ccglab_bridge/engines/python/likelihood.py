@@ -96,7 +96,7 @@ class Likelihood:
         values[: self._zero], values[self._zero + 1] = weights, 1.0
         shares = []
         for gates, sizes, starts, left, right in self._levels:
-            edges: Doubles = values.take(left) + values.take(right)
+            edges = values[left] + values[right]
             top = np.maximum.reduceat(edges, starts)
             edges = np.exp(edges - top.repeat(sizes))
             totals = np.add.reduceat(edges, starts)
