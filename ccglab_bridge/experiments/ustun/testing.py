@@ -45,7 +45,7 @@ class Answer:
                     "lf": lf_text(meaning.lf),
                     "functions": functions_of(meaning.lf),
                     "score": meaning.score,
-                    "probability": meaning.probability,
+                    "probability": round(meaning.probability, 9),
                 }
                 for meaning in self.meanings
             ],

@@ -60,7 +60,7 @@ class MorphoGenLexModel:
     def _bare_words(self, form: str, lemma: str | None) -> list[Word]:
         """The word under each class that its lemma may have; the lexicon settles it where it can."""
         if lemma is None:
-            raise InputError("a MorphoGenLex model needs the lemma: give word<TAB>lemma on standard input")
+            raise InputError("a MorphoGenLex model needs the lemma: use --lemma, or word<TAB>lemma")
         words = [word for each in self._scheme.classes if (word := each.bare_word(form, lemma))]
         return [word for word in words if self._known_root(word)] or words
 
