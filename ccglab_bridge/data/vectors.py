@@ -156,7 +156,10 @@ def read_vectors(
     empty = True
     for written, stored, line in _rows(path):
         empty = False
-        word = written if normal is None or (written.isalpha() and written.islower()) else normal(written)
+        word = written
+        if normal and not (written.isalpha() and written.islower()):
+            # fastText has words of, or with, other white space, which no file could hold as a plain space.
+            word = respelled if (respelled := normal(written)) and " " not in respelled else written
         if wanted is not None and word not in wanted:
             continue
         if word not in found or (word == written and not found[word][2]):

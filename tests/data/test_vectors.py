@@ -55,6 +55,12 @@ def test_the_plain_spelling_wins_over_capitals(tmp_path):
     assert dict(zip(vectors.words, vectors.matrix[:, 0], strict=True)) == {"ev": 2, "vanda": 3}
 
 
+def test_respelled_words_can_be_written_again(tmp_path):
+    vectors = read(tmp_path, "3 1\n\u00a0 1\nA\u00a0B 2\nEv 3\n", normal=NORMAL)
+    write_vectors(vectors, tmp_path / "again.bin")
+    assert read_vectors(tmp_path / "again.bin").words == ["\u00a0", "A\u00a0B", "ev"]
+
+
 def test_only_wanted_words_are_kept(tmp_path):
     vectors = read(tmp_path, gzip.compress(TEXT.encode()), "words.vec.gz", wanted={"göl"})
     assert vectors.matrix.tolist() == [[0, -2]]
