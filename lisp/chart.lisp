@@ -128,7 +128,7 @@
             (item-right item) (chart-item (field 'lab::right)))
       fields)))
 
-;;; The accessors that CCGlab is compiled over
+;;; The accessors that CCGlab is loaded over
 
 (defun table-value (key table)
   (if (item-p table)

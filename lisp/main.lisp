@@ -1,8 +1,7 @@
-;;;; The entry point:  sbcl --script main.lisp PARENT-PID MODE ARGUMENT...
+;;;; The entry point:  sbcl --script main.lisp PARENT-PID MODE SOURCE
 ;;;;
-;;;;   plain SOURCE        serve requests with CCGlab loaded as its own launcher loads it
-;;;;   build SOURCE FASL   compile CCGlab over the compact chart, with the rest of the driver
-;;;;   shards FASL         serve requests with such a build
+;;;;   plain    serve requests with CCGlab loaded as its own launcher loads it
+;;;;   shards   serve requests with CCGlab loaded over the compact chart
 ;;;;
 ;;;; SOURCE is the user's bin/ccg.lisp. It goes into the package LAB, so in these files every
 ;;;; name written lab::name is CCGlab's.
@@ -13,8 +12,13 @@
 
 (defvar *folder* (make-pathname :name nil :type nil :defaults *load-truename*))
 
-(defun driver-file (name)
-  (make-pathname :name name :type "lisp" :defaults *folder*))
+(defmacro quietly (&body body)
+  `(handler-bind (((or warning sb-ext:compiler-note) #'muffle-warning))
+     ,@body))
+
+(defun load-driver (&rest names)
+  (dolist (name names)
+    (load (make-pathname :name name :type "lisp" :defaults *folder*))))
 
 (defun exit-with-parent (parent)
   "Stop as soon as PARENT is gone, even in the middle of a long job."
@@ -31,17 +35,14 @@
   (setf (fdefinition 'lab::make-parser) (constantly '(defun lab::no-text-parser ())))
   (let ((*package* (find-package :lab)))
     (load source :external-format '(:utf-8 :replacement #\?)))
-  (dolist (name '("server" "training" "ranking"))
-    (load (driver-file name))))
+  (load-driver "server" "training" "ranking"))
 
-(destructuring-bind (parent mode &rest names) (rest sb-ext:*posix-argv*)
+(destructuring-bind (parent mode source) (rest sb-ext:*posix-argv*)
   (exit-with-parent (parse-integer parent))
-  (let ((paths (mapcar #'sb-ext:parse-native-namestring names))
+  (let ((source (sb-ext:parse-native-namestring source))
         (*standard-output* (make-broadcast-stream)))
-    (handler-bind (((or warning sb-ext:compiler-note) #'muffle-warning))
-      (cond ((string= mode "plain") (load-plainly (first paths)))
-            ((string= mode "shards") (load (first paths)))
-            (t (load (driver-file "build"))
-               (apply 'build paths)
-               (sb-ext:exit))))
+    (quietly
+      (cond ((string= mode "plain") (load-plainly source))
+            (t (load-driver "loading")
+               (funcall 'load-over-chart source))))
     (funcall 'serve sb-sys:*stdin* sb-sys:*stdout*)))

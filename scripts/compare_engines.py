@@ -79,7 +79,7 @@ def _compare(grammar: Grammar, pairs: list[Pair], ccglab: CCGlabEngine) -> None:
         ("Seconds", f"A: CCGlab {ccglab.version}", "B: Python", "A / B"),
         [(step, x, y, x / y) for step, x, y in zip(("Training", "Ranking"), a_times, b_times, strict=True)],
         f"{len(grammar.items):,} entries, {len(pairs):,} pairs; the first {len(answers):,} are ranked",
-        "CCGlab starts with an empty cache, so its training time includes loading or compiling it.",
+        "CCGlab starts with an empty cache, so its training time includes loading it.",
         digits=3,
     )
     click.echo(blocks_text([times, *comparison_blocks(comparison)], shutil.get_terminal_size().columns))

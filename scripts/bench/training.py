@@ -92,11 +92,11 @@ def likelihood(bench: Bench) -> Iterator[Row]:
     yield _python_row(bench, _ten_times(bench, _THESIS), "likelihood", "")
 
 
-def _ccglab_row(bench: Bench, folder: Path, target: str = "", compiled: bool = True, api: bool = True) -> Row:
+def _ccglab_row(bench: Bench, folder: Path, target: str = "", api: bool = True) -> Row:
     home, cache_home = needed_ccglab("3.4").source.parent, bench.scratch / "cache"
 
     def forget() -> None:
-        for stale in list(cache_home.rglob("shards" if compiled else "ccglab")):
+        for stale in list(cache_home.rglob("shards")):
             shutil.rmtree(stale)
 
     commands = [
@@ -106,13 +106,11 @@ def _ccglab_row(bench: Bench, folder: Path, target: str = "", compiled: bool = T
         call("train", *_job(folder), "ccglab", "ccglab", home),
     ][: 1 + api]
     runs = [measure(each, variables={"XDG_CACHE_HOME": str(cache_home)}, before=forget) for each in commands]
-    work = "`train --engine ccglab`" + ("" if compiled else ", first use (compiles CCGlab)")
-    return Row(work, _size(folder), runs[0], runs[1] if api else None, target=target)
+    return Row("`train --engine ccglab`", _size(folder), runs[0], runs[1] if api else None, target=target)
 
 
 def ccglab_engine(bench: Bench) -> Iterator[Row]:
     output, case = bench.scratch / "out.ind", bench.file(_CASE_18)
-    yield _beside_plain(bench, _ccglab_row(bench, case, compiled=False, api=False), output)
     yield _ccglab_row(bench, bench.file(_SMALL))
     yield _beside_plain(bench, _ccglab_row(bench, case, "30×"), output)
     yield _ccglab_row(bench, _ten_times(bench, _CASE_18))
@@ -120,7 +118,7 @@ def ccglab_engine(bench: Bench) -> Iterator[Row]:
 
 def ccglab_thesis_size(bench: Bench) -> Iterator[Row]:
     folder, trained, ours = bench.file(_THESIS), bench.scratch / "out.ind", bench.scratch / "python.ind"
-    row = _ccglab_row(bench, folder, "20 min, 8 GB", compiled=False, api=False)
+    row = _ccglab_row(bench, folder, "20 min, 8 GB", api=False)
     measure(bridge("train", *_job(folder), *_AS_THESIS, "-o", ours))
     if read_grammar(trained).items != read_grammar(ours).items:
         raise FailedError("at thesis size, CCGlab's weights are not the Python engine's")

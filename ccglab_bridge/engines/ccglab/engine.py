@@ -86,7 +86,7 @@ def _shared_requests(head: str, jobs: Iterable[Job], about: Sequence[str]) -> tu
 class CCGlabEngine:
     """Runs the CCGlab that `find_ccglab(home)` finds. Raises `EngineError` if it or SBCL is missing.
 
-    The compiled CCGlab and finished shards are kept under `cache` (default: the user's cache folder).
+    Finished shards are kept under `cache` (default: the user's cache folder).
     With `plain`, CCGlab runs just as its own launcher runs it, with no shards and no cache: the same
     answers, far more slowly.
     """

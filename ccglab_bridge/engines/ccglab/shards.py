@@ -16,14 +16,13 @@ from typing import Any
 from ccglab_bridge import progress
 from ccglab_bridge.engines.ccglab.decoding import read_reply
 from ccglab_bridge.engines.ccglab.install import Install
-from ccglab_bridge.engines.ccglab.sbcl import MORE_HEAP, Process, Request, Resources, heap_error, replies
+from ccglab_bridge.engines.ccglab.sbcl import MORE_HEAP, Request, Resources, heap_error, replies
 from ccglab_bridge.errors import BridgeError, EngineError, LimitError, ScoreOverflowError
-from ccglab_bridge.files import locked, replacing, shipped, write_text
+from ccglab_bridge.files import shipped, write_text
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_FOR_A_SHARD = 3600
-_BUILD_HEAP_MB = 1000
 
 
 def _digest(parts: Iterable[bytes]) -> str:
@@ -31,10 +30,14 @@ def _digest(parts: Iterable[bytes]) -> str:
 
 
 class Runner:
-    """Answers requests with one CCGlab: compiled into `cache` and sharded, or plainly if that is None."""
+    """Answers requests with one CCGlab: in shards that are kept in `cache`, or plainly if that is None."""
 
     def __init__(self, sbcl: Path, install: Install, resources: Resources, cache: Path | None) -> None:
         self._sbcl, self._install, self._resources, self._cache = sbcl, install, resources, cache
+
+    @property
+    def _mode(self) -> str:
+        return "plain" if self._cache is None else "shards"
 
     @cached_property
     def _folder(self) -> Path:
@@ -50,17 +53,6 @@ class Runner:
         scratch = tempfile.mkdtemp()
         weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
         return Path(scratch)
-
-    def _build(self) -> Path:
-        fasl = self._folder / "build.fasl"
-        if not fasl.exists():
-            with locked(self._folder / "lock"):
-                if not fasl.exists():
-                    with replacing(fasl) as scratch:
-                        arguments: list[str | Path] = ["build", self._install.source, scratch]
-                        with Process(self._sbcl, arguments, _BUILD_HEAP_MB) as process:
-                            process.wait(f"compiling {self._install.source}")
-        return fasl
 
     def _shard(self, request: Request) -> Path:
         return self._folder / "shards" / f"{_digest([request.line.encode()])}.sexp"
@@ -99,10 +91,9 @@ class Runner:
         missing.sort(key=lambda number: -requests[number].size)
         if not missing:
             return values
-        arguments: list[str | Path] = ["plain", self._install.source]
+        arguments: list[str | Path] = [self._mode, self._install.source]
         resources = self._resources
         if self._cache is not None:
-            arguments = ["shards", self._build()]
             resources = replace(resources, timeout=resources.timeout or _SECONDS_FOR_A_SHARD)
         if len(missing) < len(requests):
             logger.info(

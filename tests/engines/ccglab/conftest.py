@@ -22,6 +22,6 @@ def engine(request, ccglab_homes):
 @pytest.fixture
 def runner(sbcl, tmp_path, monkeypatch):
     """Makes runners whose SBCL holds the driver's own code and `exercises.lisp`, and no CCGlab."""
-    monkeypatch.setattr(Runner, "_build", lambda self: EXERCISES)
+    monkeypatch.setattr(Runner, "_mode", "plain")
     install = Install(EXERCISES, "7.3", "this test")
     return lambda **limits: Runner(find_sbcl(), install, Resources(**limits), tmp_path / "cache")

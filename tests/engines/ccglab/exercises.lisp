@@ -2,7 +2,7 @@
 
 (in-package :bridge)
 
-(load (driver-file "server"))
+(load-driver "server")
 
 (define-request :pid (&rest tags) (declare (ignore tags)) (sb-unix:unix-getpid))
 (define-request :single (number) (double (single number)))
@@ -24,5 +24,8 @@
     (let ((*package* (find-package :bridge))
           (sb-ext:*evaluator-mode* :interpret))
       (proclaim '(special lab::*cky-hashtable* lab::*ccg-grammar*))
-      (mapc (lambda (name) (load (driver-file name))) files)
+      (apply #'load-driver files)
       (apply (eval (read-from-string form)) data))))
+
+(serve sb-sys:*stdin* sb-sys:*stdout*)
+(sb-ext:exit)

@@ -94,12 +94,13 @@ def test_probabilities_survive_large_scores(check):
     assert total == pytest.approx(1000 + math.log(2), abs=1e-12)
 
 
-def test_the_build_keeps_only_what_is_reached(check):
-    forms = "'((defun a () (m)) (defun unused () (a)) (defmacro m () `(list ,(b))) (defun b ()) (print 1))"
-    names = check(
-        "build", f"(lambda () (mapcar #'string (mapcar #'second (definitions-reached {forms} '(a)))))"
-    )
-    assert names == ["A", "M", "B"]
+def test_a_function_is_defined_on_its_first_call_and_stays_wrapped(check):
+    calls = """(lambda ()
+      (define-when-called 'twice '(defun twice (n) (* 2 n)))
+      (let ((stub (fdefinition 'twice)))
+        (setf (fdefinition 'twice) (lambda (n) (1+ (funcall stub n)))))
+      (list (funcall 'twice 3) (funcall 'twice 4)))"""
+    assert check("loading", calls) == [7, 9]
 
 
 def test_any_word_goes_through_sbcl_and_back(check):

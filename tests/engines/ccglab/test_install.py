@@ -46,11 +46,10 @@ def test_what_is_missing_or_wrong_is_named(tmp_path, monkeypatch):
         (Scoring("ccglab", "7.3"), EngineError, "asks for CCGlab 7.3, but .* is 3.4"),
         (Scoring("likelihood", "3.4"), InputError, "only with the `ccglab` estimator"),
         (Scoring("ccglab", "3.4", normal_form=True), EngineError, "3.4 has no normal-form parsing"),
-        (Scoring("ccglab", "3.4"), EngineError, "SBCL stopped .* while compiling .*ccg.lisp"),
+        (Scoring("ccglab", "3.4"), EngineError, "(?s)SBCL stopped .* end of file.*ccg.lisp"),
     ],
 )
 def test_training_that_the_install_cannot_do_is_refused(sbcl, tmp_path, scoring, error, message):
     engine = CCGlabEngine(folder(tmp_path, "3.4", "(cut short"), cache=tmp_path / "cache")
     with pytest.raises(error, match=message):
         engine.train(grammar_from_source("a n := N : !a;"), pairs_from_source("a : !a;"), Settings(scoring))
-    assert not list(tmp_path.rglob("*.fasl"))

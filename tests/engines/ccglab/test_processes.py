@@ -91,7 +91,7 @@ PARENT = """
 import signal, sys
 from ccglab_bridge.engines.ccglab.sbcl import Request, Resources, replies
 signal.signal(signal.SIGINT, signal.default_int_handler)
-list(replies("sbcl", ["shards", sys.argv[1]], [Request(sys.argv[2], "")], Resources()))
+list(replies("sbcl", ["plain", sys.argv[1]], [Request(sys.argv[2], "")], Resources()))
 """
 
 
