@@ -10,6 +10,7 @@ from ccglab_bridge.learners.lattice.chains import cut
 from ccglab_bridge.learners.lattice.edges import Edge
 from ccglab_bridge.learners.lattice.edits import SAME, longest_match, rewrite
 from ccglab_bridge.learners.lattice.harmony import harmony_sets
+from ccglab_bridge.learners.lattice.seams import Chain
 from ccglab_bridge.learners.lattice.sounds import Sounds, find_vowels
 from ccglab_bridge.learners.lattice.tagsets import find_systems, word_classes
 from ccglab_bridge.learners.lattice.words import COPIES, Affix, Alignment, Word, with_copies
@@ -126,10 +127,16 @@ def _cut_side(
         reach = form[: len(lemma) + GROWTH] if form.isprintable() else ""
         edges.append(Edge(tags, sounds.unharmonised(texts[-1]), _edits(shared, lemma, reach)))
     order, morphs = cut(Counter(edges))
-    return order, [
-        tuple([Affix(slot, text[start:end]) for slot, start, end in morphs[edge]])
-        for edge, text in zip(edges, texts, strict=True)
-    ]
+    return order, [_spelled(morphs[edge], text) for edge, text in zip(edges, texts, strict=True)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _spelled(chain: Chain, text: str) -> tuple[Affix, ...]:
+    """The morphs of `chain` in the vowels of `text`, whose end they spell."""
+    affixes, start = [], len(text) - sum(len(letters) for _, letters in chain)
+    for slot, letters in chain:
+        affixes.append(Affix(slot, text[start : (start := start + len(letters))]))
+    return tuple(affixes)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from ccglab_bridge.data.rows import split_tags
 from ccglab_bridge.learners.lattice.edits import Change, change_of
-from ccglab_bridge.learners.lattice.words import Word
+from ccglab_bridge.learners.lattice.words import COPIES, Word
 
 Bundle: TypeAlias = frozenset[str]
 _Examples: TypeAlias = dict[Change, list[str]]
@@ -31,7 +31,9 @@ class Analogy:
         for word in sorted(words, key=lambda word: -word.tokens):
             bundle, form = frozenset(split_tags(word.tags)), word.form
             self._tokens[word.lemma, bundle][form] += word.tokens
-            if word.lemma not in self.forms[bundle]:
+            # A change cannot copy letters, so a reduplicated form is no example for other lemmas.
+            copies = any(mark in affix.text for affix in word.prefixes + word.suffixes for mark in COPIES)
+            if not copies and word.lemma not in self.forms[bundle]:
                 self.forms[bundle][word.lemma] = form
                 self.bundles[word.lemma].append(bundle)
         self._from_lemmas = lru_cache(4096)(self._lemma_examples)

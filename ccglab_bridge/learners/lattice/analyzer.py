@@ -1,7 +1,7 @@
 """Analysis: the lexicon's best readings of a word, over every way of cutting it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from math import exp, inf, log
@@ -40,7 +40,7 @@ _Frame: TypeAlias = tuple[float, float, dict[str, float], Inflection]
 """The weight that no stem affects, then that of the stem's neighbour: anywhere, and by context."""
 Reading: TypeAlias = tuple[float, str, Stem, Inflection]
 """Score, the stem's spelling, its entry, and its inflection."""
-_by_score: Callable[[tuple[object, ...]], float] = itemgetter(0)  # type: ignore[assignment]
+_by_score = itemgetter(0)
 
 
 def _summed(weight: float, contexts: dict[str, float]) -> _Weights:

@@ -7,11 +7,13 @@ Each edge is scored by the counts of the others, so that no morph can rest on on
 """
 
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ccglab_bridge.learners.lattice.edges import EMPTY, NO_MORPH, Batch, Edge, EdgeTable, Floats
+from ccglab_bridge.learners.lattice.seams import Chain, tidy_seams
 
 SAMPLE = 600
 """The early rounds see this many different edges at most."""
@@ -22,9 +24,8 @@ FINAL_ROUNDS = (0.0,) * 3
 
 That cost breaks up long morphs that a few words keep alive for each other.
 """
-SPARE_SLOT = 0.1
+SPARE_SLOT = 0.3
 """The odds against a morph in a second slot, or for a tag that every word has."""
-MORPH = 1.0
 _SILENCE_PRIOR = 0.3
 _TINY = 1e-300
 
@@ -32,8 +33,8 @@ _TINY = 1e-300
 class Cuts(NamedTuple):
     order: list[str]
     """The slots, from the stem outward."""
-    morphs: dict[Edge, list[tuple[str, int, int]]]
-    """The slot, start and end of each morph that is not silent."""
+    morphs: dict[Edge, Chain]
+    """The morphs that are not silent; they spell the end of the edge."""
 
 
 def cut(edges: Counter[Edge]) -> Cuts:
@@ -58,15 +59,22 @@ def cut(edges: Counter[Edge]) -> Cuts:
     morphs = {
         edge: found for batch in batches for edge, found in zip(batch.edges, aligner.best(batch), strict=True)
     }
-    return Cuts([table.slots[slot] for slot in order], morphs)
+    chains: Counter[Chain] = Counter()
+    for edge, chain in morphs.items():
+        chains[chain] += edges[edge]
+    tidied = tidy_seams(chains)
+    return Cuts(
+        [table.slots[slot] for slot in order], {edge: tidied[chain] for edge, chain in morphs.items()}
+    )
 
 
 class _Aligner:
     def __init__(self, table: EdgeTable) -> None:
         self.table = table
-        self.thrift = np.where(table.second | table.everywhere, SPARE_SLOT, MORPH)
+        self.thrift = np.where(table.second | table.everywhere, SPARE_SLOT, 1.0)
         self.thrift[0] = 0
-        self.counts = self.edit_counts = self.overt = np.zeros(0)
+        self.counts: Floats = np.zeros(0)
+        self.edit_counts = self.overt = self.counts
 
     def improve(self, batches: list[Batch], spelling: float, ordered: bool) -> None:
         """One round. Each batch moves only half way to its new posterior, or the rounds would oscillate."""
@@ -131,7 +139,7 @@ class _Aligner:
             order.insert(int(agreement.argmax()) if agreement.max() > agreement[at] + 0.01 else at, slot)
         return order
 
-    def best(self, batch: Batch) -> list[list[tuple[str, int, int]]]:
+    def best(self, batch: Batch) -> list[Chain]:
         """Each edge's likeliest morphs, by Viterbi's algorithm."""
         odds, stems = self._odds(batch, 0, left_out=0.9)
         with np.errstate(divide="ignore"):
@@ -145,12 +153,14 @@ class _Aligner:
         for pointers in reversed(came_from):
             path.append(pointers[np.arange(len(best)), path[-1]])
         return [
-            [
-                (self.table.slots[slot], cuts[n], cuts[n + 1])
-                for n, slot in enumerate(slots)
-                if cuts[n] < cuts[n + 1]
-            ]
-            for slots, cuts in zip(batch.slots.tolist(), np.array(path[::-1]).T.tolist(), strict=True)
+            tuple(
+                (self.table.slots[slot], edge.letters[start:end])
+                for slot, (start, end) in zip(slots, pairwise(cuts), strict=True)
+                if start < end
+            )
+            for edge, slots, cuts in zip(
+                batch.edges, batch.slots.tolist(), np.array(path[::-1]).T.tolist(), strict=True
+            )
         ]
 
 

@@ -30,7 +30,7 @@ class Edge(NamedTuple):
 
 @dataclass(slots=True)
 class Batch:
-    """Edges of much the same length. The axes are edge, slot, start and end; slot 0 and edit 0 are padding."""
+    """Edges of much the same length. The axes are edge, slot, start and end; slot and edit 0 pad."""
 
     edges: list[Edge]
     weights: Floats

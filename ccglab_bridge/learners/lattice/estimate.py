@@ -127,14 +127,14 @@ def _cells(
     for plan, count in plans.items():
         totals[plan.word_class] += count
     unmarked = {name: _unmarked(p for p in plans if p.word_class == name) for name in totals}
-    rivals: Counter[tuple[str, float]] = Counter()
+    rivals: Counter[float] = Counter()
     cells = []
     for plan, count in sorted(plans.items(), key=lambda item: (item[0].word_class, -item[1], item[0])):
         weight = round(log(count / totals[plan.word_class]), 2)
         # Equal weights are set a little apart, so that every parser ranks their meanings alike.
-        rivals["", weight] += 1
-        weight -= (rivals["", weight] - 1) / 100_000
-        general, contexts = 0.0, {}
+        rivals[weight] += 1
+        weight -= (rivals[weight] - 1) / 100_000
+        general, contexts = 0.0, dict[str, float]()
         if plan in bare.texts:
             general, contexts = bare.weights(plan, systems[plan.word_class])[""]
         elif not plan.exponents or plan.exponents[0].prefix:

@@ -80,7 +80,8 @@ class Exporter:
         result = atom(self.open[system], **wanted | {own: self.values[owner], side: gives})
         heading = ""
         if not number or allomorphs[number - 1].morpheme != owner:
-            heading = f"{self.closed[system]}, {'prefix' if prefix else 'suffix'} {own}: {' + '.join(tags) or 'no tag'}"
+            meaning = " + ".join(tags) or "no tag of its own"
+            heading = f"{self.closed[system]}, {'prefix' if prefix else 'suffix'} {own}: {meaning}"
         entries = []
         for key, (neighbour, value) in enumerate([("", weight), *contexts.items()], self.keys[number]):
             argument = atom(

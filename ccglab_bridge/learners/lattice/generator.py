@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from functools import cached_property
-from math import exp, log
+from math import exp, log, sqrt
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +19,14 @@ from ccglab_bridge.learners.lattice.words import Alignment
 from ccglab_bridge.learners.model import Generation
 
 # Each kind of evidence: its weight, and the probability that it leaves to forms which it does not offer.
-SPELLER = 0.6, 0.002
-LEMMAS = 0.45, 0.03
+# The speller's shrinks as the table grows.
+SPELLER = 0.75, 0.15
+LEMMAS = 0.8, 0.1
 RELATIVES = 1.0, 0.1
-ODD_PAIRS, ODD_TRIPLES = 0.5, 0.2
+ODD_PAIRS, ODD_TRIPLES = 0.45, 0.15
 ATTESTED = 12.0
+UNINFLECTED = 0.15
+"""The vote for the lemma itself where no other lemma shows the bundle."""
 
 _WORDS, _WEIGHTS = "words.json", "weights.npz"
 
@@ -38,11 +41,12 @@ class Generator:
     def generate(self, lemma: str, tags: str, best: int) -> list[Generation]:
         bundle, analogy = frozenset(split_tags(tags)), self._analogy
         spelled = self.speller.forms(lemma, tags)
-        by_lemmas = analogy.from_lemma(lemma, bundle)
+        by_lemmas = analogy.from_lemma(lemma, bundle) or {lemma: UNINFLECTED}
         by_relatives = analogy.from_relatives(lemma, bundle)
         attested = analogy.attested(lemma, bundle)
+        doubt = SPELLER[1] / sqrt(len(self.alignment.words))
         scores = {
-            form: SPELLER[0] * log(spelled.get(form, 0) + SPELLER[1])
+            form: SPELLER[0] * log(spelled.get(form, 0) + doubt)
             + LEMMAS[0] * log(by_lemmas.get(form, 0) + LEMMAS[1])
             + RELATIVES[0] * log(by_relatives.get(form, 0) + RELATIVES[1])
             + ODD_PAIRS * self._oddness(form, lemma, 2)
@@ -55,7 +59,7 @@ class Generator:
         return [Generation(form, exp(scores[form] - scores[ranked[0]]) / total) for form in ranked[:best]]
 
     def _oddness(self, form: str, lemma: str, length: int) -> float:
-        """How much rarer the form's new runs of letters are than their parts would have them, in logarithms."""
+        """The log of how much rarer the form's new runs of letters are than their parts suggest."""
         counts, own = self._runs, _runs(lemma, length)
         return sum(
             min(

@@ -9,7 +9,8 @@ from math import lgamma
 from ccglab_bridge.learners.lattice.sounds import Sounds
 
 SMOOTHING = 0.3
-GAIN = 2.0
+GAIN = 4.0
+"""The log odds that a merger must win."""
 
 
 def harmony_sets(edges: Iterable[tuple[str, str]], sounds: Sounds) -> list[str]:

@@ -16,8 +16,9 @@ SURE = 12
 """A vowel seen this often in each of its spellings has no others."""
 FEW = 30
 """A shape seen fewer times than this may have variants that were not seen."""
-VARIANT = 0.5
-UNSEEN_VOWEL = 1.5
+VARIANT = 2.0
+UNSEEN_VOWEL = 4.0
+"""The costs of such a variant, and of a vowel that harmony does not suggest."""
 FAR, FIRST = 3, 4
 """Zones count syllables from the end of a lemma, up to `FAR`; the first letter has its own."""
 
@@ -152,7 +153,7 @@ class Inventory:
         return Menu(list(options), traits, [score for _, score in options.values()])
 
     def _alternating_onsets(self) -> list[tuple[str, str]]:
-        """Pairs of first letters, or none, by which two shapes of one slot differ."""
+        """Pairs of first letters, or none, by which the shapes of several slots differ."""
         pairs: Counter[tuple[str, str]] = Counter()
         for shapes in self.shapes.values():
             usual = [shape for shape, _ in shapes.most_common(6)]
@@ -161,7 +162,7 @@ class Inventory:
                     pairs[one[0], ""] += 1
                 elif one[1:] == other[1:] != "" and HIDDEN_VOWEL not in one[0] + other[0]:
                     pairs[one[0], other[0]] += 1
-        return [pair for pair, _ in pairs.most_common(8)]
+        return [pair for pair, count in pairs.most_common(8) if count > 1]
 
     def _vowel_menu(self, site: str, previous: str) -> Menu:
         seen, sounds = self.vowels.get(site, Counter()), self.sounds

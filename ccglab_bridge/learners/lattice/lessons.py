@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +12,16 @@ from ccglab_bridge.learners.lattice.choices import HALF, Chooser, Menu, Question
 from ccglab_bridge.learners.lattice.descent import Vector, dot, minimise
 from ccglab_bridge.learners.lattice.edges import Integers
 
-PENALTY = 0.02
-RARE_CUE = 20
+PENALTY = 0.01
+RARE_CUE = 40
 """The penalty on a cue doubles when it was seen only this often."""
-ROUNDS = 50
+ROUNDS = 40, 120
+"""The fewest and the most; in between, as many as `WORK` multiplications allow."""
+WORK = 500_000_000
+FEW_QUESTIONS = 3000
 NEGLIGIBLE = 0.01
-STREAK, STRIDE = 8, 5
+STREAK, STRIDE = 12, 4
 """After a streak of equal answers in one situation, only one question in a stride is kept."""
-SCALE = 0.1
 _CHUNK = 1 << 17
 
 
@@ -54,8 +57,12 @@ class Lessons:
         design = _Design(list(self._menus), np.array(self._asked, np.intp), np.array(self._answers, np.intp))
         keys, support, to_cells = design.join(np.array(self._cues, np.uint64), np.array(self._sizes, np.intp))
         cue = np.unique(keys >> HALF, return_inverse=True)[1]
-        penalty = (PENALTY * (1 + RARE_CUE / np.bincount(cue, support)[cue])).astype(np.float32)
-        weights = design.solve(to_cells, np.array(self._weights, np.float32), penalty, support)
+        penalty = PENALTY * (1 + RARE_CUE / np.bincount(cue, support)[cue])
+        solve = partial(design.solve, to_cells, np.array(self._weights, np.float32), support)
+        weights = solve(penalty.astype(np.float32))
+        if len(self._asked) < FEW_QUESTIONS:
+            # Many cues fit a few answers by chance. Penalising the weak gives their weight to the strong.
+            weights = solve((penalty * (3 / (np.abs(weights) + 0.05)) ** 0.6).astype(np.float32))
         kept = np.abs(weights) > NEGLIGIBLE
         return Chooser(np.append(keys[kept], last), np.append(weights[kept], np.float32(0)))
 
@@ -115,10 +122,10 @@ class _Design:
         return keys, support, csr_array((ones, places), shape=(self.first_cell[-1], len(keys)))
 
     def solve(
-        self, to_cells: csr_array[np.float32], examples: Vector, penalty: Vector, support: Integers
+        self, to_cells: csr_array[np.float32], examples: Vector, support: Integers, penalty: Vector
     ) -> Vector:
         # Common cues have steep gradients; measuring each weight in its own unit evens that out.
-        unit = (1 / np.sqrt(1 + support * SCALE + 5 * penalty)).astype(np.float32)
+        unit = (1 / np.sqrt(1 + support / 15 + 5 * penalty)).astype(np.float32)
 
         def loss(point: Vector) -> tuple[float, Vector]:
             weights = point * unit
@@ -132,7 +139,8 @@ class _Design:
             value = dot(examples, np.log(totals) - scores[self.chosen]) + dot(weights, pull) / 2
             return value, (to_cells.T @ (self.to_options.T @ errors) + pull) * unit
 
-        return minimise(loss, np.zeros(len(unit), np.float32), ROUNDS) * unit
+        rounds = int(np.clip(WORK / to_cells.nnz, *ROUNDS))
+        return minimise(loss, np.zeros(len(unit), np.float32), rounds) * unit
 
 
 def _starts(sizes: Integers) -> Integers:
@@ -142,4 +150,5 @@ def _starts(sizes: Integers) -> Integers:
 def _ranges(starts: Integers, sizes: Integers) -> Integers:
     """Every number of every range, in one array."""
     ends = sizes.cumsum()
-    return np.arange(ends[-1]) + (starts - ends + sizes).repeat(sizes)
+    numbers: Integers = np.arange(ends[-1]) + (starts - ends + sizes).repeat(sizes)
+    return numbers

@@ -78,7 +78,7 @@ class Lexicon:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Lexicon":
         records: dict[str, Any] = {
-            "morphemes": [Morpheme(*start, tuple(tags)) for *start, tags in data["morphemes"]],
+            "morphemes": [Morpheme(m[0], m[1], m[2], tuple(m[3])) for m in data["morphemes"]],
             "allomorphs": [Allomorph(*each) for each in data["allomorphs"]],
             "cells": [Cell(c[0], c[1], tuple(c[2]), tuple(c[3]), c[4], c[5]) for c in data["cells"]],
         }

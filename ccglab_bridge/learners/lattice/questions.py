@@ -90,14 +90,16 @@ class Questions:
             f"{here}{one}", f"{here}{one}_{rest[:2]}", f"{here}{done}", f"{here}{system}{onset}",
             f"{here}{suffix}", f"{here}{prefix}", f"{here}n{syllables}{onset}",
             f"ad{rest}{done}{suffix}", f"a{left}{done}{suffix}",
+            f"aP{shape}{at}{suffix}{prefix}", f"aQ{lemma[:2]}{left}{suffix}",
             *[f"ak{rest}{change}{slot}" for change in request.changes for slot in ("", suffix)],
         )
         rough = cues(
             f"g{system}{zone}", f"g{system}{rest}", f"g{system}{around}", f"g{system}{left}{done}",
             f"g{system}{onset}{left}{vowel}", f"g{system}{onset}{rest[1:]}{vowel}",
             f"g{system}{one == lemma[at]}{rest[1:]}", f"g{system}@{min(at, 3)}{prefix}",
-            f"g{suffix}{around}", f"g{suffix}{left}", f"g{suffix}{rest[1:]}{shape[at]}", f"g{suffix}{zone}{vowel}",
-            f"g{bundle}{left}", f"g{onset}{around}{syllables}",
+            f"g{suffix}{around}", f"g{suffix}{left}", f"g{suffix}{rest[1:]}{shape[at]}",
+            f"g{suffix}{zone}{vowel}", f"g{bundle}{left}", f"g{onset}{around}{syllables}",
+            f"gP{shape}{at}", f"gP{shape}{at}{suffix}{prefix}",
         )
         # fmt: on
         exact += self._by_tags(frame, here)
@@ -111,28 +113,35 @@ class Questions:
         """Which shape a slot takes after `text`, the word so far, whose affixes' shapes are `history`."""
         lemma, frame, name, side = request.lemma, request.frame, "s" + slot.name, slot.side
         kind, kinds = self.sounds.kind(text[-1:]), self.sounds.shape(text[-3:])
+        far: list[str] = []
         last, whole = history[-1] if history else "", "|".join(history)
         # fmt: off
         exact = [
             f"{name}1{text[-1:]}", f"{name}2{text[-2:]}", f"{name}3{kinds}", f"{name}h{whole}",
             f"{name}b{frame.name}{kind}{whole}", f"{name}L{lemma}",
         ]
-        seam = [f"{side}{kind}", f"{side}1{text[-1:]}", f"{side}{frame.system}2{kinds[-2:]}", f"{side}{frame.system}p{last}"]
+        seam = [
+            f"{side}{kind}", f"{side}1{text[-1:]}",
+            f"{side}{frame.system}2{kinds[-2:]}", f"{side}{frame.system}p{last}",
+        ]
         if last[:1] == side:
             exact.append(f"{name}e{lemma[-2:]}")
         else:
             end = lemma[::-1] if side == "<" else lemma
             exact += [
-                f"{name}t{text[-3:]}", f"{name}n{request.syllables}{end[-1:]}", f"{name}x{end[-2:]} {text[-2:]}",
+                f"{name}t{text[-3:]}", f"{name}n{request.syllables}{end[-1:]}",
+                f"{name}x{end[-2:]} {text[-2:]}",
                 f"{name}c{frame.name}{end[-2:]}", f"{name}c{frame.name}{end[-3:]}",
+                f"{name}f{end[:2]}", f"{name}F{request.shape}",
                 *[f"{name}e{end[-length:]}" for length in (1, 2, 3, 4, 6)],
                 *[f"{name}r{ending}" for ending in request.endings],
             ]
             seam += [f"{side}L{lemma}", f"{side}e{end[-3:]}"]
+            far = [f"{side}f{end[:2]}", f"{side}f{end[:3]}"]
         # fmt: on
         by_tags = self._by_tags(frame, name, True) + self._by_tags(frame, name + kind)
         by_tags += self._by_tags(frame, f"{name}p{last}")
-        kind_of_seam = cues(f"k{side}{kind}", f"k{side}{frame.system}{kind}")
+        kind_of_seam = cues(f"k{side}{kind}", f"k{side}{frame.system}{kind}", *far)
         return Question(
             menu, (cues(*exact) + by_tags, cues(*seam), self._by_tags(frame, "c" + name), kind_of_seam)
         )
@@ -152,8 +161,9 @@ class Questions:
         present, shape = "".join(sorted(set(vowels))), site.removeprefix(slot.name)
         # fmt: off
         exact = [
-            f"{side}1{one}", f"{side}2{two}", f"{side}w{two[:1]}", f"{side}x{vowels[-3:-2]}", f"{side}s{present}",
-            f"{side}S{''.join(sorted(set(vowels[-3:])))}", f"{side}{shape}{one}", f"v{slot.name}{one}",
+            f"{side}1{one}", f"{side}2{two}", f"{side}w{two[:1]}", f"{side}x{vowels[-3:-2]}",
+            f"{side}s{present}", f"{side}S{''.join(sorted(set(vowels[-3:])))}",
+            f"{side}{shape}{one}", f"v{slot.name}{one}",
             f"{side}L{lemma}", f"{side}y{self.sounds.vowels_of(end)[-1:]}", f"{side}e{end[-3:]}",
             f"{name}1{one}", f"{name}2{two}", f"{name}l{text[-1:]}",
             *[f"{side}a{vowel}" for vowel in present],

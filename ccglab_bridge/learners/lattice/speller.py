@@ -122,7 +122,7 @@ class Speller:
 
     def _onsets(self, request: Request) -> list[str]:
         """The ways in which this bundle's suffixes can begin."""
-        onsets = set()
+        onsets: set[str] = set()
         for slot in request.frame.slots:
             if slot.side == ">":
                 shapes = self.inventory.shape_menu(slot.name, True).options
