@@ -64,6 +64,7 @@ class Lexicon:
     cells: list[Cell]
     stems: dict[str, list[Stem]]
     changes: list[tuple[str, str, str, str]]
+    """The first changes nothing."""
     by_lemma_ending: dict[str, list[Guess]]
     """How likely each class and change is for a lemma that ends so."""
     by_stem_ending: dict[str, list[Guess]]

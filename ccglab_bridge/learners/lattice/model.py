@@ -12,7 +12,8 @@ from ccglab_bridge.ccg.grammar import Grammar, Item
 from ccglab_bridge.ccg.names import literal, symbol
 from ccglab_bridge.ccg.terms import Apply, Const, Term
 from ccglab_bridge.files import read_text, write_text
-from ccglab_bridge.learners.lattice.analyzer import MARGIN, REMEMBERED, Analyzer, Reading
+from ccglab_bridge.learners.lattice.affixes import REMEMBERED
+from ccglab_bridge.learners.lattice.analyzer import Analyzer, Reading
 from ccglab_bridge.learners.lattice.export import SCORING, Exporter
 from ccglab_bridge.learners.lattice.lexicon import Lexicon
 from ccglab_bridge.learners.model import Analysis, Generation
@@ -20,6 +21,8 @@ from ccglab_bridge.learners.model import Analysis, Generation
 if TYPE_CHECKING:
     from ccglab_bridge.learners.lattice.generator import Generator
 
+MARGIN = 8.0
+"""A reading whose score is this far below the best is no analysis."""
 _LEXICON = "lexicon.json"
 
 
