@@ -141,7 +141,7 @@ class Chart:
         """The whole chart, with the constituents that lead nowhere."""
         length, spelled = len(columns), self._singleton_spans(words)
         if length > limits.INPUT_TOKENS:
-            raise LimitError(f"the input has {length:,} tokens; the limit is {limits.INPUT_TOKENS}")
+            raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
         cells: dict[Span, list[Node]] = {}
         for start, column in enumerate(columns):
             cells[start, start + 1] = self._with_unary(

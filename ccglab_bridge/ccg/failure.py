@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Atom, Category, Direction, Functor, Singleton
 from ccglab_bridge.ccg.chart import Span
 from ccglab_bridge.ccg.forest import Node
@@ -73,6 +74,8 @@ def _loosely(text: str) -> str:
 
 
 def _unknown_word(parser: Parser, word: Name) -> str:
+    if len(word.text) > limits.WORD_LETTERS:
+        return f"unknown word of {len(word.text):,} letters"
     spellings: dict[str, list[Name]] = {}
     for form in parser.lexicon:
         spellings.setdefault(_loosely(form.text), []).append(form)

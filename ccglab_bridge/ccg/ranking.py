@@ -14,7 +14,7 @@ from ccglab_bridge.ccg.chart import Chart
 from ccglab_bridge.ccg.forest import Node, Packed
 from ccglab_bridge.ccg.readings import Template, by_template, with_lf
 from ccglab_bridge.ccg.scores import Summer, Sums, add_up
-from ccglab_bridge.ccg.search import Choice, Found, best_first
+from ccglab_bridge.ccg.search import Choice, Found, best_first, fewest_forms
 from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.ccg.unpacking import category_of
 from ccglab_bridge.errors import LimitError
@@ -24,6 +24,7 @@ TEMPLATE_BUDGET = 60_000
 _FEW = 1_000
 _EXTRA_CANDIDATES = 8
 _MOST_GUESSED = 50
+_TOO_MANY = "the input has too many meanings to list them all; ask for the best few"
 _NEAR_TIE = 1e-4
 _MOST_TIED = 100
 _LARGEST_WHOLE_SINGLE = 2**24
@@ -84,6 +85,8 @@ class Ranker:
         budget = limits.CHART_EDGES if can_expand or wanted > _FEW else TEMPLATE_BUDGET
         forms, log_mass = None, whole.log_mass
         if templated := by_template(self.chart, self.packed, budget):
+            if wanted > limits.LISTED_MEANINGS and fewest_forms(self.chart, *templated) >= wanted:
+                raise LimitError(_TOO_MANY)
             if not can_expand or (exact and not always_expand):
                 forms = self._search(*templated, wanted, as_ccglab=can_expand)
             if forms is None and can_expand:
@@ -94,7 +97,7 @@ class Ranker:
         if forms is None and how_many is not None:
             forms, exact = self._guess(whole, wanted)
         if forms is None or len(forms) > limits.LISTED_MEANINGS:
-            raise LimitError("the input has too many meanings to list them all; ask for the best few")
+            raise LimitError(_TOO_MANY)
         return Ranking(whole.derivations, self._readings(forms, log_mass), log_mass, exact)
 
     def _whole(self) -> Sums:

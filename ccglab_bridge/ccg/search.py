@@ -23,7 +23,7 @@ _STEPS_PER_MEANING = 200_000
 class Choice:
     """The entries still open at one token. Those alike in every `visible` slot yield one form."""
 
-    __slots__ = ("_splits", "fewest", "lexemes", "log_mass", "mean", "most", "visible")
+    __slots__ = ("_splits", "fewest", "lexemes", "log_mass", "mean", "most", "options", "visible")
 
     def __init__(self, lexemes: Sequence[Lexeme], visible: tuple[int, ...]) -> None:
         self.lexemes = lexemes
@@ -31,6 +31,7 @@ class Choice:
         alike: dict[tuple[int, ...], list[float]] = {}
         for lexeme in lexemes:
             alike.setdefault(tuple([lexeme.constants[slot] for slot in visible]), []).append(lexeme.weight)
+        self.options = len(alike)
         sizes = [len(weights) for weights in alike.values()]
         self.most, self.fewest = max(sizes), min(sizes)
         self.mean = max([sum(weights) / len(weights) for weights in alike.values()])
@@ -129,21 +130,13 @@ def _branches(members: list[Member], index: int) -> list[list[Member]]:
     return list(branches.values())
 
 
-def best_first(
+def _openings(
     chart: Chart, packed: Packed, templates: list[Template], by_category: bool
-) -> Iterator[Found | None]:
-    """Every logical form (or category and form), best first; `None`, and no more, if the budget runs out."""
+) -> list[list[Member]]:
+    """Each group of templates, with every entry still open."""
     key = "search", by_category
     if key not in packed.forest.derived:
         packed.forest.derived[key] = _prepare(chart, packed, templates, by_category)
-    additive, order = chart.scoring.estimator == "ccglab", count()
-    queue: list[tuple[float, int, int, float, list[Member]]] = []
-
-    def push(members: list[Member], filled: int) -> None:
-        finished = filled == len(members[0][0].template.slots)
-        bound = _total_bound(members, finished) if additive else _log_mass_bound(members)
-        # Rounding makes equal bounds equal, so that a tie is followed down instead of across.
-        heapq.heappush(queue, (-float(f"{bound:.11e}"), -filled, next(order), bound, members))
 
     def opening(token: int, terms: _Terms) -> Choice:
         column, key = packed.columns[token], (terms.template.labels[token], terms.visible[token])
@@ -153,8 +146,33 @@ def best_first(
         return choice
 
     tokens = range(packed.forest.length)
-    for group in packed.forest.derived[key]:
-        push([(terms, tuple([opening(token, terms) for token in tokens])) for terms in group], 0)
+    return [
+        [(terms, tuple([opening(token, terms) for token in tokens])) for terms in group]
+        for group in packed.forest.derived[key]
+    ]
+
+
+def fewest_forms(chart: Chart, packed: Packed, templates: list[Template]) -> int:
+    """A lower bound on the number of logical forms."""
+    groups = _openings(chart, packed, templates, False)
+    return sum(max(math.prod(each.options for each in choices) for _, choices in group) for group in groups)
+
+
+def best_first(
+    chart: Chart, packed: Packed, templates: list[Template], by_category: bool
+) -> Iterator[Found | None]:
+    """Every logical form (or category and form), best first; `None`, and no more, if the budget runs out."""
+    additive, order = chart.scoring.estimator == "ccglab", count()
+    queue: list[tuple[float, int, int, float, list[Member]]] = []
+
+    def push(members: list[Member], filled: int) -> None:
+        finished = filled == len(members[0][0].template.slots)
+        bound = _total_bound(members, finished) if additive else _log_mass_bound(members)
+        # Rounding makes equal bounds equal, so that a tie is followed down instead of across.
+        heapq.heappush(queue, (-float(f"{bound:.11e}"), -filled, next(order), bound, members))
+
+    for members in _openings(chart, packed, templates, by_category):
+        push(members, 0)
     steps = 0
     while queue:
         _, unfilled, _, score, members = heapq.heappop(queue)

@@ -4,10 +4,11 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from textwrap import shorten
 
 from ccglab_bridge import progress
 from ccglab_bridge.ccg.candidates import likely_lfs
-from ccglab_bridge.ccg.forest import Packed
+from ccglab_bridge.ccg.forest import Forest, Packed
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring
 from ccglab_bridge.ccg.names import fold
 from ccglab_bridge.ccg.parser import Parser
@@ -19,6 +20,7 @@ from ccglab_bridge.formats.notation import lf_text
 logger = logging.getLogger(__name__)
 
 _MOST_NAMED = 20
+_LONGEST_SHOWN = 120
 _FORMS_TRIED = 8
 
 
@@ -43,7 +45,8 @@ class Example:
 
 def pair_name(pair: Pair, index: int) -> str:
     place = f"line {pair.line}" if pair.line else f"pair {index + 1}"
-    return f"{place} ({' '.join(map(str, pair.words))} : {lf_text(pair.lf)})"
+    text = f"{' '.join(map(str, pair.words))} : {lf_text(pair.lf)}"
+    return f"{place} ({shorten(text, _LONGEST_SHOWN, placeholder=' ...')})"
 
 
 def _names(lf: Term) -> list[Const | Free]:
@@ -57,22 +60,32 @@ class Supervision:
         self.parser = Parser(replace(grammar, scoring=scoring))
         self.chart = self.parser.chart
         self.examples: list[Example] = []
+        self._refused: dict[int, LimitError] = {}
         with progress.task("Parsing the supervision", len(pairs)) as advance:
             for index, pair in enumerate(pairs):
                 try:
                     every = self.chart.pack(self.parser.columns(pair.words), pair.words)
                     self.examples.append(Example(pair, every, with_lf(self.chart, every, pair.lf)))
                 except LimitError as error:
-                    raise LimitError(f"{pair_name(pair, index)}: {error}") from None
+                    self._refused[index] = error
+                    nothing = Packed(Forest(0, []), ())
+                    self.examples.append(Example(pair, nothing, nothing))
                 advance(1)
 
     def unreachable(self) -> Iterator[Unreachable]:
         for index, example in enumerate(self.examples):
-            if not example.right.forest.roots:
+            if index in self._refused:
+                yield Unreachable(example.pair, index, str(self._refused[index]), "past a limit")
+            elif not example.right.forest.roots:
                 yield Unreachable(example.pair, index, *self._why_not(example))
 
     def require_reachable(self) -> None:
         """Name the unreachable pairs in a warning or, if that is all of them, in an `InputError`."""
+        as_ccglab = self.chart.scoring.estimator == "ccglab"
+        if as_ccglab and self._refused:
+            # Without this pair, the weights would not be CCGlab's.
+            index = min(self._refused)
+            raise LimitError(f"{pair_name(self.examples[index].pair, index)}: {self._refused[index]}")
         missed = list(self.unreachable())
         lines = [f"  {pair_name(each.pair, each.index)}: {each.reason}" for each in missed[:_MOST_NAMED]]
         if len(missed) > _MOST_NAMED:
@@ -84,7 +97,6 @@ class Supervision:
                 )
             )
         if missed:
-            lowers = self.chart.scoring.estimator == "ccglab"
             effect = (
                 "as in CCGlab, those that parse lower their entries' weights"
                 if lowers

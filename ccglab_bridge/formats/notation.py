@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from ccglab_bridge import limits
@@ -24,9 +25,10 @@ from ccglab_bridge.formats.tokens import (
 T = TypeVar("T")
 
 END = ""
+_LONGEST_REMEMBERED = 500
 _DIRECTIONS: dict[str, Direction] = {"/": "/", "\\": "\\"}
 _MODALITIES: dict[str, Modality] = {"^": "^", "+": "+", "*": "*", ".": ""}
-_WORD = re.compile(rf"{STRING}(?!\S)|\S+")
+_WORD = re.compile(rf"(?P<quoted>{STRING})(?!\S)|\S+")
 
 
 class UnexpectedToken(Exception):
@@ -86,6 +88,8 @@ class Reader:
 
     def _remembered(self, known: dict[tuple[str, ...], T], end: int, read: Callable[[], T]) -> T:
         """Generated lexicons repeat a few categories and terms thousands of times."""
+        if end - self.index > _LONGEST_REMEMBERED:
+            return read()
         stretch = tuple(self.tokens[self.index : end])
         if (value := known.get(stretch)) is not None:
             self.index = end
@@ -97,7 +101,8 @@ class Reader:
 
     def category_and_lf(self) -> tuple[Category, Term]:
         tokens = self.tokens
-        colon = tokens.index(":", self.index) if ":" in tokens[self.index :] else -1
+        nearby = tokens[self.index : self.index + _LONGEST_REMEMBERED]
+        colon = self.index + nearby.index(":") if ":" in nearby else len(tokens)
         category = self._remembered(self._categories, colon, self.category)
         self.expect(":", "a slash, or `:` and a logical form")
         return category, self._remembered(self._terms, len(tokens) - 1, self.lf)
@@ -178,19 +183,24 @@ def read_lf(text: str) -> Term:
     return _read_whole(text, Reader.lf)
 
 
+def _words(text: str) -> Iterator[Name]:
+    for found in _WORD.finditer(unicodedata.normalize("NFC", text)):
+        yield read_name(found[0]) if found.lastgroup else symbol(found[0])
+
+
 def read_words(text: str) -> tuple[Name, ...]:
     """An input: white space parts words, and a double-quoted stretch is one word."""
-    return tuple(
-        read_name(word) if re.fullmatch(STRING, word) else symbol(word)
-        for word in _WORD.findall(unicodedata.normalize("NFC", text))
-    )
+    return tuple(_words(text))
 
 
 def read_input(text: str, known: Container[Name]) -> tuple[Name, ...]:
-    """As `read_words`, but a word that the grammar has only in quotes is found without them."""
+    """As `read_words`, but a word that the grammar has only in quotes is found without them.
+
+    Reading stops once there are too many words to parse.
+    """
     return tuple(
         quoted(word.text) if word not in known and quoted(word.text) in known else word
-        for word in read_words(text)
+        for word in islice(_words(text), limits.INPUT_TOKENS + 1)
     )
 
 

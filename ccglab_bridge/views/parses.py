@@ -1,5 +1,6 @@
 """The parses of one input, as text, JSON and LaTeX."""
 
+from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Meaning, Parse
 from ccglab_bridge.ccg.failure import Failure
 from ccglab_bridge.formats.notation import lf_text
@@ -14,7 +15,7 @@ def _derivations(count: int) -> str:
 
 
 def _headline(parse: Parse) -> str:
-    words = " ".join(map(str, parse.words))
+    words = " ".join(str(word)[: limits.WORD_LETTERS] for word in parse.words)
     if not parse.derivations:
         return f"{words}: no parse"
     rest = parse.derivations - sum(meaning.derivations for meaning in parse.meanings)

@@ -101,8 +101,11 @@ def test_past_the_budget_meanings_keep_exact_scores_and_claim_no_more_than_is_pr
 
 def test_counts_and_finds_the_best_among_more_derivations_than_could_be_listed():
     suffixes = [rf"a s := N\*N : \x.!f{n} x; % weight={n % 7}.{n}" for n in range(10)]
-    parse = parser_for("\n".join(["r n := N : !r;", *suffixes])).parse(read_words("r" + " a" * 25), best=1)
+    parser = parser_for("\n".join(["r n := N : !r;", *suffixes]))
+    parse = parser.parse(read_words("r" + " a" * 25), best=1)
     assert (parse.derivations, parse.exact) == (10**25, True)
+    with pytest.raises(LimitError, match="too many meanings"):
+        parser.parse(parse.words, best=None)
     assert parse.meanings[0].lf == read_lf("!f6 (" * 25 + "!r" + ")" * 25)
 
 

@@ -84,6 +84,7 @@ def test_trains_around_guessed_words(estimator):
         ("i ev : !acc !ev;", "no parse"),
         ("ev i : !plu !ev;", "constant in other words' entries"),
         ("ev ler i : !plu (!acc !ev);", "wrong structure"),
+        ("ev" + " i" * 60 + " : !ev;", "past a limit"),
     ],
 )
 def test_names_an_unreachable_pair_with_its_cause(pair, cause, caplog):
@@ -93,3 +94,9 @@ def test_names_an_unreachable_pair_with_its_cause(pair, cause, caplog):
     assert "1 of 2 pairs" in caplog.text and "line 2 (" in caplog.text
     with pytest.raises(InputError, match="any pair"):
         PythonEngine().train(GRAMMAR, pairs[1:], Settings())
+
+
+def test_the_ccglab_estimator_leaves_no_pair_out():
+    pairs = pairs_from_source("ev i : !acc !ev;\nev" + " i" * 60 + " : !ev;")
+    with pytest.raises(InputError, match=r"line 2 .* limit of 60 tokens"):
+        PythonEngine().train(GRAMMAR, pairs, Settings(Scoring("ccglab")))
