@@ -99,7 +99,7 @@ class Supervision:
         if missed:
             effect = (
                 "as in CCGlab, those that parse lower their entries' weights"
-                if lowers
+                if as_ccglab
                 else "they are left out"
             )
             share = f"{len(missed):,} of {len(self.examples):,}"
