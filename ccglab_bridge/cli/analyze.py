@@ -29,10 +29,8 @@ class _Answer:
 def _answers(
     model: SpelledModel, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int
 ) -> Iterator[_Answer]:
-    headings = () if model.knows("word") else ("word", "words")
-    for place, line in [("", word) for word in words] or listed_lines(
-        ("form", "lemma", "segments"), headings
-    ):
+    fields, headings = ("form", "lemma", "segments"), () if model.knows("word") else ("word", "words")
+    for place, line in [("", word) for word in words] or listed_lines(fields, headings):
         try:
             query = word_query(tidy(line), None, segments) if words else read_word_query(line)
             asked = query.word, query.lemma or lemma, query.segments

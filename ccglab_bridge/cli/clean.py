@@ -5,17 +5,14 @@ from pathlib import Path
 
 import click
 
-log = logging.getLogger(__name__)
+from ccglab_bridge.cli.options import PATH, casing, corpus_files
 
-corpus_files = click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-casing = click.option(
-    "--turkish/--no-turkish", default=True, help="Whether I is the capital of ı. [default: turkish]"
-)
+logger = logging.getLogger(__name__)
 
 
 @click.command("clean")
 @corpus_files
-@click.option("-o", "--output", "--out", required=True, type=click.Path(path_type=Path), metavar="FILE")
+@click.option("-o", "--output", "--out", required=True, type=PATH, metavar="FILE")
 @casing
 def command(files: tuple[Path, ...], output: Path, turkish: bool) -> None:
     """Clean a Turkish corpus: lower-case words, without punctuation or noise.
@@ -27,4 +24,4 @@ def command(files: tuple[Path, ...], output: Path, turkish: bool) -> None:
 
     done = clean(files, output, turkish)
     counts = (f"{count:,}" for count in (done.tokens, done.lines, done.dropped))
-    log.info("Wrote %s words in %s lines, and dropped %s as noise: %s", *counts, output)
+    logger.info("Wrote %s words in %s lines, and dropped %s as noise: %s", *counts, output)

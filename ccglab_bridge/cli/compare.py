@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from ccglab_bridge.cli.viewing import number, output_options, rows_to_show, show
+from ccglab_bridge.cli.options import PATH, number
+from ccglab_bridge.cli.viewing import output_options, rows_to_show, show
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.experiments.side_by_side import compare
 from ccglab_bridge.views import comparisons
@@ -16,7 +17,7 @@ from ccglab_bridge.views.lexicons import heading
 @click.argument("b")
 @click.option(
     "--test",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE",
     help="Supervision to parse, or a word table for two models.  [default: a run's test words]",
 )

@@ -5,16 +5,15 @@ from pathlib import Path
 
 import click
 
+from ccglab_bridge.cli.options import PATH
 from ccglab_bridge.experiments.readiness import examine
 from ccglab_bridge.experiments.ustun.sources import DEFAULT_DATA
 from ccglab_bridge.views.terminal import paragraph
 
-_PATH = click.Path(path_type=Path)
-
 
 @click.command()
-@click.option("--ccglab", type=_PATH, metavar="DIR", help="CCGlab's folder.  [default: $CCGLAB_HOME]")
-@click.option("--data", type=_PATH, metavar="DIR", help=f"The data folder.  [default: {DEFAULT_DATA}]")
+@click.option("--ccglab", type=PATH, metavar="DIR", help="CCGlab's folder.  [default: $CCGLAB_HOME]")
+@click.option("--data", type=PATH, metavar="DIR", help=f"The data folder.  [default: {DEFAULT_DATA}]")
 def command(ccglab: Path | None, data: Path | None) -> None:
     """Say what was found of SBCL, CCGlab and data, and what to do about each gap.
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from ccglab_bridge.cli.clean import casing, corpus_files
+from ccglab_bridge.cli.options import PATH, casing, corpus_files
 from ccglab_bridge.data.embedding import DEFAULTS, Word2Vec, embed
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def _setting(name: str, description: str, least: int = 1, most: int = 10_000) -> Callable[[Any], Any]:
@@ -21,7 +21,7 @@ def _setting(name: str, description: str, least: int = 1, most: int = 10_000) ->
 
 @click.command("embed")
 @corpus_files
-@click.option("-o", "--output", "--out", required=True, type=click.Path(path_type=Path), metavar="FILE")
+@click.option("-o", "--output", "--out", required=True, type=PATH, metavar="FILE")
 @_setting("dimensions", "The length of a vector.")
 @_setting("window", "Words of context on each side.")
 @_setting("min-count", "Rarer words get no vector.")
@@ -37,6 +37,6 @@ def command(files: tuple[Path, ...], output: Path, turkish: bool, **settings: An
     name ends in .bin, and otherwise in its text format.
     """
     done = embed(files, output, Word2Vec(**settings), turkish)
-    log.info(
+    logger.info(
         "Wrote the vectors of %s words, from %s tokens: %s", f"{done.words:,}", f"{done.tokens:,}", output
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.cli.options import PATH
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.evaluation.metrics import TASKS, evaluate
@@ -17,7 +18,7 @@ from ccglab_bridge.views.tables import table_text
 
 @click.command("evaluate")
 @click.argument("source", metavar="MODEL")
-@click.argument("table", type=click.Path(path_type=Path))
+@click.argument("table", type=PATH)
 @click.option(
     "--task", "tasks", multiple=True, type=click.Choice(list(TASKS)), help="Only this task; may repeat."
 )

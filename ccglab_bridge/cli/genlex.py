@@ -6,22 +6,20 @@ from typing import get_args
 
 import click
 
-from ccglab_bridge.cli.segment import scheme_option
+from ccglab_bridge.cli.options import PATH, scheme_option
 from ccglab_bridge.learners.morphogenlex.genlex import Order, project_files
 from ccglab_bridge.learners.morphogenlex.stages import genlex
 
-log = logging.getLogger(__name__)
-
-_PATH = click.Path(path_type=Path)
+logger = logging.getLogger(__name__)
 
 
 @click.command("genlex")
-@click.argument("table", type=_PATH)
+@click.argument("table", type=PATH)
 @click.option(
-    "-o", "--output", "--out", required=True, type=_PATH, metavar="NAME", help="Names the four files."
+    "-o", "--output", "--out", required=True, type=PATH, metavar="NAME", help="Names the four files."
 )
 @click.option(
-    "--roots", multiple=True, type=_PATH, metavar="TABLE", help="Also list the roots of these words."
+    "--roots", multiple=True, type=PATH, metavar="TABLE", help="Also list the roots of these words."
 )
 @scheme_option
 @click.option(
@@ -44,6 +42,6 @@ def command(
         raise click.UsageError(f"{output} is a folder; give the files a name, such as {output / 'lexicon'}")
     name = str(output).removesuffix(".ccg")
     lexicon = genlex(table, name, roots, scheme, order, seed)
-    log.info("Generated %s entries", f"{len(lexicon.items):,}")
+    logger.info("Generated %s entries", f"{len(lexicon.items):,}")
     for path in project_files(name, name):
         click.echo(path)

@@ -8,7 +8,8 @@ import click
 
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.grammar import Entry
-from ccglab_bridge.cli.viewing import number, output_options, rows_to_show, show
+from ccglab_bridge.cli.options import PATH, number
+from ccglab_bridge.cli.viewing import output_options, rows_to_show, show
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.evaluation.browsing import Selection, heaviest_first
 from ccglab_bridge.experiments.saved import Saved
@@ -100,7 +101,7 @@ def _show_check(saved: Saved, supervision: Path | None, limit: int | None, form:
 
 @click.command()
 @click.argument("source", metavar="GRAMMAR|MODEL|RUN")
-@click.argument("pairs", metavar="[SUPERVISION]", required=False, type=click.Path(path_type=Path))
+@click.argument("pairs", metavar="[SUPERVISION]", required=False, type=PATH)
 @click.option("--form", "forms", multiple=True, metavar="FORM", help="Entries with this form: lar, 'l?r*'.")
 @click.option("--function", "functions", multiple=True, metavar="NAME", help="Entries that mean this: plu.")
 @click.option(

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ccglab_bridge.cli.options import PATH, number
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
@@ -14,7 +15,6 @@ from ccglab_bridge.learners.store import check_destination, save_model
 
 logger = logging.getLogger(__name__)
 
-_PATH = click.Path(path_type=Path)
 _OPTIONS = {
     "lattice": (),
     "morphogenlex": ("vectors", "scheme", "threshold", "engine"),
@@ -44,21 +44,24 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
 
 
 @click.command("learn")
-@click.argument("table", type=_PATH)
+@click.argument("table", type=PATH)
 @click.option(
-    "-o", "--output", "--out", required=True, type=_PATH, metavar="MODEL", help="The folder to write."
+    "-o", "--output", "--out", required=True, type=PATH, metavar="MODEL", help="The folder to write."
 )
 @click.option("--method", default="lattice", show_default=True, type=click.Choice(list(PACKAGES)))
-@click.option("--vectors", type=_PATH, help="morphogenlex: word2vec vectors, text or binary.")
+@click.option("--vectors", type=PATH, help="morphogenlex: word2vec vectors, text or binary.")
 @click.option("--scheme", help="All but lattice: a tag scheme, by name or TOML file. [default: turkish]")
 @click.option(
-    "--threshold", type=click.FloatRange(-1, 1), help="morphogenlex: the least cosine. [default: 0.25]"
+    "--threshold",
+    type=click.FloatRange(-1, 1),
+    callback=number,
+    help="morphogenlex: the least cosine. [default: 0.25]",
 )
 @click.option("--engine", type=click.Choice(["auto", "ccglab", "python"]), help="morphogenlex: who trains.")
 @click.option(
     "--passes", type=click.IntRange(1), help="morpheme, syllable: passes over the table. [default: 3]"
 )
-@click.option("--lexicon", type=_PATH, help="morpheme, syllable: a grammar or model to start from.")
+@click.option("--lexicon", type=PATH, help="morpheme, syllable: a grammar or model to start from.")
 def command(table: Path, output: Path, method: str, **given: Any) -> None:
     """Learn a model from a word table.
 

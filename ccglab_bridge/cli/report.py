@@ -4,17 +4,16 @@ from pathlib import Path
 
 import click
 
+from ccglab_bridge.cli.options import PATH
 from ccglab_bridge.views.report import export_report, write_report
 
 
 @click.command()
-@click.argument("run", type=click.Path(path_type=Path))
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="[default: RUN/report.html]"
-)
+@click.argument("run", type=PATH)
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="[default: RUN/report.html]")
 @click.option(
     "--export",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="DIR",
     help="Also write each table as CSV and LaTeX, and each plot as SVG.",
 )

@@ -6,15 +6,14 @@ from pathlib import Path
 
 import click
 
+from ccglab_bridge.cli.options import PATH
 from ccglab_bridge.experiments.runs import RESULTS, Json
 from ccglab_bridge.experiments.ustun.sources import DEFAULT_DATA
 from ccglab_bridge.views.report import write_report
 from ccglab_bridge.views.tables import Table, table_text
 from ccglab_bridge.views.terminal import paragraph
 
-log = logging.getLogger(__name__)
-
-_PATH = click.Path(path_type=Path)
+logger = logging.getLogger(__name__)
 
 
 def _show(results: Json) -> None:
@@ -27,12 +26,12 @@ def _show(results: Json) -> None:
 
 @click.command("reproduce")
 @click.argument("thesis", type=click.Choice(["ustun", "coltekin"]))
-@click.option("-o", "--out", "--output", required=True, type=_PATH, metavar="DIR", help="The run folder.")
+@click.option("-o", "--out", "--output", required=True, type=PATH, metavar="DIR", help="The run folder.")
 @click.option(
     "--data",
     default=DEFAULT_DATA,
     show_default=True,
-    type=_PATH,
+    type=PATH,
     metavar="DIR",
     help="Holds sigmorphon2016/ and corpus/, or childes/. Without them, a small run on a built-in treebank.",
 )
@@ -43,11 +42,11 @@ def _show(results: Json) -> None:
     type=click.Choice(["auto", "ccglab", "python"]),
     help="ustun: auto is CCGlab if it is found; ccglab never falls back.",
 )
-@click.option("--ccglab", type=_PATH, metavar="DIR", help="ustun: where CCGlab is. [default: CCGLAB_HOME]")
+@click.option("--ccglab", type=PATH, metavar="DIR", help="ustun: where CCGlab is. [default: CCGLAB_HOME]")
 @click.option(
-    "--corpus", multiple=True, type=_PATH, help="ustun: a text file or folder, instead of the data's."
+    "--corpus", multiple=True, type=PATH, help="ustun: a text file or folder, instead of the data's."
 )
-@click.option("--vectors", type=_PATH, metavar="FILE", help="ustun: ready vectors, instead of a corpus.")
+@click.option("--vectors", type=PATH, metavar="FILE", help="ustun: ready vectors, instead of a corpus.")
 @click.option("--seed", default=1, show_default=True, type=click.IntRange(0, 2**32 - 1))
 def command(
     thesis: str,
@@ -81,4 +80,4 @@ def command(
         folder = None if data == DEFAULT_DATA and not (data / "childes").exists() else data
         results = coltekin.reproduce(out, folder, seed)
     _show(results)
-    log.info("\nResults: %s\nReport: %s", out / RESULTS, write_report(out))
+    logger.info("\nResults: %s\nReport: %s", out / RESULTS, write_report(out))

@@ -5,23 +5,22 @@ from pathlib import Path
 import click
 
 from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.cli.options import PATH, number, scheme_option
 from ccglab_bridge.data.schemes import scheme_path
 from ccglab_bridge.data.tables import write_table
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, split_record
 from ccglab_bridge.learners.morphogenlex.stages import segment, segmented_rows
 
-_PATH = click.Path(path_type=Path)
-
-scheme_option = click.option("--scheme", help="A tag scheme, by name or TOML file. [default: turkish]")
-
 
 @click.command("segment")
-@click.argument("table", type=_PATH)
-@click.option("--vectors", required=True, type=_PATH, help="word2vec text or binary, or fastText .vec.")
-@click.option("-o", "--output", "--out", type=_PATH, metavar="FILE", help="Write a table for genlex.")
-@click.option("--threshold", default=THRESHOLD, show_default=True, type=click.FloatRange(-1, 1))
-@click.option("--like", type=_PATH, metavar="TABLE", help="A segmented training table; see above.")
+@click.argument("table", type=PATH)
+@click.option("--vectors", required=True, type=PATH, help="word2vec text or binary, or fastText .vec.")
+@click.option("-o", "--output", "--out", type=PATH, metavar="FILE", help="Write a table for genlex.")
+@click.option(
+    "--threshold", default=THRESHOLD, show_default=True, type=click.FloatRange(-1, 1), callback=number
+)
+@click.option("--like", type=PATH, metavar="TABLE", help="A segmented training table; see above.")
 @scheme_option
 @click.option(
     "--format",

@@ -1,6 +1,5 @@
 """What `inspect` and `compare` share: their output options, and printing in each format."""
 
-import math
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
@@ -12,13 +11,6 @@ from ccglab_bridge.views.blocks import Block, blocks_latex, blocks_text
 from ccglab_bridge.views.tables import Table, table_csv
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-
-def number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
-    """An option's callback: `nan` would make every comparison false."""
-    if value is not None and math.isnan(value):
-        raise click.BadParameter("is not a number")
-    return value
 
 
 def output_options(command: Command) -> Command:

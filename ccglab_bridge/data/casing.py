@@ -19,9 +19,11 @@ _LETTER_APOSTROPHES = "ʼʻ"
 _APOSTROPHES = _TYPED_APOSTROPHES + _LETTER_APOSTROPHES
 _APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
 _DOTLESS_ALPHABET = re.compile("[ıİğĞ]")
-_INVISIBLE = re.compile("[\ufeff\u200b\u00ad]")
-# A few foreign names or trade marks must not decide for a whole table.
-_DOTLESS_SHARE = 0.03
+# With the direction marks that editors put around Arabic and Hebrew. Joiners belong to the spelling.
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# A few foreign names, loans or trade marks must not decide for a whole table.
+_DECIDING_SHARE = 0.03
+_COMMON_WORD_SHARE = 0.005
 _INNER_CAPITAL_SHARE = 0.2
 
 
@@ -65,17 +67,22 @@ class Spelling:
     def of(cls, rows: Sequence[Row]) -> "Spelling":
         """The policy that a table's own text calls for."""
         texts = [f"{row.lemma} {row.form}" for row in rows]
-        dotless = sum(1 for text in texts if _DOTLESS_ALPHABET.search(text)) > _DOTLESS_SHARE * len(texts)
+        dotless = _is_dotless(texts)
         folds_case = sum(map(_has_inner_capital, texts)) <= _INNER_CAPITAL_SHARE * len(texts)
         words = [word for text in texts if _APOSTROPHE.search(text) for word in text.split()]
-        as_letter = any(_APOSTROPHE.search(word) and word[0].islower() for word in words)
+        if dotless:
+            # Even a lower-cased `van'da` has none in its lemma, as Azerbaijani `mə'na` does.
+            in_lemmas = sum(_apostrophe_is_letter(row.lemma) for row in rows)
+            as_letter = in_lemmas > _DECIDING_SHARE * len(rows)
+        else:
+            as_letter = any(map(_apostrophe_is_letter, words))
         counts = Counter(_APOSTROPHE.findall("".join(words)))
         usual = max(_APOSTROPHES, key=counts.__getitem__)
         letters = "".join(mark for mark in _LETTER_APOSTROPHES if counts[mark] and mark != usual)
         policy = cls(
             dotless,
             folds_case,
-            "always" if dotless else "never" if as_letter else "in names",
+            "never" if as_letter else "always" if dotless else "in names",
             usual + letters,
         )
         lemmas = frozenset(policy.normal(lemma) for lemma in {row.lemma for row in rows})
@@ -229,6 +236,21 @@ class Spelling:
             spelled += own
             position += 1
         return spelled + word[position:]
+
+
+TURKISH = Spelling(dotless=True, drops_apostrophe="always")
+
+
+def _is_dotless(texts: Sequence[str]) -> bool:
+    telling = [text for text in texts if _DOTLESS_ALPHABET.search(text)]
+    common = sum(text.islower() or text.isupper() for text in telling)
+    return len(telling) > _DECIDING_SHARE * len(texts) or common > _COMMON_WORD_SHARE * len(texts)
+
+
+def _apostrophe_is_letter(word: str) -> bool:
+    """Whether it has one that ends no name or number. Scripts without capitals mark no names."""
+    first = word.lstrip(_APOSTROPHES)[:1]
+    return first.isalpha() and not first.isupper() and bool(_APOSTROPHE.search(word))
 
 
 def _part_of_speech(tags: str) -> str:

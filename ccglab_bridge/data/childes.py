@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ccglab_bridge.data.casing import TURKISH
 from ccglab_bridge.data.chat import Morphology, Transcript, Utterance, read_chat
 from ccglab_bridge.data.columns import heading, split_lines
-from ccglab_bridge.data.nouns import TURKISH, NounTagger, Segmented
+from ccglab_bridge.data.nouns import NounTagger, Segmented
 from ccglab_bridge.data.rows import Row, split_tags
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text

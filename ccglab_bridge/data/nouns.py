@@ -5,12 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ccglab_bridge.data.allomorphs import turkish_allomorphs
-from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.data.casing import TURKISH
 from ccglab_bridge.data.rows import Row, split_tags
 from ccglab_bridge.data.syllables import VOWELS
 from ccglab_bridge.data.treebank import treebank_rows
-
-TURKISH = Spelling(dotless=True, drops_apostrophe="always")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """The lines of a word list: words to analyse, or lemmas with tags to inflect."""
 
+import logging
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 from ccglab_bridge.data.columns import MOST_TITLE_LINES, heading, is_bundle, row_cells, split_cells
 from ccglab_bridge.data.tables import split_segments, tidy_tags
 from ccglab_bridge.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 _SPREADSHEET_SEPARATOR = re.compile("[,;]")
 _AFTER_LEMMA = re.compile("[,; ]")
@@ -36,32 +39,38 @@ def list_items(
 ) -> Iterator[tuple[int, str]]:
     """Numbered lines without blank rows, a header, or titles above it. Under a header, they come as `fields`.
 
-    Lines pass as they arrive, except opening ones that may yet prove to be titles.
+    Lines pass as they arrive, except opening ones that may yet prove to be titles. One of
+    `lone_headings` is a header only if something stands below it.
     """
-    held: list[tuple[int, str]] | None = []
+    held: list[tuple[int, str]] = []
     columns: list[int] = []
     separator = None
+    opening, headed = True, False
     for number, line in ((number, part) for number, text in lines for part in text.split("\r")):
         if not (cells := list_cells(line, separator)):
             continue
         roles = [heading(cell) for cell in cells] if number <= MOST_TITLE_LINES and not columns else []
         if fields[0] in roles and len(set(roles) - {None}) > 1:
-            held = None
+            held, opening, headed = [], False, False
             if roles != list(fields[: len(roles)]):
                 columns = [roles.index(field) if field in roles else len(roles) for field in fields]
                 separator = _separator(line)
-        elif held is not None and len(cells) == 1 and cells[0].lower() in lone_headings:
-            held = None
-        elif held is not None and len(held) < MOST_TITLE_LINES and _may_be_title(cells):
+        elif opening and len(cells) == 1 and cells[0].lower() in lone_headings:
+            opening, headed = False, True
+            held.append((number, line.lstrip()))
+        elif opening and len(held) < MOST_TITLE_LINES and _may_be_title(cells):
             held.append((number, line.lstrip()))
         else:
-            yield from held or ()
-            held = None
+            if headed:
+                logger.info("line %d: read as a header, not as a word", held[-1][0])
+            else:
+                yield from held
+            held, opening, headed = [], False, False
             yield (
                 number,
                 "\t".join("".join(cells[at : at + 1]) for at in columns) if columns else line.lstrip(),
             )
-    yield from held or ()
+    yield from held
 
 
 def _may_be_title(cells: Sequence[str]) -> bool:

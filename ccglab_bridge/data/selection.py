@@ -12,7 +12,7 @@ from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import Scheme, Word
 from ccglab_bridge.errors import InputError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 SPLITS_PER_WORD = 20_000
 """Five suffixes in twenty-five letters have about half as many."""
@@ -35,7 +35,7 @@ class Selection:
             advice = ". Other tags need a scheme of their own" if "scheme" in summary else ""
             raise InputError(f"no row can be used ({summary}){advice}", path)
         if self.dropped:
-            log.info(
+            logger.info(
                 "Kept %s words and dropped %s rows (%s)",
                 f"{len(self.words):,}",
                 f"{len(self.dropped):,}",

@@ -15,7 +15,7 @@ from ccglab_bridge.data.streams import byte_blocks, open_output, plain_suffix, t
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import replacing
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Matrix: TypeAlias = NDArray[np.float32]
 _Row: TypeAlias = tuple[str, bytes | list[str], int]
@@ -107,7 +107,7 @@ def _text_rows(path: Path) -> Iterator[_Row]:
     else:
         width, lines = len(first[1]) - 1, chain([first], lines)
         _numbers(first[1][1:] or first[1], path, first[0])
-        log.warning("%s:%d: no header of the form `count dimensions`; read as a vector", path, first[0])
+        logger.warning("%s:%d: no header of the form `count dimensions`; read as a vector", path, first[0])
     count = 0
     for number, fields in lines:
         if len(fields) - 1 != width:

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
 from ccglab_bridge.ccg.grammar import Grammar, Item, Pair, UnaryRule
 from ccglab_bridge.ccg.matching import is_meta, is_variable, match
@@ -118,15 +117,9 @@ def unusable(grammar: Grammar) -> list[Finding]:
 
 def check(grammar: Grammar, pairs: Sequence[Pair] = ()) -> list[Finding]:
     """Duplicate entries, entries that can never be used, and the pairs that no parse reaches."""
-    within_limit = [pair for pair in pairs if len(pair.words) <= limits.INPUT_TOKENS]
-    lost = unreachable(grammar, within_limit, grammar.scoring) if within_limit else []
+    lost = unreachable(grammar, pairs, grammar.scoring) if pairs else []
     return [
         *duplicates(grammar),
         *unusable(grammar),
         *(Finding("unreachable", each.pair, each.cause, each.reason) for each in lost),
-        *(
-            Finding("unreachable", pair, "too long", f"has more than {limits.INPUT_TOKENS} words")
-            for pair in pairs
-            if len(pair.words) > limits.INPUT_TOKENS
-        ),
     ]

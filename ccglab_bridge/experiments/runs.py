@@ -6,22 +6,24 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ccglab_bridge import __version__
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.files import cache_folder, locked, read_text, refuse_overwrite, write_text
+from ccglab_bridge.files import cache_folder, locked, read_text, refuse_overwrite, replacing, write_text
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 FORMAT = 1
 MARKER = "run.json"
 RESULTS = "results.json"
 _CHECKSUMS = ".checksums.json"
 _SCRATCH = ".partial"
+_DRAFT = ".next"
+_MANIFESTS = "manifests"
 _LOCK = ".lock"
 _MANIFEST = "manifest.json"
 _CACHED_PER_STAGE = 4
@@ -100,11 +102,24 @@ def _link_or_copy(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    scratch = folder / _SCRATCH
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 class Run:
     """A locked run folder; see `open_run`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, home: Path) -> None:
         self.folder = folder
+        """Where the stages write: `home`, or a draft while `home` holds a finished run."""
+        self._home = home
         self._checksums = _read_or_empty(folder / _CHECKSUMS)
 
     def __truediv__(self, name: str) -> Path:
@@ -130,12 +145,12 @@ class Run:
             "settings": json.loads(json.dumps(settings or {})),
             "inputs": [[path.name, self._checksum(path)] for path in inputs],
         }
-        manifest_path = self.folder / "manifests" / f"{name}.json"
+        manifest_path = self.folder / _MANIFESTS / f"{name}.json"
         manifest = _read_or_empty(manifest_path)
         if self._stands(manifest, recipe, self.folder):
-            log.info("%s: unchanged", name)
+            logger.info("%s: unchanged", name)
         else:
-            with self._scratch() as scratch:
+            with _scratch(self.folder) as scratch:
                 stale = manifest.get("outputs", {})
                 manifest = (self._through_cache if cached else self._make)(recipe, work, scratch)
                 self._install(scratch, manifest["outputs"], stale, inputs)
@@ -163,16 +178,6 @@ class Run:
             for name, checksum in manifest["outputs"].items()
         )
 
-    @contextmanager
-    def _scratch(self) -> Iterator[Path]:
-        scratch = self.folder / _SCRATCH
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
-        try:
-            yield scratch
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-
     def _make(self, recipe: Json, work: Work, scratch: Path) -> Json:
         figures = json.loads(json.dumps(work(scratch) or {}))
         files = sorted(path for path in scratch.rglob("*") if path.is_file())
@@ -189,7 +194,7 @@ class Run:
                 for name in manifest["outputs"]:
                     _link_or_copy(kept / name, scratch / name)
                 os.utime(kept)
-                log.info("%s: taken from an earlier run", recipe["stage"])
+                logger.info("%s: taken from an earlier run", recipe["stage"])
                 return manifest
         manifest = self._make(recipe, work, scratch)
         with suppress(OSError), locked(shelf / _LOCK):
@@ -204,13 +209,45 @@ class Run:
 
     def _install(self, scratch: Path, names: Json, stale: Json, inputs: Sequence[Path]) -> None:
         for name in names:
-            refuse_overwrite(self.folder / name, inputs)
+            refuse_overwrite(self._home / name, inputs)
         for name in names:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / name).replace(self.folder / name)
         for name in stale.keys() - names.keys():
             if (self.folder / name).resolve().is_relative_to(self.folder.resolve()):
                 (self.folder / name).unlink(missing_ok=True)
+
+
+def _own_files(folder: Path) -> set[Path]:
+    """The files that a run's manifests list, and the manifests, relative to `folder`."""
+    manifests = list((folder / _MANIFESTS).glob("[!.]*.json"))
+    outputs = [folder / name for path in manifests for name in _read_or_empty(path).get("outputs", ())]
+    return {
+        path.relative_to(folder)
+        for path in (*manifests, *outputs, folder / _CHECKSUMS)
+        if path.is_file() and path.resolve().is_relative_to(folder.resolve())
+    }
+
+
+@contextmanager
+def _draft(home: Path) -> Iterator[Path]:
+    """A twin of a finished run to work in, so that a stopped rerun never mixes its files with the old."""
+    draft = home / _DRAFT
+    if not draft.exists():
+        with _scratch(home) as twin:
+            for name in _own_files(home):
+                _link_or_copy(home / name, twin / name)
+            twin.rename(draft)
+    yield draft
+    new = _own_files(draft)
+    (home / RESULTS).unlink(missing_ok=True)
+    for name in _own_files(home) - new:
+        (home / name).unlink()
+    for name in [*new, Path(RESULTS)]:
+        with replacing(home / name) as scratch:
+            _link_or_copy(draft / name, scratch)
+    with _scratch(home) as waste:
+        draft.rename(waste / _DRAFT)
 
 
 def _require_ours(folder: Path, experiment: str) -> None:
@@ -232,4 +269,11 @@ def open_run(folder: str | Path, experiment: str) -> Iterator[Run]:
     with locked(folder / _LOCK):
         _require_ours(folder, experiment)
         write_json(folder / MARKER, {"format": FORMAT, "kind": "run", "experiment": experiment})
-        yield Run(folder)
+        finished = (folder / RESULTS).exists() or (folder / _DRAFT).exists()
+        try:
+            with _draft(folder) if finished else nullcontext(folder) as working:
+                yield Run(working, folder)
+        except OSError as error:
+            if not error.filename or Path(error.filename).is_relative_to(folder):
+                error.filename = str(folder)
+            raise

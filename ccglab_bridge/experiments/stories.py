@@ -8,16 +8,13 @@ from ccglab_bridge.ccg.derivations import Derivation, Parse
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import constants
-from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.data.casing import TURKISH
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.evaluation.browsing import functions_of, heaviest_first
 from ccglab_bridge.evaluation.influence import Influence, by_word, ccglab_influences, word_of
 from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.formats.notation import read_lf
-
-# Both theses are about Turkish.
-_SPELLING = Spelling(dotless=True, drops_apostrophe="always")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +68,9 @@ def _story(run: Saved, record: WordRecord, tested: bool) -> WordStory:
 def word_stories(run: Saved, word: str) -> list[WordStory]:
     """One story for each meaning with which `word` stands among the run's training or test words."""
     _require_run(run, "its words; use `analyze` or `parse`")
-    wanted = _SPELLING.normal(word)
+    wanted = TURKISH.normal(word)
     records = [(each, False) for each in run.train_words] + [(each, True) for each in run.test_words]
-    found = {(each.lf, tested): each for each, tested in records if _SPELLING.normal(each.word) == wanted}
+    found = {(each.lf, tested): each for each, tested in records if TURKISH.normal(each.word) == wanted}
     if not found and (reasons := run.why_dropped(wanted)):
         raise InputError(f"{word} was dropped from the word tables: {'; '.join(reasons)}", run.source)
     if not found:

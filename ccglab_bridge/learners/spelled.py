@@ -1,5 +1,6 @@
 """A learner's model behind the spelling of its training table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,6 +15,9 @@ from ccglab_bridge.data.tables import tidy_tags
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.learners.misses import MissExplainer
 from ccglab_bridge.learners.model import Analysis, Generation, Model
+
+# What Python makes of the bytes of a command line that are not UTF-8.
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -134,6 +138,8 @@ class SpelledModel:
         return tag_separator(self.bundles)
 
     def _normal(self, text: str, name: str) -> str:
+        if not text.isascii() and _UNDECODED.search(text):
+            raise InputError(f"the {name} is not UTF-8 text; set the terminal to UTF-8")
         normal = self.spelling.normal(text)
         if len(normal) > limits.WORD_LETTERS:
             raise LimitError(f"the {name} has {len(normal):,} letters; the limit is {limits.WORD_LETTERS}")

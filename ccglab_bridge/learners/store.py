@@ -57,12 +57,19 @@ def save_model(model: Model, folder: str | Path) -> None:
     """Write a model folder. An earlier model there stays whole until the new one is."""
     spelled = model if isinstance(model, SpelledModel) else SpelledModel(model)
     check_destination(folder)
-    target = Path(folder).resolve()
+    try:
+        _replace(spelled, Path(folder).resolve())
+    except OSError as error:
+        error.filename = str(folder)
+        raise
+
+
+def _replace(model: SpelledModel, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".partial-{target.name}-", dir=target.parent) as scratch:
         new, old = Path(scratch, "new"), Path(scratch, "old")
         new.mkdir()
-        _write(spelled, new)
+        _write(model, new)
         try:
             if target.exists():
                 target.rename(old)

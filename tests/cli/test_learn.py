@@ -1,6 +1,8 @@
 """`learn`, then `analyze`, `generate` and `evaluate` on what it wrote."""
 
 import json
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -42,6 +44,7 @@ def test_a_shouted_spreadsheet_gives_the_clean_files_model(run, tmp_path, method
         (["--passes", "2"], 2, "goes with --method morpheme or syllable"),
         (["--method", "morphogenlex"], 2, "needs --vectors"),
         (["--method", "morpheme"], 1, "words.tsv: the morpheme method needs a fourth column"),
+        (["--method", "morphogenlex", "--threshold", "nan"], 2, "not a number"),
         (["-o", "words.tsv"], 1, "is also an input"),
         (["-o", "."], 1, "holds the input"),
     ],
@@ -140,3 +143,22 @@ def test_evaluate_prints_tables_or_json(run, models):
     (scores,) = records(run("evaluate", models / "lattice", TABLE, "--task", "analysis", "--format", "json"))
     assert list(scores["tasks"]) == ["analysis"]
     assert scores["tasks"]["analysis"]["boundaries"]["f1"] > 90
+
+
+def test_a_heading_with_nothing_below_it_is_a_word(run, models):
+    found = records(run("analyze", models / "lattice", "--format", "json", stdin="word\n"))
+    assert [each["word"] for each in found] == ["word"]
+    assert "read as a header" in run("analyze", models / "lattice", stdin="word\nevler\n").stderr
+
+
+@pytest.mark.parametrize("asked", [("analyze", "g\udcf6l"), ("generate", "g\udcf6l", "N;PL;NOM")])
+def test_an_argument_that_is_not_utf8_is_refused(models, asked):
+    command = [sys.executable, "-m", "ccglab_bridge", asked[0], models / "lattice", *asked[1:]]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, "is not UTF-8" in result.stderr) == (1, True)
+
+
+def test_syllables_are_not_sought_in_another_script(run, tmp_path):
+    (tmp_path / "ru.tsv").write_text("стол\tстол\tN;SG\nстол\tстолы\tN;PL\n", encoding="utf-8")
+    result = run("learn", tmp_path / "ru.tsv", "-o", tmp_path / "model", "--method", "syllable")
+    assert (result.exit_code, "Turkish vowels" in result.stderr) == (1, True)

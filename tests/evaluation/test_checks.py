@@ -34,7 +34,10 @@ def test_an_entry_is_unusable_only_if_nothing_can_be_its_argument(categories, re
 
 def test_a_pair_past_the_limit_is_reported_and_the_check_goes_on():
     findings = check(grammar("N"), pairs_from_source("w1 " * 500 + ": !w1;\nw1 : !w1;\nqq : !w1;"))
-    assert {(each.subject.line, each.cause) for each in findings} == {(1, "too long"), (3, "unknown word")}
+    assert {(each.subject.line, each.cause) for each in findings} == {
+        (1, "past a limit"),
+        (3, "unknown word"),
+    }
 
 
 def test_the_thesis_authors_functions_differ_in_letter_case(shared):

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.experiments.runs import open_run, read_json, read_results
+from ccglab_bridge.experiments.runs import RESULTS, open_run, read_json, read_results, write_json
 
 
 class Shout:
@@ -89,3 +89,43 @@ def test_a_second_run_waits_for_the_first(tmp_path):
         assert shout.calls == 0
     second.join()
     assert shout.calls == 1
+
+
+def test_a_stopped_rerun_leaves_the_finished_run_whole_and_resumes(tmp_path):
+    out, written = tmp_path / "run", []
+
+    def reproduce(seed, stop=False):
+        def work(folder):
+            written.append(seed)
+            (folder / "grammar.txt").write_text(str(seed))
+            (folder / f"only-{seed}.txt").touch()
+
+        with open_run(out, "test") as run:
+            run.stage("train", work, settings={"seed": seed})
+            if stop:
+                raise KeyboardInterrupt
+            write_json(run / RESULTS, {"seed": seed})
+
+    def state():
+        files = sorted(path.name for path in out.glob("*.txt"))
+        return read_results(out)["seed"], (out / "grammar.txt").read_text(), files
+
+    reproduce(1)
+    (out / "notes.txt").write_text("mine")
+    with pytest.raises(KeyboardInterrupt):
+        reproduce(2, stop=True)
+    assert state() == (1, "1", ["grammar.txt", "notes.txt", "only-1.txt"])
+    reproduce(2)
+    reproduce(2)
+    assert state() == (2, "2", ["grammar.txt", "notes.txt", "only-2.txt"])
+    assert written == [1, 2]
+    assert not [*out.glob(".next"), *out.rglob(".partial*")]
+
+
+def test_a_full_disk_is_reported_under_the_runs_name(tmp_path):
+    def fill_disk(folder):
+        raise OSError(28, "No space left on device", str(folder / "grammar.ccg"))
+
+    with pytest.raises(OSError, match="No space") as failure, open_run(tmp_path / "run", "test") as run:
+        run.stage("train", fill_disk)
+    assert failure.value.filename == str(tmp_path / "run")

@@ -39,12 +39,13 @@ def test_a_model_replaces_a_model_with_the_same_bytes(saved):
 
 def test_a_failed_save_leaves_the_earlier_model(saved, monkeypatch):
     def fill_disk(self, folder):
-        raise OSError(28, "No space left on device")
+        raise OSError(28, "No space left on device", str(folder / "beliefs.json"))
 
     before = contents(saved.parent)
     monkeypatch.setattr(BayesianModel, "save", fill_disk)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(OSError, match="No space") as failure:
         save_model(learn(ROWS[:1], "syllable"), saved)
+    assert failure.value.filename == str(saved)
     assert contents(saved.parent) == before
 
 

@@ -29,7 +29,7 @@ from ccglab_bridge.learners.morphogenlex.learn import THESIS_VERSION, thesis_tra
 from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter, split_record
 from ccglab_bridge.learners.morphogenlex.stages import judge_words, read_segmented, segmented_rows
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 CORPUS, VECTORS, SEGMENTS, GRAMMAR = "corpus.txt", "vectors.bin", "segments.tsv", "grammar.ccg"
 _OPEN_CHOICES = (
@@ -88,7 +88,7 @@ class _Stages:
 
     def train(self, folder: Path) -> Json:
         lexicon, pairs = read_grammar(self._run / "lexicon.ccg"), read_pairs(self._run / "train.sup")
-        log.info("Training %s entries on %s pairs", f"{len(lexicon.items):,}", f"{len(pairs):,}")
+        logger.info("Training %s entries on %s pairs", f"{len(lexicon.items):,}", f"{len(pairs):,}")
         grammar = self._engine.train(lexicon, pairs, thesis_training(self._engine))
         write_grammar(grammar, folder / GRAMMAR)
         return tables.lexicon_figures(grammar)
@@ -111,7 +111,7 @@ def _vectors(run: Run, stages: _Stages, sources: Sources, seed: int) -> tuple[Pa
     word2vec = replace(DEFAULTS, seed=seed)
 
     def train_vectors(folder: Path) -> Json:
-        log.info("Training word2vec on %s tokens, once; later runs reuse it", f"{cleaned['tokens']:,}")
+        logger.info("Training word2vec on %s tokens, once; later runs reuse it", f"{cleaned['tokens']:,}")
         return asdict(embed([run / CORPUS], folder / VECTORS, word2vec))
 
     settings = {**asdict(word2vec), "gensim": metadata.version("gensim")}
@@ -201,7 +201,7 @@ def reproduce(
     """
     sources = find_sources(data, corpus, vectors)
     engine = engine or choose_engine("auto")
-    log.info("Data: %s\nEngine: %s\n%s", sources.description, _engine_text(engine), sources.advice)
+    logger.info("Data: %s\nEngine: %s\n%s", sources.description, _engine_text(engine), sources.advice)
     with open_run(out, "ustun") as run:
         results = _results(run, sources, engine, seed)
         write_json(run / RESULTS, results)

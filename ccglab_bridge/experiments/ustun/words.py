@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.data.casing import TURKISH
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import Scheme, Word
 from ccglab_bridge.data.selection import Selection, draw_test_words, lot, select_words
@@ -20,13 +20,12 @@ TEST_WORDS = 500
 TRAIN, TUNING, TEST = "words/train.tsv", "words/tuning.tsv", "words/test.tsv"
 WORD_VECTORS = "words/vectors.bin"
 
-_SPELLING = Spelling(dotless=True, drops_apostrophe="always")
 # SIGMORPHON's dev and test are a fifth of its rows, too.
 _HELD_OUT_BELOW = 256 // 5
 
 
 def _treebank_parts(seed: int) -> tuple[list[Row], list[Row]]:
-    rows = _SPELLING.normal_rows(treebank_rows())
+    rows = TURKISH.normal_rows(treebank_rows())
     held_out = {row.form for row in rows if lot(f"held out {row.form}", seed)[0] < _HELD_OUT_BELOW}
     return [row for row in rows if row.form not in held_out], [row for row in rows if row.form in held_out]
 
@@ -39,12 +38,12 @@ def _dropped_lines(part: str, selection: Selection) -> Iterable[str]:
 def choose_words(tables: Sequence[Path], vectors_file: Path, scheme: Scheme, seed: int, folder: Path) -> Json:
     """Write the three word tables, the dropped rows, and the vectors that segmentation compares."""
     if tables:
-        train, *parts = (_SPELLING.normal_rows(read_table(path)) for path in tables)
+        train, *parts = (TURKISH.normal_rows(read_table(path)) for path in tables)
         held_out = [row for part in parts for row in part]
     else:
         train, held_out = _treebank_parts(seed)
     needed = words_to_compare([*train, *held_out], scheme)
-    vectors = read_vectors(vectors_file, _SPELLING.normal, needed)
+    vectors = read_vectors(vectors_file, TURKISH.normal, needed)
     training = select_words(train, scheme, vectors)
     testing = select_words(held_out, scheme, vectors, {row.form for row in train})
     write_table(map(Word.row, training.reported(tables[0] if tables else None)), folder / TRAIN)

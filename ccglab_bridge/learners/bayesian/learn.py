@@ -8,7 +8,7 @@ from pathlib import Path
 from ccglab_bridge import progress
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.syllables import syllables
+from ccglab_bridge.data.syllables import require_vowels, syllables
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.bayesian.hypotheses import Meaning, Word, count_parses
 from ccglab_bridge.learners.bayesian.lexicon import from_grammar, hear
@@ -41,6 +41,8 @@ def learn(
     """Hear `rows` `passes` times, starting from `lexicon` or from nothing."""
     if unit == "morpheme" and not any(row.segments for row in rows):
         raise InputError("the morpheme method needs a fourth column of segments, such as ev-ler-de")
+    if unit == "syllable":
+        require_vowels([row.form for row in rows])
     reader = TagReader.of(rows, scheme)
     if reader.scheme is None:
         logger.info(

@@ -15,8 +15,7 @@ from ccglab_bridge.ccg.categories import BACKWARD, Atom
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.ccg.terms import constants
-from ccglab_bridge.data.schemes import read_scheme
+from ccglab_bridge.data.schemes import functions_of, read_scheme
 from ccglab_bridge.data.syllables import syllables
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.files import read_text, write_text
@@ -191,10 +190,9 @@ class BayesianModel:
                     for leaf in found.derivation.leaves()
                     if not (item := self._by_key[leaf.key]).direction
                 )
-                functions = tuple(each.name.text for each in reversed(constants(found.lf)[:-1]))
                 yield Reading(
                     pieces,
-                    Meaning(root.result, root.constant, functions),
+                    Meaning(root.result, root.constant, functions_of(found.lf)),
                     exp(found.score),
                     found.derivations,
                 )

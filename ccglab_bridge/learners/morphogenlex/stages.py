@@ -26,7 +26,7 @@ from ccglab_bridge.learners.morphogenlex.segment import (
     words_to_compare,
 )
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def normal_table(path: str | Path) -> tuple[list[Row], Spelling]:
@@ -91,7 +91,7 @@ def judge_words(words: Sequence[Word], judge: Segmenter | Chooser) -> list[tuple
             judged.append((word, judge.splits(word)))
             advance(1)
     kept = Counter(word for word, splits in judged for split in splits if split.kept)
-    log.info(
+    logger.info(
         "Kept %s splits of %s of the %s words", *(f"{n:,}" for n in (kept.total(), len(kept), len(words)))
     )
     return judged

@@ -1,0 +1,21 @@
+"""Options that several commands share."""
+
+import math
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path)
+
+corpus_files = click.argument("files", nargs=-1, required=True, type=PATH)
+casing = click.option(
+    "--turkish/--no-turkish", default=True, help="Whether I is the capital of ı. [default: turkish]"
+)
+scheme_option = click.option("--scheme", help="A tag scheme, by name or TOML file. [default: turkish]")
+
+
+def number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    """An option's callback: `nan` would make every comparison false."""
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("is not a number")
+    return value
