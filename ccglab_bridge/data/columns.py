@@ -171,8 +171,13 @@ def _is_title(line: Line, below: Sequence[Line], layout: Layout) -> bool:
         return False
     bundles = [other.cells[layout.tags] for other in below[:_SAMPLE] if len(other.cells) > layout.tags]
     known = {tag for bundle in bundles for tag in split_tags(bundle)}
-    return not any(_is_tag(cell) and cell.isupper() and not heading(cell) for cell in cells[1:]) and not any(
-        known.intersection(split_tags(cell)) for cell in cells
+    if any(_is_tag(cell) and cell.isupper() and not heading(cell) for cell in cells[1:]):
+        return False
+    # Outside the column of tags, the 1 of `Table 1` is no tag.
+    return not any(
+        known.intersection(split_tags(cell))
+        for column, cell in enumerate(cells)
+        if column == layout.tags or " " not in cell
     )
 
 

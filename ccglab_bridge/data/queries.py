@@ -37,7 +37,7 @@ def _separator(line: str) -> str:
 def list_items(
     lines: Iterable[tuple[int, str]], fields: Sequence[str], lone_headings: Collection[str] = ()
 ) -> Iterator[tuple[int, str]]:
-    """Numbered lines without blank rows, a header, or titles above it. Under a header, they come as `fields`.
+    """Numbered lines without blanks, comments, a header or titles above it; under a header, as `fields`.
 
     Lines pass as they arrive, except opening ones that may yet prove to be titles. One of
     `lone_headings` is a header only if something stands below it.
@@ -47,7 +47,7 @@ def list_items(
     separator = None
     opening, headed = True, False
     for number, line in ((number, part) for number, text in lines for part in text.split("\r")):
-        if not (cells := list_cells(line, separator)):
+        if not (cells := list_cells(line, separator)) or cells[0].startswith("# "):
             continue
         roles = [heading(cell) for cell in cells] if number <= MOST_TITLE_LINES and not columns else []
         if fields[0] in roles and len(set(roles) - {None}) > 1:

@@ -3,6 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+# The first that a bundle has separates its tags, so `N;IN+ESS` has two and `Noun+Pl` has two.
+_SEPARATORS = ";|, +"
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -17,11 +20,11 @@ class Row:
 
 
 def split_tags(tags: str) -> tuple[str, ...]:
-    """The single tags of a bundle in any of the three spellings, in the order written."""
-    separator = ";" if ";" in tags else "|" if "|" in tags else ","
+    """The single tags of a bundle, in the order written."""
+    separator = next(filter(tags.__contains__, _SEPARATORS), ";")
     return tuple(tag for part in tags.split(separator) if (tag := part.strip()))
 
 
 def tag_separator(bundles: Collection[str]) -> str:
     """The mark that a table puts between its tags."""
-    return next((mark for mark in ";|," if any(mark in bundle for bundle in bundles)), ";")
+    return next((mark for mark in _SEPARATORS if any(mark in bundle for bundle in bundles)), ";")

@@ -17,8 +17,8 @@ from ccglab_bridge.files import read_text, write_text
 logger = logging.getLogger(__name__)
 
 _CONLLU_LINE = re.compile(r"^ *\d+(-\d+)? *(\t[^\t\n]+){9}", re.MULTILINE)
-_SEGMENT_MARKS = (" ", "-", "+", "|", "·", "/", ".", "=")
-_TAG = re.compile(r"[^;|,=]+=?")
+_SEGMENT_MARKS = (" ", "-", "–", "+", "|", "·", "/", ".", "=")
+_TAG = re.compile(r"[^;|,= ]+=?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 _SPACED_SEPARATOR = re.compile(r" ?([;|,=]) ?")
 
@@ -35,7 +35,7 @@ def read_table(path: str | Path) -> list[Row]:
         rows = conllu_rows(text, path)
     else:
         rows = _table_rows(split_lines(text), path)
-    rows = [row for row in rows if _within_limits(row, path)]
+    rows = [row for row in rows if _is_usable(row, path)]
     if not rows:
         raise InputError("holds no rows; each needs a lemma, a form and tags", path)
     return _with_one_spelling_per_tag(rows)
@@ -64,7 +64,7 @@ def tidy_tags(tags: str) -> str:
 
 def _letters(text: str) -> str:
     """Blind to every casing policy, since none is settled yet."""
-    return re.sub("['’\u0307]", "", text.casefold()).replace("ı", "i")
+    return re.sub("['’‘ʼʻ\u0307]", "", text.casefold()).replace("ı", "i")
 
 
 def _table_rows(lines: Sequence[Line], path: str | Path) -> list[Row]:
@@ -95,11 +95,13 @@ def _row(line: Line, layout: Layout, path: str | Path) -> Row:
     return Row(lemma, tags, form, segments, line.number)
 
 
-def _within_limits(row: Row, path: str | Path) -> bool:
+def _is_usable(row: Row, path: str | Path) -> bool:
     if max(len(row.form), len(row.lemma)) > limits.WORD_LETTERS:
         logger.warning("%s:%s: left out: longer than %d letters", path, row.line, limits.WORD_LETTERS)
     elif len(row.tags) > limits.INPUT_TOKENS and len(split_tags(row.tags)) > limits.INPUT_TOKENS:
         logger.warning("%s:%s: left out: more than %d tags", path, row.line, limits.INPUT_TOKENS)
+    elif not row.form.strip("-–—"):
+        logger.warning("%s:%s: left out: dashes stand for a missing form", path, row.line)
     else:
         return True
     return False

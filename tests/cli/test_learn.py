@@ -83,7 +83,7 @@ def test_a_one_column_list_may_have_a_header(run, models):
 def test_a_header_orders_the_columns_and_ends_the_title(run, models):
     listed = "Field notes\r# May 3\rnote,tags,lemma\rchecked,N;PL;DAT,kol\r"
     assert run("generate", models / "lattice", stdin=listed).stdout == "kol\tN;PL;DAT\tkollara\n"
-    found = records(run("analyze", models / "lattice", "--format", "json", stdin="kol saati\nevler\n"))
+    found = records(run("analyze", models / "lattice", "--format", "json", stdin="# May\nkol saati\nevler\n"))
     assert [each["word"] for each in found] == ["kol saati", "evler"]
 
 
@@ -162,3 +162,15 @@ def test_syllables_are_not_sought_in_another_script(run, tmp_path):
     (tmp_path / "ru.tsv").write_text("стол\tстол\tN;SG\nстол\tстолы\tN;PL\n", encoding="utf-8")
     result = run("learn", tmp_path / "ru.tsv", "-o", tmp_path / "model", "--method", "syllable")
     assert (result.exit_code, "Turkish vowels" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("mark", [" ", "+"])
+def test_tags_between_spaces_or_plus_signs_are_learned_one_by_one(run, tmp_path, mark):
+    lines = TABLE.read_text(encoding="utf-8").splitlines(keepends=True)
+    table = "".join(line.replace(";", mark) for line in lines if "N;PL;DAT" not in line)
+    (tmp_path / "words.tsv").write_text(table, encoding="utf-8")
+    run("learn", tmp_path / "words.tsv", "-o", tmp_path / "model")
+    unseen = mark.join(["N", "PL", "DAT"])
+    assert run("generate", tmp_path / "model", "kol", unseen).stdout == f"kol\t{unseen}\tkollara\n"
+    (found,) = records(run("analyze", tmp_path / "model", "evde", "--format", "json"))
+    assert found["analyses"][0]["tags"] == mark.join(["N", "SG", "LOC"])

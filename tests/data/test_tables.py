@@ -140,3 +140,14 @@ def test_an_overlong_row_is_reported_and_left_out(read, caplog):
 def test_any_text_gives_rows_or_our_own_error(read, text):
     with contextlib.suppress(InputError):
         assert all(row.lemma and row.form and row.tags for row in read(text))
+
+
+def test_dashes_are_a_gap_in_the_paradigm_and_not_a_form(tmp_path, caplog):
+    (tmp_path / "table").write_text(CLEAN + "süt\t--\tN;PL\n", encoding="utf-8")
+    assert read_table(tmp_path / "table") == ROWS
+    assert "table:4: left out" in caplog.text
+
+
+def test_a_title_may_hold_a_tag_among_its_words(tmp_path):
+    (tmp_path / "table").write_text("Verbs\tsheet 1\ngo\twent\tV 1 PST\nsee\tseen\tV PTCP\nsee\tsees\tV 3\n")
+    assert [row.form for row in read_table(tmp_path / "table")] == ["went", "seen", "sees"]

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -111,6 +114,15 @@ def files(tmp_path):
     write_vectors(at_angles(**{word: 5 * len(word) for word in words}), tmp_path / "words.vec")
     write_table(ROWS, tmp_path / "table.tsv")
     return tmp_path / "table.tsv", tmp_path / "words.vec"
+
+
+def test_the_model_does_not_depend_on_the_hash_seed(tmp_path, files):
+    command = [sys.executable, "-m", "ccglab_bridge", "learn", files[0], "--method", "morphogenlex"]
+    for seed in "12":
+        options = ["--vectors", files[1], "-o", tmp_path / seed]
+        subprocess.run([*command, *options], env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    # The manifest holds a checksum of every file.
+    assert (tmp_path / "1/model.json").read_text() == (tmp_path / "2/model.json").read_text()
 
 
 def test_a_saved_model_analyses_derives_and_generates(tmp_path, files):
