@@ -34,7 +34,9 @@ def read_text(path: str | Path) -> str:
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path, with the same suffix, that replaces `path` if the block succeeds."""
     target = Path(path).resolve()
-    if target.exists() and not target.is_file():
+    # /dev/stdout can resolve to a file that the shell is appending to.
+    is_stream = str(Path(path).absolute().parent) in ("/dev", "/dev/fd", "/proc/self/fd")
+    if is_stream or (target.exists() and not target.is_file()):
         raise InputError("is not a regular file; name a file to write", path)
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = target.with_name(f".partial-{os.getpid()}-{target.name}")
