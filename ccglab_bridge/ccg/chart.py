@@ -42,7 +42,7 @@ class Chart:
         self._lexical: dict[Category, int] = {}
         self._singletons: set[Words] = set()
         self._outcomes: dict[tuple[int, Words, Words], dict[int, tuple[tuple[int, int], ...]]] = {}
-        self._raised: dict[tuple[int, int, bool], int | None] = {}
+        self._raised: dict[tuple[int, bool], list[tuple[int, int]]] = {}
         self._forests: dict[object, Forest] = {}
         self._templates: dict[Term, tuple[TermId, tuple[int, ...], bool]] = {}
         self._values: dict[TermId, Term] = {}
@@ -192,24 +192,31 @@ class Chart:
 
     def _with_unary(self, cell: list[Node]) -> list[Node]:
         """Each rule runs once, in file order, and sees the earlier rules' output but not its own."""
-        for index in range(len(self.unary_rules)):
-            built: dict[int, Node] = {}
-            for child in cell:
-                constituent = self._raise(index, child.label[0], child.end - child.start == 1)
-                if constituent is not None:
-                    if constituent not in built:
-                        built[constituent] = Node(child.start, child.end, (constituent, NO_TERM), index + 1)
-                    built[constituent].edges.append((index, child, None))
-                    self.size += 1
-            cell += built.values()
+        waiting: dict[int, dict[int, list[Node]]] = {}
+        new = cell if self.unary_rules else []
+        while new:
+            for child in new:
+                for index, constituent in self._raisings(child.label[0], child.end - child.start == 1):
+                    if index >= child.stage:
+                        waiting.setdefault(index, {}).setdefault(constituent, []).append(child)
+            if not waiting:
+                break
+            index, new = min(waiting), []
+            for constituent, children in waiting.pop(index).items():
+                new.append(Node(children[0].start, children[0].end, (constituent, NO_TERM), index + 1))
+                new[-1].edges = [(index, child, None) for child in children]
+                self.size += len(children)
+            cell += new
         return cell
 
-    def _raise(self, index: int, constituent: int, lexical: bool) -> int | None:
-        key = index, constituent, lexical
-        if key not in self._raised:
-            rule = self.unary_rules[index]
-            found = match(self.constituents[constituent].category, rule.source)
-            self._raised[key] = found and self._constituent_id(
-                Constituent(bind(rule.category, found[1]), lexical)
-            )
-        return self._raised[key]
+    def _raisings(self, constituent: int, lexical: bool) -> list[tuple[int, int]]:
+        """The unary rules that take `constituent`, each with what it builds."""
+        raisings = self._raised.get((constituent, lexical))
+        if raisings is None:
+            category = self.constituents[constituent].category
+            raisings = self._raised[constituent, lexical] = [
+                (index, self._constituent_id(Constituent(bind(rule.category, found[1]), lexical)))
+                for index, rule in enumerate(self.unary_rules)
+                if (found := match(category, rule.source))
+            ]
+        return raisings
