@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from ccglab_bridge.ccg.names import Name, is_bare, symbol
 
-UNNAMED = symbol("x")
+UNNAMED = Name("X", "x")
 """The variable of a lambda that nobody named; it is written as x, y, z... so as to shadow nothing."""
 
 
