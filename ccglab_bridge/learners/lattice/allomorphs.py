@@ -82,8 +82,8 @@ def weigh_allomorphs(tally: Tally[int], systems: list[str]) -> list[Allomorph]:
                     for old, new in swaps:
                         rarity.setdefault(text.replace(old, new), -log(1 + texts.total()))
             for text, cost in sorted(rarity.items()):
-                further = {context: round(value + cost, 2) for context, value in contexts.items()}
-                allomorphs.append(Allomorph(morpheme, text, round(weight + cost, 2), further))
+                further = {context: round(value + cost, 2) or 0.0 for context, value in contexts.items()}
+                allomorphs.append(Allomorph(morpheme, text, round(weight + cost, 2) or 0.0, further))
     return allomorphs
 
 

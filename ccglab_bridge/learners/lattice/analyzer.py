@@ -81,7 +81,7 @@ class Analyzer:
         return [word[:end] for end in range(len(word)) if self.prefixes.chains(word[:end][::-1])]
 
     def _around(self, head: str, tail: str) -> dict[str, list[_Frame]]:
-        """For each word class, the ways to read both around a stem. `head` ends in the stem's first letter."""
+        """By word class, the ways to read both around a stem. `head` ends in the stem's first letter."""
         found: dict[str, list[_Frame]] = {}
         if not (chains := self.suffixes.chains(tail)):
             return found

@@ -146,7 +146,7 @@ def _cells(
                 plan.tags,
                 tuple(number[exponent] for exponent in plan.exponents),
                 tuple(tag for tag in dict.fromkeys(split_tags(plan.tags)) if tag not in left_out),
-                round(weight + round(general, 2), 5),
+                round(weight + round(general, 2), 5) or 0.0,
                 {name: round(weight + round(value, 2), 5) for name, value in contexts.items()},
             )
         )

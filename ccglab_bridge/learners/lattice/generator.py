@@ -13,7 +13,7 @@ from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.learners.lattice.analogy import Analogy
 from ccglab_bridge.learners.lattice.choices import Chooser
 from ccglab_bridge.learners.lattice.inventory import Inventory
-from ccglab_bridge.learners.lattice.questions import Questions
+from ccglab_bridge.learners.lattice.questions import EDITION, Questions
 from ccglab_bridge.learners.lattice.speller import Speller, teach
 from ccglab_bridge.learners.lattice.words import Alignment
 from ccglab_bridge.learners.model import Generation
@@ -21,8 +21,8 @@ from ccglab_bridge.learners.model import Generation
 # Each kind of evidence: its weight, and the probability that it leaves to forms which it does not offer.
 # The speller's shrinks as the table grows.
 SPELLER = 0.75, 0.15
-LEMMAS = 0.8, 0.1
-RELATIVES = 1.0, 0.1
+LEMMAS = 0.7, 0.1
+RELATIVES = 1.1, 0.2
 ODD_PAIRS, ODD_TRIPLES = 0.45, 0.15
 ATTESTED = 12.0
 UNINFLECTED = 0.15
@@ -85,12 +85,12 @@ class Generator:
     def save(self, folder: Path) -> None:
         chooser = self.speller.chooser
         write_text(folder / _WORDS, json.dumps(self.alignment.to_json(), ensure_ascii=False) + "\n")
-        np.savez(folder / _WEIGHTS, keys=chooser.keys, weights=chooser.weights)
+        np.savez(folder / _WEIGHTS, keys=chooser.keys, weights=chooser.weights, edition=EDITION)
 
     @classmethod
     def load(cls, folder: Path) -> "Generator":
         with np.load(folder / _WEIGHTS, allow_pickle=False) as arrays:
-            chooser = Chooser(arrays["keys"], arrays["weights"])
+            chooser = Chooser(arrays["keys"], arrays["weights"]) if arrays["edition"] == EDITION else None
         return cls(Alignment.from_json(json.loads(read_text(folder / _WORDS))), chooser)
 
 

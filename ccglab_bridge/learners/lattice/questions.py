@@ -1,4 +1,4 @@
-"""The cues behind each choice that generation makes. Saved weights depend on their exact spelling."""
+"""The cues behind each choice that generation makes."""
 
 from collections import Counter, defaultdict
 from functools import lru_cache
@@ -8,7 +8,12 @@ from ccglab_bridge.learners.lattice.choices import Menu, Question, cues
 from ccglab_bridge.learners.lattice.inventory import Frame, Inventory, Slot
 from ccglab_bridge.learners.lattice.sounds import HIDDEN_VOWEL
 
+EDITION = 1
+"""Raise this with any change to a cue or a trait: weights saved under another edition are fitted again."""
 RELATIVES = 4
+SHORTEST_HEAD = 4
+WORD_END = "#"
+ONSETS = Menu((WORD_END, "C", "V"), [WORD_END, "C", "V"])
 WELL_KNOWN = 20
 """A lemma with more forms than this may change its stem in its own way for each tag."""
 
@@ -29,6 +34,8 @@ class Request(NamedTuple):
     frame: Frame
     shape: str
     syllables: int
+    head: str
+    """The known lemma that ends this one, as in a compound; or else itself."""
     changes: list[str]
     endings: list[str]
     vowels: list[str]
@@ -53,11 +60,16 @@ class Questions:
         frame, shape = self.inventory.frame(tags), self.sounds.shape(lemma)
         known = self._relatives.get((lemma, frame.system), [])
         others = [each for each in known[:: len(known) // WELL_KNOWN or 1] if each.bundle != frame.name]
+        ends = (lemma[start:] for start in range(2, len(lemma) - SHORTEST_HEAD + 1))
+        head = next((end for end in ends if (end, frame.system) in self._relatives), lemma)
+        if head != lemma and not others:
+            others = self._relatives[head, frame.system][:WELL_KNOWN]
         return Request(
             lemma,
             frame,
             shape,
             min(4, shape.count(HIDDEN_VOWEL)),
+            head,
             sorted({each.change for each in others})[:6],
             [ending for ending, _ in Counter([each.ending for each in others]).most_common(RELATIVES)],
             sorted({each.vowel for each in others}),
@@ -67,6 +79,20 @@ class Questions:
     def _cues_by_tags(self, frame: Frame, about: str, pairs: bool = False) -> list[int]:
         tags = frame.tags + frame.pairs if pairs else frame.tags
         return cues(about, f"{about}B{frame.name}", *[f"{about}T{tag}" for tag in tags])
+
+    def onset(self, request: Request) -> Question:
+        """How the suffixes begin: the one thing that the stem is told about them."""
+        lemma, frame = request.lemma, request.frame
+        suffix, kind = "o" + frame.first_suffix, self.sounds.kind(lemma[-1])
+        found = cues(
+            f"{suffix}L{lemma}",
+            *[f"{about}e{lemma[-n:]}" for about in (suffix, "o" + frame.name) for n in (1, 2, 3, 4)],
+            *[f"{about}k{request.shape[-n:]}" for about in (suffix, "o" + frame.name) for n in (2, 4)],
+            *[f"{suffix}r{ending}" for ending in request.endings],
+        )
+        for about in (kind, lemma[-1], request.shape[-2:]):
+            found += self._by_tags(frame, f"o{frame.system}{about}")
+        return Question(ONSETS, (found,))
 
     def action(
         self, menu: Menu, request: Request, at: int, zone: int, later: tuple[str, ...], onset: str
@@ -87,6 +113,7 @@ class Questions:
             f"a{bundle}{rest}", f"a{bundle}{one}_{rest}",
             f"a{onset}{rest}", f"a{onset}{suffix}{rest}", f"a{onset}{one}_{rest}", f"a{onset}{four}_{rest}",
             f"aL{lemma}{at}", f"a{onset}L{lemma}{at}", f"a{suffix}L{lemma}{at}",
+            f"aH{request.head}{left}", f"a{onset}H{request.head}{left}", f"aE{lemma[-4:]}{left}{onset}",
             f"{here}{one}", f"{here}{one}_{rest[:2]}", f"{here}{done}", f"{here}{system}{onset}",
             f"{here}{suffix}", f"{here}{prefix}", f"{here}n{syllables}{onset}",
             f"ad{rest}{done}{suffix}", f"a{left}{done}{suffix}",
@@ -158,13 +185,14 @@ class Questions:
         one, two, end = vowels[-1:], vowels[-2:], lemma[::-1] if slot.side == "<" else lemma
         enough = 0.15 * (seen.total() - bool(answer))
         usual = [vowel for vowel, count in seen.items() if count - (vowel == answer) > enough]
-        present, shape = "".join(sorted(set(vowels))), site.removeprefix(slot.name)
+        present, shape = _distinct(vowels), site.removeprefix(slot.name)
         # fmt: off
         exact = [
             f"{side}1{one}", f"{side}2{two}", f"{side}w{two[:1]}", f"{side}x{vowels[-3:-2]}",
-            f"{side}s{present}", f"{side}S{''.join(sorted(set(vowels[-3:])))}",
+            f"{side}s{present}", f"{side}S{_distinct(vowels[-3:])}",
             f"{side}{shape}{one}", f"v{slot.name}{one}",
             f"{side}L{lemma}", f"{side}y{self.sounds.vowels_of(end)[-1:]}", f"{side}e{end[-3:]}",
+            f"{side}H{request.head}", f"{side}h{_distinct(self.sounds.vowels_of(request.head))}",
             f"{name}1{one}", f"{name}2{two}", f"{name}l{text[-1:]}",
             *[f"{side}a{vowel}" for vowel in present],
             *[f"{side}u{vowel}{after}" for vowel in usual for after in ("", one)],
@@ -172,7 +200,8 @@ class Questions:
         if first:
             exact += [
                 f"{name}L{lemma}", f"{side}e{end[-4:]}", f"{side}e{end[-6:]}", f"{side}t{text[-2:]}",
-                f"{side}3{vowels[-3:]}", f"{name}t{text[-2:]}",
+                f"{side}3{vowels[-3:]}", f"{side}e{end[-5:]}",
+                f"{name}t{text[-2:]}",
                 *[f"{name}e{end[-length:]}" for length in (1, 2, 3, 4)],
                 *[f"{name}r{ending}" for ending in request.endings],
                 *[f"{side}r{vowel}{one}" for vowel in request.vowels],
@@ -187,3 +216,7 @@ class Questions:
                 cues(f"h{side}"),
             ),
         )
+
+
+def _distinct(letters: str) -> str:
+    return "".join(sorted(set(letters)))

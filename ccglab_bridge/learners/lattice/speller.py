@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from ccglab_bridge.learners.lattice.choices import Chooser, Question
 from ccglab_bridge.learners.lattice.edits import spell
 from ccglab_bridge.learners.lattice.inventory import Slot, site_of
-from ccglab_bridge.learners.lattice.questions import Questions, Request
+from ccglab_bridge.learners.lattice.questions import WORD_END, Questions, Request
 from ccglab_bridge.learners.lattice.sounds import HIDDEN_VOWEL
 from ccglab_bridge.learners.lattice.words import Word, with_copies
 
@@ -18,7 +18,8 @@ State = TypeVar("State")
 BEAM = 6
 MARGIN = 7.0
 """A draft whose log probability is this far below the best is dropped."""
-_WORD_END = "#"
+ONSET_WEIGHT = 0.5
+"""The suffix's own choice weighs the same evidence again."""
 _WRONG_ONSET = -9.0
 
 
@@ -38,6 +39,8 @@ def teach(questions: Questions, words: list[Word]) -> Chooser:
         request, actions, lemma = questions.request(word.lemma, word.tags), word.actions, word.lemma
         frame = request.frame
         onset = _onset(sounds.shape(word.suffixes[0].text) if word.suffixes else "")
+        if weight := lessons.worth((frame.name, request.shape[-1]), onset):
+            lessons.add(questions.onset(request), onset, weight)
         for at, zone in enumerate(inventory.zones(lemma)):
             menu = inventory.action_menu(frame.system, zone, lemma[at])
             if len(menu.options) > 1:
@@ -80,7 +83,7 @@ class Speller:
         beam = self._stems(request)
         for slot in request.frame.slots:
             if slot.side == "<":
-                beam = [_begun(score, draft, _WORD_END) for score, draft in beam]
+                beam = [_begun(score, draft, WORD_END) for score, draft in beam]
             shaped = _best(
                 [each for score, draft in beam for each in self._shapes(request, slot, score, draft)]
             )
@@ -88,7 +91,7 @@ class Speller:
                 [each for score, pair in shaped for each in self._filled(request, slot, score, *pair)]
             )
         forms: dict[str, float] = defaultdict(float)
-        for score, draft in (_begun(*each, _WORD_END) for each in beam):
+        for score, draft in (_begun(*each, WORD_END) for each in beam):
             forms[with_copies(draft.text, lemma)] += exp(score)
         return forms
 
@@ -96,8 +99,10 @@ class Speller:
         lemma, system = request.lemma, request.frame.system
         zones = self.inventory.zones(lemma)
         stems: dict[str, dict[str, float]] = defaultdict(dict)
+        question = self.questions.onset(request)
+        odds = dict(zip(question.menu.options, self.chooser.log_probabilities(question), strict=True))
         for onset in self._onsets(request):
-            beam: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
+            beam: list[tuple[float, tuple[str, ...]]] = [(ONSET_WEIGHT * odds[onset], ())]
             for at in reversed(range(len(lemma))):
                 menu = self.inventory.action_menu(system, zones[at], lemma[at])
                 if len(menu.options) == 1:
@@ -129,7 +134,7 @@ class Speller:
                 onsets.update(map(_onset, filter(None, shapes)))
                 if "" not in shapes:
                     return sorted(onsets)
-        return sorted({*onsets, _WORD_END})
+        return sorted({*onsets, WORD_END})
 
     def _shapes(
         self, request: Request, slot: Slot, score: float, draft: _Draft
@@ -180,7 +185,7 @@ def _begun(score: float, draft: _Draft, onset: str) -> tuple[float, _Draft]:
 
 
 def _onset(shape: str) -> str:
-    return "V" if shape[:1] == HIDDEN_VOWEL else "C" if shape[:1].strip() else _WORD_END
+    return "V" if shape[:1] == HIDDEN_VOWEL else "C" if shape[:1].strip() else WORD_END
 
 
 def _outward(text: str, slot: Slot) -> str:

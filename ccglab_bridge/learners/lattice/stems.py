@@ -112,7 +112,7 @@ def _known_stems(
             if (stem := change.apply(lemma)) and stem not in made:
                 made.add(stem)
                 # Lemmas that share a stem never tie, so that every parser ranks them alike.
-                weight = round(log(tokens / total * share / (tokens + 1)), 2)
+                weight = round(log(tokens / total * share / (tokens + 1)), 2) or 0.0
                 while any(weight == other[3] for other in stems[stem]):
                     weight = round(weight - 0.01, 2)
                 stems[stem].append((lemma, word_class, names[change], weight))

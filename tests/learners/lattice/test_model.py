@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -189,6 +190,15 @@ def test_a_loaded_model_answers_alike_without_reading_its_grammar(tmp_path):
         assert loaded.analyze(row.form) == model.analyze(row.form)
         assert loaded.generate(row.lemma, row.tags, 3) == model.generate(row.lemma, row.tags, 3)
         assert loaded.derive(model.analyze(row.form)[0]) == model.derive(model.analyze(row.form)[0])
+
+
+def test_weights_of_another_edition_are_fitted_again(tmp_path):
+    model, _, new = trained("ablauting")
+    model.save(tmp_path)
+    np.savez(tmp_path / "weights.npz", keys=np.zeros(1), weights=np.zeros(1), edition=0)
+    assert load(tmp_path).generate(new[0].lemma, new[0].tags, 3) == model.generate(
+        new[0].lemma, new[0].tags, 3
+    )
 
 
 def test_the_files_depend_on_neither_row_order_nor_hash_seed(tmp_path):
