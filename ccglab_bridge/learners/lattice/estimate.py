@@ -59,6 +59,7 @@ def estimate(alignment: Alignment) -> Lexicon:
             outermost = text[0] if exponent.prefix else text[-1]
             neighbours[exponent.prefix] = context(number[exponent], sounds.kind(outermost))
 
+    endings = sorted({(word.word_class, sounds.kind(word.lemma[-1])) for word in words})
     tags = sorted({tag for plan in plans for tag in split_tags(plan.tags)})
     return Lexicon(
         vowels=sounds.vowels,
@@ -66,7 +67,7 @@ def estimate(alignment: Alignment) -> Lexicon:
         functions=distinct_names(tags),
         morphemes=list(morphemes.values()),
         allomorphs=weigh_allomorphs(affixes, [exponent.system for exponent in morphemes]),
-        cells=_cells(plans, number, bare, systems),
+        cells=_cells(plans, number, bare, systems, endings),
         **weigh_stems(words),
     )
 
@@ -121,8 +122,13 @@ def _unseen_plans(
 
 
 def _cells(
-    plans: dict[_Plan, float], number: dict[Exponent, int], bare: Tally[_Plan], systems: dict[str, str]
+    plans: dict[_Plan, float],
+    number: dict[Exponent, int],
+    bare: Tally[_Plan],
+    systems: dict[str, str],
+    endings: list[tuple[str, str]],
 ) -> list[Cell]:
+    """`endings` pairs each class with each kind of letter that its lemmas end in."""
     totals: dict[str, float] = defaultdict(float)
     for plan, count in plans.items():
         totals[plan.word_class] += count
@@ -138,7 +144,10 @@ def _cells(
         if plan in bare.texts:
             general, contexts = bare.weights(plan, systems[plan.word_class])[""]
         elif not plan.exponents or plan.exponents[0].prefix:
-            general, contexts = -3.0, {context(str(Change()), kind): 0.0 for kind in "CV"}
+            general, contexts = (
+                -3.0,
+                {context(str(Change()), kind): 0.0 for name, kind in endings if name == plan.word_class},
+            )
         left_out = unmarked[plan.word_class].union(*(exponent.tags for exponent in plan.exponents))
         cells.append(
             Cell(
