@@ -1,0 +1,35 @@
+"""What earlier releases saved still opens, whole. The samples in `saved/` are never regenerated."""
+
+from pathlib import Path
+
+import pytest
+
+from ccglab_bridge.ccg.grammar import Scoring
+from ccglab_bridge.formats.ccglab_files import read_grammar
+from ccglab_bridge.learners.store import load_model
+
+SAVED = Path(__file__).with_name("saved") / "format-1"
+
+
+@pytest.mark.parametrize("name", ["trained.ccg", "trained.ind"])
+def test_a_trained_grammar(name):
+    grammar = read_grammar(SAVED / name)
+    assert grammar.scoring == Scoring("likelihood", "7.3", frozenset({">", "<"}), normal_form=False)
+    assert (len(grammar.items), round(grammar.items[6].weight, 3)) == (12, 2.947)
+
+
+@pytest.mark.parametrize("method", ["lattice", "morphogenlex", "morpheme", "syllable"])
+def test_a_model(method):
+    model = load_model(SAVED / method)
+    segments = ("göl", "ler", "de") if method == "morpheme" else None
+    assert model.method == method
+    assert model.analyze("göllerde", "göl", segments)[0].tags == "N;PL;LOC"
+    assert model.generate("göl", "N;PL;LOC")[0].form == "göllerde"
+    assert model.grammar == read_grammar(SAVED / method / "grammar.ccg")
+
+
+def test_a_run(run, tmp_path):
+    assert "ev-ler-de" in run("inspect", SAVED / "run", "--word", "evlerde").stdout
+    assert run("compare", SAVED / "run", SAVED / "run/grammar.ccg", "--tolerance", 0).exit_code == 0
+    assert run("report", SAVED / "run", "-o", tmp_path / "report.html").exit_code == 0
+    assert "Table 6.1" in (tmp_path / "report.html").read_text(encoding="utf-8")
