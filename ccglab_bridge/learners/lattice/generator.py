@@ -14,6 +14,7 @@ from ccglab_bridge.learners.lattice.analogy import Analogy
 from ccglab_bridge.learners.lattice.choices import Chooser
 from ccglab_bridge.learners.lattice.inventory import Inventory
 from ccglab_bridge.learners.lattice.questions import EDITION, Questions
+from ccglab_bridge.learners.lattice.readback import MOST_WORDS, Readback, runs
 from ccglab_bridge.learners.lattice.speller import Speller, teach
 from ccglab_bridge.learners.lattice.words import Alignment
 from ccglab_bridge.learners.model import Generation
@@ -45,6 +46,8 @@ class Generator:
         by_relatives = analogy.from_relatives(lemma, bundle)
         attested = analogy.attested(lemma, bundle)
         doubt = SPELLER[1] / sqrt(len(self.alignment.words))
+        forms = spelled | by_lemmas | by_relatives | attested
+        misreading = self._readback.costs(lemma, bundle, forms) if self._readback else {}
         scores = {
             form: SPELLER[0] * log(spelled.get(form, 0) + doubt)
             + LEMMAS[0] * log(by_lemmas.get(form, 0) + LEMMAS[1])
@@ -52,7 +55,8 @@ class Generator:
             + ODD_PAIRS * self._oddness(form, lemma, 2)
             + ODD_TRIPLES * self._oddness(form, lemma, 3)
             + (ATTESTED + 4 * log(attested[form]) if form in attested else 0)
-            for form in spelled | by_lemmas | by_relatives | attested
+            - misreading.get(form, 0)
+            for form in forms
         }
         ranked = sorted(scores, key=lambda form: (-scores[form], form))
         total = sum(exp(scores[form] - scores[ranked[0]]) for form in ranked)
@@ -60,7 +64,7 @@ class Generator:
 
     def _oddness(self, form: str, lemma: str, length: int) -> float:
         """The log of how much rarer the form's new runs of letters are than their parts suggest."""
-        counts, own = self._runs, _runs(lemma, length)
+        counts, own = self._runs, runs(lemma, length)
         return sum(
             min(
                 0,
@@ -69,7 +73,7 @@ class Generator:
                     / (counts[run[:-1]] * counts[run[1:]] / (counts[run[1:-1]] or 1) + 0.3)
                 ),
             )
-            for run in _runs(form, length)
+            for run in runs(form, length)
             if run not in own
         )
 
@@ -78,9 +82,13 @@ class Generator:
         return Analogy(self.alignment.words)
 
     @cached_property
+    def _readback(self) -> Readback | None:
+        return Readback(self.alignment.words) if len(self.alignment.words) <= MOST_WORDS else None
+
+    @cached_property
     def _runs(self) -> Counter[str]:
         forms = {word.form for word in self.alignment.words}
-        return Counter(run for form in forms for length in range(4) for run in _runs(form, length))
+        return Counter(run for form in forms for length in range(4) for run in runs(form, length))
 
     def save(self, folder: Path) -> None:
         chooser = self.speller.chooser
@@ -92,8 +100,3 @@ class Generator:
         with np.load(folder / _WEIGHTS, allow_pickle=False) as arrays:
             chooser = Chooser(arrays["keys"], arrays["weights"]) if arrays["edition"] == EDITION else None
         return cls(Alignment.from_json(json.loads(read_text(folder / _WORDS))), chooser)
-
-
-def _runs(text: str, length: int) -> list[str]:
-    padded = f"\n{text}\n"
-    return [padded[start : start + length] for start in range(len(padded) - length + 1)]
