@@ -13,6 +13,8 @@ from ccglab_bridge.learners.lattice.lexicon import Lexicon, Stem, by_longest_end
 
 GUESS_MARGIN = 3.0
 """A new lemma is offered only if its reading comes this near the best."""
+ALL_NEW_MARGIN = 5.0
+"""The same for a word with no known stem, where the best reading is only a guess too."""
 ENDING_GAIN = -1.0
 """A new stem's ending and inflection are not expected to add more than this to its letters' weight."""
 SHORTEST_RIVAL = 3
@@ -108,7 +110,7 @@ class Analyzer:
     def _guess(self, word: str, heads: Sequence[str], found: list[Reading], margin: float) -> None:
         """Merge the readings that have a new lemma into the sorted ones `found`."""
         lexicon, count = self.lexicon, len(found)
-        floor = found[0][0] - margin if found else -inf
+        floor, margin = (found[0][0] - margin, margin) if found else (-inf, max(margin, ALL_NEW_MARGIN))
         for head in heads:
             start = len(head)
             for end in range(start + (SHORTEST_RIVAL if count and margin < inf else 1), len(word) + 1):
