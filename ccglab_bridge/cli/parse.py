@@ -47,7 +47,8 @@ def _with_python(
             yield each, error
 
 
-@click.command()
+# Suffixes are often written `-ler`, so a single hyphen never starts an option here.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("grammar", type=click.Path(path_type=Path))
 @click.argument("tokens", metavar="[TOKEN]...", nargs=-1)
 @click.option("--best", type=click.IntRange(1), help="How many meanings.  [default: 3; json: 1000]")
@@ -74,8 +75,14 @@ def command(
 ) -> None:
     """Show the derivations and ranked meanings of an input.
 
-    With no tokens, each line of standard input is one input. Put -- before tokens that start with a hyphen.
+    With no tokens, each line of standard input is one input.
     """
+    for argument in (str(grammar), *tokens):
+        if argument.startswith("--") and argument[2:3].isalpha():
+            raise click.NoSuchOption(argument)
+    if str(grammar) == "-h":
+        click.echo(click.get_current_context().get_help())
+        return
     goal = None if category is None else read_category(category)
     best = None if everything else best or _DEFAULT_BEST[style]
     lexicon = read_grammar(grammar_file(grammar))

@@ -87,6 +87,14 @@ def test_text_shows_the_derivation_and_finds_a_quoted_word_without_its_quotes(ru
     assert "1. S : !sleep !newyork" in shown and "---" in shown
 
 
+def test_a_suffix_may_start_with_a_hyphen_but_a_misspelt_option_is_bad_usage(run, tmp_path):
+    (tmp_path / "g.ccg").write_text("ev n := N : !ev; -hane s := N\\N : \\x.!place x;")
+    (parse,) = lines(run("parse", tmp_path / "g.ccg", "ev", "-hane", "--format", "json"))
+    assert parse["results"][0]["lf"] == "(!place !ev)"
+    assert run("parse", tmp_path / "g.ccg", "ev", "--bset", "1").exit_code == 2
+    assert "Usage" in run("parse", "-h").stdout
+
+
 def test_latex_compiles(run, tmp_path):
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed")
