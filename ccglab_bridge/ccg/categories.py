@@ -1,5 +1,6 @@
 """Syntactic categories. `str` gives CCGlab's notation, with features sorted by name."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -73,6 +74,14 @@ def _inner(category: Category) -> str:
 def size(category: Category) -> int:
     """How many atoms it has."""
     return size(category.result) + size(category.argument) if isinstance(category, Functor) else 1
+
+
+def singletons(category: Category) -> Iterator[Singleton]:
+    if isinstance(category, Singleton):
+        yield category
+    elif isinstance(category, Functor):
+        yield from singletons(category.result)
+        yield from singletons(category.argument)
 
 
 def atom(name: str, /, **features: str) -> Atom:

@@ -1,10 +1,10 @@
 """The one CKY chart. It looks at categories only; `readings` adds logical forms to its forests."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from ccglab_bridge import limits
-from ccglab_bridge.ccg.categories import Category, Functor, Singleton
+from ccglab_bridge.ccg.categories import Category, singletons
 from ccglab_bridge.ccg.forest import NO_TERM, Column, Forest, Lexeme, Node, Packed
 from ccglab_bridge.ccg.grammar import Item, Scoring, UnaryRule
 from ccglab_bridge.ccg.matching import bind, match
@@ -16,14 +16,6 @@ from ccglab_bridge.errors import LimitError
 
 Span: TypeAlias = tuple[int, int]
 Words: TypeAlias = tuple[Name, ...]
-
-
-def _singletons(category: Category) -> Iterator[Words]:
-    if isinstance(category, Singleton):
-        yield category.words
-    elif isinstance(category, Functor):
-        yield from _singletons(category.result)
-        yield from _singletons(category.argument)
 
 
 class Chart:
@@ -81,7 +73,7 @@ class Chart:
             constituent = self._lexical[item.category] = self._constituent_id(
                 Constituent(item.category, True)
             )
-            self._singletons.update(_singletons(item.category))
+            self._singletons.update(each.words for each in singletons(item.category))
         try:
             template, constants, discarding = self._templates.get(item.lf) or self._template(item.lf)
         except NoNormalFormError as error:

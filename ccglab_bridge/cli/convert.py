@@ -2,12 +2,13 @@ from pathlib import Path
 
 import click
 
+from ccglab_bridge.cli.options import PATH
 from ccglab_bridge.formats.ccglab_files import convert
 
 
 @click.command()
-@click.argument("source", metavar="IN", type=click.Path(path_type=Path))
-@click.argument("target", metavar="OUT", type=click.Path(path_type=Path))
+@click.argument("source", metavar="IN", type=PATH)
+@click.argument("target", metavar="OUT", type=PATH)
 def command(source: Path, target: Path) -> None:
     """Convert between CCGlab's file formats, chosen by suffix.
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ccglab_bridge.cli.options import PATH, number
+from ccglab_bridge.cli.options import PATH, grammar_file, number
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
@@ -38,8 +38,7 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
     if "lexicon" in options:
         from ccglab_bridge.formats.ccglab_files import read_grammar
 
-        path = options["lexicon"]
-        options["lexicon"] = read_grammar(path / "grammar.ccg" if path.is_dir() else path)
+        options["lexicon"] = read_grammar(grammar_file(options["lexicon"]))
     return options
 
 

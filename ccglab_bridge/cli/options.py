@@ -19,3 +19,8 @@ def number(context: click.Context, parameter: click.Parameter, value: float | No
     if value is not None and math.isnan(value):
         raise click.BadParameter("is not a number")
     return value
+
+
+def grammar_file(path: Path) -> Path:
+    """A model or a run stands for the grammar in it."""
+    return path / "grammar.ccg" if path.is_dir() else path

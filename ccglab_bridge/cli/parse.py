@@ -12,7 +12,8 @@ from ccglab_bridge.ccg.failure import Failure, explain
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.cli.console import STDIN, echo_json, input_lines
-from ccglab_bridge.cli.switches import grammar_file, switched, switches
+from ccglab_bridge.cli.options import PATH, grammar_file
+from ccglab_bridge.cli.switches import switched, switches
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import read_arguments, read_category, read_input
@@ -49,7 +50,7 @@ def _with_python(
 
 # Suffixes are often written `-ler`, so a single hyphen never starts an option here.
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-@click.argument("grammar", type=click.Path(path_type=Path))
+@click.argument("grammar", type=PATH)
 @click.argument("tokens", metavar="[TOKEN]...", nargs=-1)
 @click.option("--best", type=click.IntRange(1), help="How many meanings.  [default: 3; json: 1000]")
 @click.option("--all", "everything", is_flag=True, help="Every meaning.")

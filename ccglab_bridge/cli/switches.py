@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -52,8 +51,3 @@ def switches(command: F) -> F:
 def switched(scoring: Scoring, **chosen: Any) -> Scoring:
     """The grammar's own scoring, but for the options that were given."""
     return replace(scoring, **{name: value for name, value in chosen.items() if value is not None})
-
-
-def grammar_file(path: Path) -> Path:
-    """A model or a run stands for the grammar in it."""
-    return path / "grammar.ccg" if path.is_dir() else path

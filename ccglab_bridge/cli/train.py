@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from ccglab_bridge.cli.switches import grammar_file, switched, switches
+from ccglab_bridge.cli.options import PATH, grammar_file
+from ccglab_bridge.cli.switches import switched, switches
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.errors import InputError
@@ -23,8 +24,8 @@ _CCGLAB_ONLY = ("alpha0", "c", "beam", "beam_exponent", "extrapolate")
 
 
 @click.command()
-@click.argument("grammar", type=click.Path(path_type=Path))
-@click.argument("supervision", type=click.Path(path_type=Path))
+@click.argument("grammar", type=PATH)
+@click.argument("supervision", type=PATH)
 @click.option(
     "-o",
     "--output",

@@ -5,22 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import StatisticsError, correlation
 
-from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.ccg.terms import Term
 
 
-def category_content(category: Category) -> Hashable:
-    """Equal for categories that differ only in the order of their features."""
-    if isinstance(category, Functor):
-        return category_content(category.result), category.slash, category_content(category.argument)
-    return (category.name, frozenset(category.features)) if isinstance(category, Atom) else category
-
-
 def sign(item: Item) -> Hashable:
     """All that a parse sees of an item, but for its weight."""
-    taken = item.form if isinstance(item, Entry) else category_content(item.source)
-    return taken, category_content(item.category), item.lf
+    taken = item.form if isinstance(item, Entry) else item.source
+    return taken, item.category, item.lf
 
 
 @dataclass(frozen=True, slots=True)

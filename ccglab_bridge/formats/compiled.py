@@ -26,9 +26,9 @@ from ccglab_bridge.formats.tokens import (
 
 T = TypeVar("T")
 
-_DIRECTIONS: dict[str, Direction] = {"FS": "/", "BS": "\\"}
-_MODALITIES: dict[str, Modality] = {"ALL": "", "HARMONIC": "^", "CROSS": "+", "STAR": "*"}
-_LISP_NAMES = {value: name for table in (_DIRECTIONS, _MODALITIES) for name, value in table.items()}
+DIRECTIONS: dict[str, Direction] = {"FS": "/", "BS": "\\"}
+MODALITIES: dict[str, Modality] = {"ALL": "", "HARMONIC": "^", "CROSS": "+", "STAR": "*"}
+_LISP_NAMES = {value: name for table in (DIRECTIONS, MODALITIES) for name, value in table.items()}
 _SMALLEST_SINGLE_FLOAT = 1.2e-38
 
 
@@ -84,7 +84,7 @@ class _Decoder:
         parts = _list(datum, "a category")
         if len(parts) > 3 and isinstance(parts[0], tuple) and isinstance(parts[0][:1] and parts[0][0], tuple):
             slash = _fields(parts[1:-1])
-            direction, modality = _choice(slash, "DIR", _DIRECTIONS), _choice(slash, "MODAL", _MODALITIES)
+            direction, modality = _choice(slash, "DIR", DIRECTIONS), _choice(slash, "MODAL", MODALITIES)
             lexical = str(slash.get("LEX", "NIL")).upper() != "NIL"
             return Functor(self.category(parts[0]), direction, self.category(parts[-1]), modality, lexical)
         fields = _fields(datum)
@@ -183,15 +183,18 @@ def pairs_from_compiled(text: str, path: str | Path = "<supervision>") -> list[P
     return _decode_all(forms[0], lines, _Decoder().pair, text, path)
 
 
-def lisp_category(category: Category) -> str:
+def lisp_category(category: Category, spell: Callable[[Name], str] = name_token) -> str:
+    """`category` as CCGlab holds it. `spell` is asked about each name, left to right."""
     if isinstance(category, Functor):
         slash = f"(DIR {_LISP_NAMES[category.direction]}) (MODAL {_LISP_NAMES[category.modality]})"
         lexical = " (LEX T)" if category.lexical else ""
-        return f"({lisp_category(category.result)} {slash}{lexical} {lisp_category(category.argument)})"
+        result, argument = lisp_category(category.result, spell), lisp_category(category.argument, spell)
+        return f"({result} {slash}{lexical} {argument})"
     if isinstance(category, Singleton):
-        return f"((BCAT ({' '.join(map(name_token, category.words))})) (BCONST T) (FEATS NIL))"
-    features = " ".join(f"({name_token(name)} {name_token(value)})" for name, value in category.features)
-    return f"((BCAT {name_token(category.name)}) (FEATS {f'({features})' if features else 'NIL'}))"
+        return f"((BCAT ({' '.join(map(spell, category.words))})) (BCONST T) (FEATS NIL))"
+    name = spell(category.name)
+    features = " ".join(f"({spell(feature)} {spell(value)})" for feature, value in category.features)
+    return f"((BCAT {name}) (FEATS {f'({features})' if features else 'NIL'}))"
 
 
 def lisp_term(term: Term, scope: tuple[Name, ...] = ()) -> str:

@@ -4,14 +4,11 @@ from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Meaning, Parse
 from ccglab_bridge.ccg.failure import Failure
 from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.views.blocks import counted
 from ccglab_bridge.views.derivations import derivation_json, derivation_latex, derivation_text, latex_escape
 from ccglab_bridge.views.terminal import paragraph
 
 _CATEGORIES_SHOWN = 4
-
-
-def _derivations(count: int) -> str:
-    return f"{count:,} derivation{'s' * (count != 1)}"
 
 
 def _headline(parse: Parse) -> str:
@@ -22,14 +19,14 @@ def _headline(parse: Parse) -> str:
     notes = [f"{rest:,} of them for meanings not shown"] * (rest > 0)
     notes += ["these meanings are not proved to be the best"] * (not parse.exact)
     notes += [f"guessed {', '.join(map(str, parse.unknown))}"] * bool(parse.unknown)
-    return f"{words}: " + "; ".join([_derivations(parse.derivations), *notes])
+    return f"{words}: " + "; ".join([counted(parse.derivations, "derivation"), *notes])
 
 
 def _meaning_lines(rank: int, meaning: Meaning) -> list[str]:
     return [
         f"{rank}. {meaning.category} : {lf_text(meaning.lf)}",
         f"probability {meaning.probability:.4g}, score {meaning.score:.6g}, "
-        + _derivations(meaning.derivations),
+        + counted(meaning.derivations, "derivation"),
     ]
 
 

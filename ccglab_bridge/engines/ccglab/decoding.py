@@ -14,9 +14,8 @@ from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import Name, symbol
 from ccglab_bridge.ccg.parser import guessed_entries
 from ccglab_bridge.ccg.terms import Apply, Bound, Const, Free, Lambda, Term, constants
-from ccglab_bridge.engines.ccglab.encoding import DIRECTIONS, MODALITIES, Job
-
-_SLASH_MARKS: dict[str, Any] = {name: mark for mark, name in (DIRECTIONS | MODALITIES).items()}
+from ccglab_bridge.engines.ccglab.encoding import Job
+from ccglab_bridge.formats.compiled import DIRECTIONS, MODALITIES
 
 
 def read_reply(text: str) -> list[Any]:
@@ -45,7 +44,7 @@ class Decoder:
         kind, *parts = data
         if str(kind) == ":functor":
             result, direction, modality, lexical, argument = parts
-            slash, mark = _SLASH_MARKS[str(direction)], _SLASH_MARKS[str(modality)]
+            slash, mark = DIRECTIONS[str(direction).upper()], MODALITIES[str(modality).upper()]
             return Functor(self._category(result), slash, self._category(argument), mark, bool(lexical))
         if str(kind) == ":singleton":
             return Singleton(tuple(map(self._name, parts)))

@@ -11,15 +11,14 @@ from functools import cache
 from math import prod
 from typing import TypeAlias
 
-from ccglab_bridge.ccg.categories import Category, Functor, Singleton
+from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.terms import Apply, Bound, Const, Free, Lambda, Term
+from ccglab_bridge.formats.compiled import lisp_category
 
 Named: TypeAlias = Name | Const | Free
 
-DIRECTIONS = {"/": "fs", "\\": "bs"}
-MODALITIES = {"": "all", "^": "harmonic", "+": "cross", "*": "star"}
 # CCGlab's rules bind these, and so capture a free name of the same spelling. That is its answer.
 RULE_VARIABLES = frozenset({"X", "Y", "Z", "W", "H", "X1", "X2"})
 
@@ -45,13 +44,7 @@ class Template:
         return f"({' '.join(map(self.name, words))})"
 
     def category(self, category: Category) -> str:
-        if isinstance(category, Functor):
-            slash = f"(dir {DIRECTIONS[category.direction]}) (modal {MODALITIES[category.modality]})"
-            lexical = " (lex t)" if category.lexical else ""
-            return f"({self.category(category.result)} {slash}{lexical} {self.category(category.argument)})"
-        if isinstance(category, Singleton):
-            return f"((bcat {self.words(category.words)}) (bconst t))"
-        return f"((bcat {self.name(category.name)}) (feats ({''.join(map(self.words, category.features))})))"
+        return lisp_category(category, self.name)
 
     def term(self, term: Term, depth: int = 0) -> str:
         if isinstance(term, Apply):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ccglab_bridge import limits
-from ccglab_bridge.ccg.categories import FORWARD, Category, Functor, Singleton
+from ccglab_bridge.ccg.categories import FORWARD, Category, singletons
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
 from ccglab_bridge.ccg.names import Name
@@ -47,12 +47,6 @@ def _switches(scoring: Scoring, beam_exponent: float | None = None) -> str:
     if not is_old:
         values |= {"*nf-parse*": _flag(uses_normal_form(scoring)), "*oovp*": _flag(scoring.guess_unknown)}
     return f"({' '.join(f'{name} {value}' for name, value in values.items())})"
-
-
-def _has_singleton(category: Category) -> bool:
-    if isinstance(category, Functor):
-        return _has_singleton(category.result) or _has_singleton(category.argument)
-    return isinstance(category, Singleton)
 
 
 def _shown(words: Sequence[Name]) -> str:
@@ -124,7 +118,7 @@ class CCGlabEngine:
         newer = {
             "normal-form parsing": uses_normal_form(scoring),
             "unknown-word guessing": scoring.guess_unknown,
-            "singleton categories": any(_has_singleton(item.category) for item in grammar.items),
+            "singleton categories": any(any(singletons(item.category)) for item in grammar.items),
         }
         if self.version == "3.4" and (wanted := [feature for feature, on in newer.items() if on]):
             raise EngineError(f"CCGlab 3.4 has no {' or '.join(wanted)}; 7.3 has")

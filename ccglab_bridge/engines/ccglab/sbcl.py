@@ -107,11 +107,6 @@ class Process:
         reply, self._received = self._received.decode(errors="replace"), bytearray()
         return reply
 
-    def wait(self, about: str) -> None:
-        """Let it run to its end. Raises `EngineError` if it fails."""
-        if self._child.wait():
-            raise self._failure(about)
-
     def _failure(self, about: str) -> EngineError:
         status = self._child.wait()
         self._log.seek(0)

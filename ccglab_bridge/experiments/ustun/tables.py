@@ -5,6 +5,7 @@ from typing import Any
 
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.terms import constants
+from ccglab_bridge.evaluation.browsing import heaviest_first
 from ccglab_bridge.evaluation.comprehension import ERROR_CLASSES
 from ccglab_bridge.evaluation.metrics import Overlap, percent
 from ccglab_bridge.experiments.runs import Json
@@ -105,7 +106,7 @@ def functions_table(tally: Json) -> Json:
 
 def lexicon_figures(grammar: Grammar) -> Json:
     suffixes = [entry for entry in grammar.entries if entry.tag == SUFFIX_TAG]
-    heaviest = sorted(suffixes, key=lambda entry: -entry.weight)[: len(published.TOP_ENTRIES)]
+    heaviest = heaviest_first(suffixes)[: len(published.TOP_ENTRIES)]
     return {
         "entries": len(grammar.entries),
         "root_entries": len(grammar.entries) - len(suffixes),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar, Item
 from ccglab_bridge.ccg.names import literal, symbol
-from ccglab_bridge.ccg.terms import Apply, Const, Term
+from ccglab_bridge.ccg.terms import Const, Term, wrap
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.learners.lattice.affixes import REMEMBERED
 from ccglab_bridge.learners.lattice.analyzer import Analyzer, Reading
@@ -66,9 +66,7 @@ class LatticeModel:
         for (lemma, tags), (odds, stem, (_, prefixes, suffixes, cell)) in meanings.items():
             if len(analyses) == best:
                 break
-            lf = _root(lemma)
-            for function in self._functions[cell]:
-                lf = Apply(function, lf)
+            lf = wrap(_root(lemma), self._functions[cell])
             analyses.append(Analysis(lemma, (*prefixes, stem, *suffixes), tags, lf, odds / total))
         return analyses
 

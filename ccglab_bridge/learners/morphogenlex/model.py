@@ -1,7 +1,6 @@
 """A trained MorphoGenLex lexicon with the vectors that segment words for it."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from pathlib import Path
 from ccglab_bridge.ccg.categories import BACKWARD, Functor, atom
 from ccglab_bridge.ccg.derivations import Derivation, Meaning
 from ccglab_bridge.ccg.grammar import Entry, Grammar
-from ccglab_bridge.ccg.names import Name, symbol
+from ccglab_bridge.ccg.names import symbol
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.data.bundles import Bundles
@@ -45,16 +44,9 @@ class MorphoGenLexModel:
     def _parser(self) -> Parser:
         return Parser(self.grammar)
 
-    @cached_property
-    def _entries(self) -> dict[Name, list[Entry]]:
-        entries = defaultdict(list)
-        for entry in self.grammar.entries:
-            entries[entry.form].append(entry)
-        return dict(entries)
-
     def _known_root(self, word: Word) -> Entry | None:
         new = root_entry(word)
-        entries = self._entries.get(new.form, ())
+        entries = self._parser.lexicon.get(new.form, ())
         return next((each for each in entries if (each.category, each.lf) == (new.category, new.lf)), None)
 
     def _bare_words(self, form: str, lemma: str | None) -> list[Word]:
@@ -69,7 +61,7 @@ class MorphoGenLexModel:
     ) -> Sequence[Meaning]:
         # A new root takes the weight that every entry starts with.
         root = self._known_root(word) or root_entry(word)
-        suffixes = [self._entries.get(suffix_form(suffix), []) for suffix in segments[1:]]
+        suffixes = [self._parser.lexicon.get(suffix_form(suffix), []) for suffix in segments[1:]]
         return self._parser.parse_entries([[root], *suffixes], best=best, lf=lf).meanings
 
     def _segmentations(self, words: list[Word], given: Sequence[str] | None) -> list[tuple[Word, Segments]]:
@@ -129,7 +121,7 @@ class MorphoGenLexModel:
             weights = [
                 entry.weight
                 for suffix, meaning in zip(suffixes, wanted, strict=True)
-                for entry in self._entries.get(suffix_form(suffix), ())
+                for entry in self._parser.lexicon.get(suffix_form(suffix), ())
                 if (entry.category, entry.lf) == meaning
             ]
             if (
