@@ -43,7 +43,8 @@ def explain(parser: Parser, words: Sequence[Name], category: Category | None = N
     if not words:
         return Failure(("the input is empty",))
     if (unknown := parser.unknown(words)) and not parser.grammar.scoring.guess_unknown:
-        return Failure(tuple(_unknown_word(parser, word) for word in unknown))
+        spellings = _loose_spellings(parser)
+        return Failure(tuple(_unknown_word(word, spellings) for word in unknown))
     cells = parser.chart.cells(parser.columns(words), tuple(words))
     found = {
         span: Piece(*span, " ".join(map(str, words[slice(*span)])), _categories(parser, nodes))
@@ -73,12 +74,16 @@ def _loosely(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _unknown_word(parser: Parser, word: Name) -> str:
-    if len(word.text) > limits.WORD_LETTERS:
-        return f"unknown word of {len(word.text):,} letters"
+def _loose_spellings(parser: Parser) -> dict[str, list[Name]]:
     spellings: dict[str, list[Name]] = {}
     for form in parser.lexicon:
         spellings.setdefault(_loosely(form.text), []).append(form)
+    return spellings
+
+
+def _unknown_word(word: Name, spellings: dict[str, list[Name]]) -> str:
+    if len(word.text) > limits.WORD_LETTERS:
+        return f"unknown word of {len(word.text):,} letters"
     loose = _loosely(word.text)
     close = difflib.get_close_matches(loose, spellings, _MOST_SHOWN)
     close += [text for text in spellings if " " in text and loose in text.split() and text not in close]

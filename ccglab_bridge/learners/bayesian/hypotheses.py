@@ -14,11 +14,12 @@ from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction,
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Scoring
 from ccglab_bridge.ccg.names import literal, symbol
 from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.ccg.rules import PRESETS
 from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.data.schemes import logical_form
 
 # A parse scores the product of its weights, which `likelihood` gives when entries carry their logarithms.
-SCORING = Scoring("likelihood", rules=frozenset({">", "<"}))
+SCORING = Scoring("likelihood", rules=PRESETS["application"])
 
 _PERSON_AND_NUMBER = re.compile(r"(\w)\w*(\d[sp])")
 

@@ -13,13 +13,14 @@ from itertools import accumulate
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Atom, Functor, atom
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item, Scoring, UnaryRule
 from ccglab_bridge.ccg.names import literal, symbol
+from ccglab_bridge.ccg.rules import PRESETS
 from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.learners.lattice.edits import Change
 from ccglab_bridge.learners.lattice.lexicon import Lexicon, Stem, context
 from ccglab_bridge.learners.lattice.naming import distinct_names
 from ccglab_bridge.learners.lattice.sounds import Sounds
 
-SCORING = Scoring("likelihood", rules=frozenset({">", "<"}))
+SCORING = Scoring("likelihood", rules=PRESETS["application"])
 CLOSING_BONUS = 30.0
 """CCG has no start symbol, so this lifts every closed word above every unfinished one."""
 _EMPTY = "no"
