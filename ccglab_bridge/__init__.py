@@ -1,8 +1,87 @@
-"""Learn morphemes with their meanings as a probabilistic Combinatory Categorial Grammar."""
+"""Learn morphemes with their meanings as a probabilistic Combinatory Categorial Grammar.
+
+Each public name loads its module when it is first used, so importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ccglab_bridge.ccg import display
 
 __version__ = "0.1.0"
+
+# Type checkers and editors read these imports; `_HOMES` says the same to `__getattr__`.
+if TYPE_CHECKING:
+    from ccglab_bridge.ccg.grammar import Grammar as Grammar, Scoring as Scoring
+    from ccglab_bridge.ccg.parser import Parser as Parser
+    from ccglab_bridge.data.rows import Row as Row
+    from ccglab_bridge.data.tables import read_table as read_table
+    from ccglab_bridge.data.tags import Tags as Tags
+    from ccglab_bridge.engines.choose import choose_engine as choose_engine
+    from ccglab_bridge.engines.protocol import Settings as Settings
+    from ccglab_bridge.engines.train import train as train
+    from ccglab_bridge.errors import (
+        BridgeError as BridgeError,
+        EngineError as EngineError,
+        InputError as InputError,
+        LimitError as LimitError,
+        ScoreOverflowError as ScoreOverflowError,
+    )
+    from ccglab_bridge.evaluation.checks import check as check
+    from ccglab_bridge.evaluation.metrics import evaluate as evaluate
+    from ccglab_bridge.experiments.side_by_side import compare as compare
+    from ccglab_bridge.formats.ccglab_files import (
+        convert as convert,
+        read_grammar as read_grammar,
+        read_pairs as read_pairs,
+        write_grammar as write_grammar,
+        write_pairs as write_pairs,
+    )
+    from ccglab_bridge.formats.notation import (
+        lf_text as lf_text,
+        read_category as read_category,
+        read_lf as read_lf,
+        read_words as read_words,
+    )
+    from ccglab_bridge.learners.learn import learn as learn
+    from ccglab_bridge.learners.model import Analysis as Analysis, Generation as Generation
+    from ccglab_bridge.learners.normalized import Model as Model
+    from ccglab_bridge.learners.store import load_model as load_model, save_model as save_model
+
+_HOMES = {
+    "ccg.grammar": "Grammar Scoring",
+    "ccg.parser": "Parser",
+    "data.rows": "Row",
+    "data.tables": "read_table",
+    "data.tags": "Tags",
+    "engines.choose": "choose_engine",
+    "engines.protocol": "Settings",
+    "engines.train": "train",
+    "errors": "BridgeError EngineError InputError LimitError ScoreOverflowError",
+    "evaluation.checks": "check",
+    "evaluation.metrics": "evaluate",
+    "experiments.side_by_side": "compare",
+    "formats.ccglab_files": "convert read_grammar read_pairs write_grammar write_pairs",
+    "formats.notation": "lf_text read_category read_lf read_words",
+    "learners.learn": "learn",
+    "learners.model": "Analysis Generation",
+    "learners.normalized": "Model",
+    "learners.store": "load_model save_model",
+}
+_MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_MODULE_OF})
 
 
 def _notebook_html(value: object) -> str:

@@ -8,7 +8,14 @@ class BridgeError(Exception):
 
 
 class InputError(BridgeError):
-    """Bad input, with its place when that is known. Lines and columns count from 1."""
+    """Bad input, with its place when that is known.
+
+    Args:
+        reason: What is wrong, and what to do about it.
+        path: The file.
+        line: Counted from 1.
+        column: Counted from 1.
+    """
 
     def __init__(
         self,

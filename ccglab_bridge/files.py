@@ -1,10 +1,11 @@
 """Reading and writing text so that nothing is misread and nothing is lost."""
 
-import fcntl
+import hashlib
 import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from ccglab_bridge.errors import InputError
@@ -71,14 +72,26 @@ def cache_folder() -> Path:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Hold the lock file `path`, waiting for any other process that has it. Death releases it."""
+    from filelock import FileLock, Timeout
+
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            logger.info("Waiting for another run to finish with %s", path.parent)
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    lock = FileLock(path)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        logger.info("Waiting for another run to finish with %s", path.parent)
+        lock.acquire()
+    try:
         yield
+    finally:
+        lock.release()
+
+
+@cache
+def code_checksum() -> str:
+    """Changes with this package's code and shipped tables, which in a checkout change without the version."""
+    sources = [*Path(__file__).parent.rglob("*.py"), *shipped("grammars").rglob("*.tsv")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
 
 
 def shipped(folder: str) -> Path:

@@ -6,7 +6,6 @@ DATA holds `sigmorphon2016/`, `inflection/` (CoNLL-SIGMORPHON 2018, task 1) and 
 """
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -18,12 +17,13 @@ from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import read_scheme
-from ccglab_bridge.data.selection import lot
 from ccglab_bridge.data.tables import read_table
-from ccglab_bridge.evaluation.metrics import Accuracy, Overlap, boundary_overlap, evaluate, percent
+from ccglab_bridge.evaluation.metrics import PrecisionRecall, boundary_scores, evaluate
+from ccglab_bridge.evaluation.ranks import Accuracy, percent, pooled
 from ccglab_bridge.files import read_text
 from ccglab_bridge.learners.learn import learn
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.morphogenlex.selection import shuffle_key
+from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.views.tables import Cell, Table, table_text
 
 SIZES = ("low", "medium", "high")
@@ -54,7 +54,7 @@ _TURKISH_LETTERS = str.maketrans("CGIOSU", "çğıöşü")
 Cuts = tuple[str, ...]
 
 
-def _score(model: SpelledModel, rows: Sequence[Row], task: str) -> Accuracy:
+def _score(model: Model, rows: Sequence[Row], task: str) -> Accuracy:
     return evaluate(model, rows, [task]).tasks[task].groups["all"]
 
 
@@ -63,7 +63,7 @@ def _rows_2016(data: Path, language: str, part: str) -> list[Row]:
 
 
 @cache
-def _model_2016(data: Path, language: str) -> SpelledModel:
+def _model_2016(data: Path, language: str) -> Model:
     return learn(_rows_2016(data, language, "train"))
 
 
@@ -84,18 +84,17 @@ def analysis(data: Path, split: str) -> Table:
         found = scheme.functions(tags)
         return (lemma, tags) if isinstance(found, str) else (lemma, found[0].category, found[1])
 
-    def rank(row: Row, with_lemma: bool) -> int:
-        meanings: dict[object, float] = defaultdict(float)
-        for each in model.learned.analyze(row.form, row.lemma if with_lemma else None, best=20):
-            meanings[meaning(each.lemma, each.tags)] += each.probability
-        best = sorted(meanings, key=lambda each: -meanings[each])[:3]
-        return best.index(right) + 1 if (right := meaning(row.lemma, row.tags)) in best else 0
+    def case(row: Row, with_lemma: bool) -> tuple[object, list[object]]:
+        analyses = model.learned.analyze(row.form, row.lemma if with_lemma else None, best=20)
+        return meaning(row.lemma, row.tags), pooled(
+            (meaning(a.lemma, a.tags), a.probability) for a in analyses
+        )
 
     rows: list[list[Cell]] = []
     for name, task in (("given", "analysis_with_lemma"), ("not given", "analysis")):
         by_tags, by_functions = (
             _score(model, gold, task),
-            Accuracy.of([rank(row, name == "given") for row in gold]),
+            Accuracy.of([case(row, name == "given") for row in gold]),
         )
         rows.append([name, by_tags.rows, by_tags.top1, by_tags.top3, by_functions.top1, by_functions.top3])
     columns = ["lemma", "rows", "tags, top-1", "tags, top-3", "functions, top-1", "functions, top-3"]
@@ -134,7 +133,7 @@ def thousand_words(data: Path, split: str) -> Table:
     training, gold = with_functions("train"), with_functions(split)
     rows: list[list[Cell]] = []
     for seed in (1, 2, 3):
-        model = learn(sorted(training, key=lambda row: lot(f"{row.form} {row.tags}", seed))[:1000])
+        model = learn(sorted(training, key=lambda row: shuffle_key(f"{row.form} {row.tags}", seed))[:1000])
         score = _score(model, gold, "analysis_with_lemma")
         rows.append([seed, score.rows, score.top1, score.top3])
     return Table(
@@ -195,7 +194,7 @@ def _morfessor_segmenter(words: list[list[Row]]) -> Callable[[Row], Cuts]:
 def boundaries(data: Path, _: str) -> Table:
     """No learner sees a boundary. Each word is scored against its nearest gold analysis."""
     words = list(_inflected_words(data / "segmentation" / "goldstd_combined.segmentation.tur"))
-    words.sort(key=lambda rows: lot(rows[0].form, 1))
+    words.sort(key=lambda rows: shuffle_key(rows[0].form, 1))
     folds = [([w for n, w in enumerate(words) if n % FOLDS != k], words[k::FOLDS]) for k in range(FOLDS)]
     learners: dict[str, Callable[[list[list[Row]]], Callable[[Row], Cuts]]] = {
         "lattice": lambda training: _lattice_segmenter(training, with_lemma=False),
@@ -203,15 +202,15 @@ def boundaries(data: Path, _: str) -> Table:
         "Morfessor": _morfessor_segmenter,
     }
 
-    def overlap(name: str, splits: Sequence[tuple[list[list[Row]], list[list[Row]]]]) -> Overlap:
+    def overlap(name: str, splits: Sequence[tuple[list[list[Row]], list[list[Row]]]]) -> PrecisionRecall:
         pairs = []
         for training, tested in splits:
             segments = learners[name](training)
             for rows in tested:
                 cut = segments(rows[0])
                 rivals = [(cut, row.segments or ()) for row in rows]
-                pairs.append(max(rivals, key=lambda pair: boundary_overlap([pair]).f1 or 0))
-        return boundary_overlap(pairs)
+                pairs.append(max(rivals, key=lambda pair: boundary_scores([pair]).f1 or 0))
+        return boundary_scores(pairs)
 
     rows: list[list[Cell]] = [
         [name, tested, (score := overlap(name, splits)).precision, score.recall, score.f1]

@@ -14,16 +14,16 @@ import click
 
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.cli.console import reporting
+from ccglab_bridge.data.corpus.vectors import Vectors, read_vectors
 from ccglab_bridge.data.embedding import DEFAULTS, Word2Vec, embed
-from ccglab_bridge.data.schemes import Word, read_scheme
-from ccglab_bridge.data.vectors import Vectors, read_vectors
+from ccglab_bridge.data.schemes import RootedWord, read_scheme
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.engine import PythonEngine
 from ccglab_bridge.experiments.runs import Json, Run, open_run, read_results
+from ccglab_bridge.experiments.ustun.predict import answer, tally
 from ccglab_bridge.experiments.ustun.recipe import CORPUS
-from ccglab_bridge.experiments.ustun.testing import answer, tally
 from ccglab_bridge.experiments.ustun.words import TEST, TRAIN, TUNING, WORD_VECTORS, read_words
-from ccglab_bridge.learners.morphogenlex.choose import Candidates, Chooser, chains_of
+from ccglab_bridge.learners.morphogenlex.choose import Candidates, SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import (
     Order,
     generate_lexicon,
@@ -85,14 +85,14 @@ def _vectors(variant: Variant, run: Path, store: Run) -> Vectors:
     return read_vectors(store / f"{name}.bin", wanted=own)
 
 
-def _with_roots(grammar: Grammar, words: Sequence[Word]) -> Grammar:
+def _with_roots(grammar: Grammar, words: Sequence[RootedWord]) -> Grammar:
     known = {(entry.form, entry.category, entry.lf) for entry in grammar.entries}
     new = [e for e in dict.fromkeys(map(root_entry, words)) if (e.form, e.category, e.lf) not in known]
     added = (replace(entry, key=key) for key, entry in enumerate(new, len(grammar.items) + 1))
     return replace(grammar, items=(*grammar.items, *added))
 
 
-def _words(variant: Variant, path: Path) -> list[Word]:
+def _words(variant: Variant, path: Path) -> list[RootedWord]:
     scheme = read_scheme()
     if variant.plural_in_leri:
         nouns, *others = scheme.classes
@@ -107,7 +107,7 @@ def _figures(variant: Variant, run: Path, store: Run, parts: Sequence[str]) -> I
     segmented = in_training_order(segmenter.segment(train), variant.order)
     settings = Settings() if variant.likelihood else thesis_training(ENGINE)
     grammar = ENGINE.train(generate_lexicon(segmented, [*train, *test]), supervision(segmented), settings)
-    chooser = Chooser(segmenter, chains_of(segmented), variant.candidates)
+    chooser = SplitSelector(segmenter, chains_of(segmented), variant.candidates)
     yield f"{len(segmented):,}"
     for part in parts:
         words = _words(variant, run / part)

@@ -16,7 +16,10 @@ READERS = {"ccg": grammar_from_source, "supervision": pairs_from_source, "lisp":
 
 
 def check_session(run, session):
-    """Each `$` line is a command, fed by `printf ... |` or sent to `> file`; `...` skips output."""
+    """Each `$` line is a command, fed by `printf ... |` or sent to `> file`; `...` skips output.
+
+    It must succeed, unless it ends in a comment such as `# exits with 1`.
+    """
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
         words, stdin, target = shlex.split(command, comments=True), None, None
         if words[-2] == ">":
@@ -27,12 +30,21 @@ def check_session(run, session):
         if words:
             assert words[0] == "ccglab-bridge", command
             result = run(*words[1:], stdin=stdin)
-            assert result.exit_code == 0 or shown, f"{command}\n{result.output}"
+            status = re.search(r"# exits with (\d)$", command)
+            assert result.exit_code == int(status[1] if status else 0), f"{command}\n{result.output}"
             printed = result.stdout if target else result.output
         if target:
             Path(target).write_text(printed, encoding="utf-8")
         pattern = ".*?".join(re.escape("".join(part.split())) for part in shown.split("..."))
         assert re.search(pattern, "".join(printed.split())), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize(
+    "example", ["analyze no-model ev\n...", "analyze --no-option turkish\n...", "--version\nanother text"]
+)
+def test_a_wrong_example_is_caught(example, run):
+    with pytest.raises(AssertionError):
+        check_session(run, f"$ ccglab-bridge {example}\n")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Atom, Category, Direction, Functor, Singleton
-from ccglab_bridge.ccg.chart import Span
-from ccglab_bridge.ccg.forest import Node
+from ccglab_bridge.ccg.chart.cky import Span
+from ccglab_bridge.ccg.chart.forest import Node
 from ccglab_bridge.ccg.grammar import Item
 from ccglab_bridge.ccg.matching import is_meta, is_variable, match
 from ccglab_bridge.ccg.names import Name

@@ -58,19 +58,31 @@ class Scoring:
     Under `likelihood` a derivation scores the sum of its items' weights, and a meaning the log of
     the sum of exp(score). Under `ccglab` a leaf counts once more for each node above it, and a
     meaning scores the plain sum of its derivations' scores.
+
+    Args:
+        estimator: `ccglab` or `likelihood`.
+        version: Whose rules and defaults: CCGlab `3.4` or `7.3`.
+        rules: The binary rules that are on, by name: `>`, `<`, `>B`, `<Bx` and so on.
+        normal_form: Whether to leave out derivations that only reorder composition.
+        guess_unknown: Whether an unknown word may modify a neighbour.
     """
 
     estimator: Estimator = "ccglab"
     version: Version = "7.3"
     rules: frozenset[str] | None = None
-    """The binary rules that are on, by name: `>`, `<`, `>B`, `<Bx` and so on."""
     normal_form: bool | None = None
     guess_unknown: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Grammar(Displayed):
-    """Entries and unary rules in file order. Keys are unique."""
+    """A weighted lexicon.
+
+    Args:
+        items: Entries and unary rules in file order. Keys are unique.
+        scoring: How the weights are read.
+        comment: Text that a file shows at its top.
+    """
 
     items: tuple[Item, ...]
     scoring: Scoring = Scoring()

@@ -6,17 +6,17 @@ from functools import partial
 from typing import NamedTuple
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Functor, atom
-from ccglab_bridge.ccg.chart import Chart, Words
+from ccglab_bridge.ccg.chart.backtrace import category_of, derivation_of, term_of, with_leaves
+from ccglab_bridge.ccg.chart.cky import Chart, Words
+from ccglab_bridge.ccg.chart.forest import Column, Lexeme, Packed, Tree
+from ccglab_bridge.ccg.chart.inside import InsideScores
+from ccglab_bridge.ccg.chart.lf_forest import with_lf
+from ccglab_bridge.ccg.chart.ranking import Ranker
+from ccglab_bridge.ccg.chart.term_store import TermId
 from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
-from ccglab_bridge.ccg.forest import Column, Lexeme, Packed, Tree
 from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.names import Name, symbol
-from ccglab_bridge.ccg.ranking import Ranker
-from ccglab_bridge.ccg.readings import with_lf
-from ccglab_bridge.ccg.reduction import TermId
-from ccglab_bridge.ccg.scores import Sums
 from ccglab_bridge.ccg.terms import Const, Term, affix
-from ccglab_bridge.ccg.unpacking import category_of, derivation_of, term_of, with_leaves
 from ccglab_bridge.errors import LimitError
 
 _CACHED_PARTS = 1_000_000
@@ -51,7 +51,7 @@ class _Answer(NamedTuple):
     columns: tuple[Column, ...]
     constants: list[int]
     derivations: int
-    readings: list[tuple[float, Sums, float, TermId]]
+    readings: list[tuple[float, InsideScores, float, TermId]]
     """Each with its score, sums, probability and logical form."""
     exact: bool
 
@@ -59,10 +59,12 @@ class _Answer(NamedTuple):
 class Parser:
     """Parses under `grammar.scoring`. Keep one for many inputs: they share its work.
 
-    Under `ccglab` scoring, CCGlab's rounding and the order of its chart settle near ties, and its
-    score for a unary rule over several words does not add up. There, inputs with up to
-    `expand_up_to` derivations are scored one derivation at a time, as it does; with
-    `always_expand`, all such inputs are.
+    Args:
+        grammar: The grammar to parse with.
+        expand_up_to: Under `ccglab` scoring, CCGlab's rounding and the order of its chart settle near
+            ties, and its score for a unary rule over several words does not add up. There, inputs with
+            up to this many derivations are scored one derivation at a time, as it does.
+        always_expand: Score every input of up to that size so.
     """
 
     def __init__(self, grammar: Grammar, expand_up_to: int = 50_000, always_expand: bool = False) -> None:

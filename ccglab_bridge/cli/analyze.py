@@ -8,14 +8,14 @@ import click
 
 from ccglab_bridge.cli.console import echo_json
 from ccglab_bridge.cli.lists import listed_lines
-from ccglab_bridge.data.casing import tidy
-from ccglab_bridge.data.queries import list_cells, read_word_query, word_query
+from ccglab_bridge.data.tables.word_lists import list_cells, read_word_query, word_query
+from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.model import Analysis
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import load_model
 from ccglab_bridge.views.analyses import analyses_json, analyses_latex, analyses_text
-from ccglab_bridge.views.derivations import latex_document
+from ccglab_bridge.views.latex import latex_document
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class _Answer:
 
 
 def _answers(
-    model: SpelledModel, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int
+    model: Model, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int
 ) -> Iterator[_Answer]:
     fields, headings = ("form", "lemma", "segments"), () if model.knows("word") else ("word", "words")
     for place, line in [("", word) for word in words] or listed_lines(fields, headings):

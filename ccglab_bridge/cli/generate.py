@@ -6,24 +6,13 @@ import click
 
 from ccglab_bridge.cli.console import echo_json
 from ccglab_bridge.cli.lists import listed_lines
-from ccglab_bridge.data.casing import tidy
-from ccglab_bridge.data.queries import read_lemma_query
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.tables.word_lists import read_lemma_query
+from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.model import Generation
-from ccglab_bridge.learners.spelled import SpelledModel
 from ccglab_bridge.learners.store import load_model
 
 logger = logging.getLogger(__name__)
-
-
-def _why_no_form(model: SpelledModel, lemma: str, tags: str) -> str:
-    if unknown := model.unknown_tags(tags):
-        known = " ".join(sorted({tag for bundle in model.bundles for tag in split_tags(bundle)}))
-        return f"the training table has no tag {' or '.join(unknown)}; its tags are {known}"
-    if model.knows(lemma):
-        return f"no entries combine to give {lemma!r} the tags {tags}"
-    return f"the training table has no lemma {lemma!r}"
 
 
 def _show(lemma: str, tags: str, forms: list[Generation], reason: str | None, best: int, style: str) -> None:
@@ -64,7 +53,7 @@ def command(source: str, query: tuple[str, ...], best: int, style: str) -> None:
         try:
             lemma, tags = read_lemma_query(line, lambda tags: not model.unknown_tags(tags))
             forms = model.generate(lemma, tags, best)
-            reason = None if forms else _why_no_form(model, lemma, tags)
+            reason = None if forms else model.explain_form(lemma, tags)
             if reason:
                 logger.warning("%sno form: %s", place, reason)
         except InputError as error:

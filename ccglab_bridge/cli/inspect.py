@@ -59,27 +59,27 @@ def _show_allomorphs(entries: Sequence[Entry], limit: int | None, form: str) -> 
 
 def _show_word(saved: Saved, word: str, limit: int | None, form: str) -> None:
     from ccglab_bridge.experiments.stories import word_stories
-    from ccglab_bridge.views import stories
+    from ccglab_bridge.views import traces
 
     found, rows = word_stories(saved, word), rows_to_show(limit, form, 12)
     show(
         form,
-        lambda: [block for story in found for block in stories.word_blocks(story, rows)],
-        lambda: stories.all_splits_table(found),
-        lambda: map(stories.word_json, found),
+        lambda: [block for story in found for block in traces.word_blocks(story, rows)],
+        lambda: traces.all_splits_table(found),
+        lambda: map(traces.word_json, found),
     )
 
 
 def _show_entry(saved: Saved, key: int, limit: int | None, form: str) -> None:
     from ccglab_bridge.experiments.stories import entry_story
-    from ccglab_bridge.views import stories
+    from ccglab_bridge.views import traces
 
     story = entry_story(saved, key)
     show(
         form,
-        lambda: stories.entry_blocks(story, rows_to_show(limit, form, 10)),
-        lambda: stories.influences_table(story),
-        lambda: [stories.entry_json(story)],
+        lambda: traces.entry_blocks(story, rows_to_show(limit, form, 10)),
+        lambda: traces.influences_table(story),
+        lambda: [traces.entry_json(story)],
     )
 
 

@@ -10,27 +10,22 @@ from ccglab_bridge.cli.options import PATH, grammar_file, number
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
-from ccglab_bridge.learners.learn import PACKAGES, learn
-from ccglab_bridge.learners.store import check_destination, save_model
+from ccglab_bridge.learners.learn import learn
+from ccglab_bridge.learners.model_folder import check_destination
+from ccglab_bridge.learners.registry import LEARNERS
+from ccglab_bridge.learners.store import save_model
 
 logger = logging.getLogger(__name__)
-
-_OPTIONS = {
-    "lattice": (),
-    "morphogenlex": ("vectors", "scheme", "threshold", "engine"),
-    "morpheme": ("passes", "lexicon", "scheme"),
-    "syllable": ("passes", "lexicon", "scheme"),
-}
 
 
 def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
     options = {name: value for name, value in given.items() if value is not None}
     for name in options:
-        if name not in _OPTIONS[method]:
-            owners = " or ".join(other for other, names in _OPTIONS.items() if name in names)
+        if name not in LEARNERS[method].options:
+            owners = " or ".join(other for other, learner in LEARNERS.items() if name in learner.options)
             raise click.UsageError(f"--{name} goes with --method {owners}")
-    if method == "morphogenlex" and "vectors" not in options:
-        raise click.UsageError("--method morphogenlex needs --vectors; `ccglab-bridge embed` trains them")
+    if "vectors" in LEARNERS[method].required and "vectors" not in options:
+        raise click.UsageError(f"--method {method} needs --vectors; `ccglab-bridge embed` trains them")
     if "engine" in options:
         from ccglab_bridge.engines.choose import choose_engine
 
@@ -47,7 +42,7 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
 @click.option(
     "-o", "--output", "--out", required=True, type=PATH, metavar="MODEL", help="The folder to write."
 )
-@click.option("--method", default="lattice", show_default=True, type=click.Choice(list(PACKAGES)))
+@click.option("--method", default="lattice", show_default=True, type=click.Choice(list(LEARNERS)))
 @click.option("--vectors", type=PATH, help="morphogenlex: word2vec vectors, text or binary.")
 @click.option("--scheme", help="All but lattice: a tag scheme, by name or TOML file. [default: turkish]")
 @click.option(
@@ -61,6 +56,7 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
     "--passes", type=click.IntRange(1), help="morpheme, syllable: passes over the table. [default: 3]"
 )
 @click.option("--lexicon", type=PATH, help="morpheme, syllable: a grammar or model to start from.")
+@click.option("--vowels", metavar="LETTERS", help="syllable: the vowels. [default: those of Turkish]")
 def command(table: Path, output: Path, method: str, **given: Any) -> None:
     """Learn a model from a word table.
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 
 from ccglab_bridge.cli.console import STDIN, input_lines
-from ccglab_bridge.data.queries import list_items
+from ccglab_bridge.data.tables.word_lists import list_items
 
 logger = logging.getLogger(__name__)
 

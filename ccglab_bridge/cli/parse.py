@@ -12,12 +12,12 @@ from ccglab_bridge.ccg.failure import Failure, explain
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.cli.console import STDIN, echo_json, input_lines
+from ccglab_bridge.cli.grammar_options import switched, switches
 from ccglab_bridge.cli.options import PATH, grammar_file
-from ccglab_bridge.cli.switches import switched, switches
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import read_arguments, read_category, read_input
-from ccglab_bridge.views.derivations import latex_document
+from ccglab_bridge.views.latex import latex_document
 from ccglab_bridge.views.parses import parse_json, parse_latex, parse_text
 
 _DEFAULT_BEST = {"text": 3, "latex": 3, "json": 1000}

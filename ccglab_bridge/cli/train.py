@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from ccglab_bridge.cli.grammar_options import switched, switches
 from ccglab_bridge.cli.options import PATH, grammar_file
-from ccglab_bridge.cli.switches import switched, switches
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.errors import InputError

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
-from ccglab_bridge.data.rows import split_tags, tag_separator
 from ccglab_bridge.data.schemes import Scheme
+from ccglab_bridge.data.tags import Tags, tag_separator
 
 
 class Bundles:
@@ -19,7 +19,7 @@ class Bundles:
         for bundle in self.counts:
             if meaning := self._meaning(bundle):
                 self._spelled.setdefault(meaning, bundle)
-                self._seen[meaning[0]].append((meaning[1], split_tags(bundle)))
+                self._seen[meaning[0]].append((meaning[1], Tags(bundle).parts))
         self._separator = tag_separator(self.counts)
 
     def tags(self, category: str, functions: Iterable[str]) -> str:

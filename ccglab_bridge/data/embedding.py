@@ -9,8 +9,8 @@ from typing import Any
 
 from ccglab_bridge import progress
 from ccglab_bridge.data.corpus import Cleaner, cleaned_blocks
-from ccglab_bridge.data.streams import expand_folders, text_blocks
-from ccglab_bridge.data.vectors import Vectors, write_vectors
+from ccglab_bridge.data.corpus.streams import expand_folders, text_blocks
+from ccglab_bridge.data.corpus.vectors import Vectors, write_vectors
 from ccglab_bridge.errors import BridgeError, InputError
 from ccglab_bridge.files import refuse_overwrite, replacing
 

@@ -1,30 +1,39 @@
 """The supervision that every learner takes."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
-# The first that a bundle has separates its tags, so `N;IN+ESS` has two and `Noun+Pl` has two.
-_SEPARATORS = ";|, +"
+from ccglab_bridge.data.tags import Tags
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Row:
-    """One word with its analysis. Text is NFC."""
+    """One word with its analysis. Text is NFC.
+
+    Args:
+        lemma: The word's dictionary form.
+        tags: As the table spells them: `N;PL;DAT`, `pos=N,case=DAT,num=PL` or `NOUN|Case=Dat|Number=Plur`.
+        form: The word as written.
+        segments: Its morphs, if they are known.
+        line: Where a file has it, for messages.
+    """
 
     lemma: str
-    tags: str
-    """As the table spells them: `N;PL;DAT`, `pos=N,case=DAT,num=PL` or `NOUN|Case=Dat|Number=Plur`."""
+    tags: Tags
     form: str
-    segments: tuple[str, ...] | None = None
-    line: int | None = field(default=None, compare=False)
+    segments: tuple[str, ...] | None
+    line: int | None = field(compare=False)
 
-
-def split_tags(tags: str) -> tuple[str, ...]:
-    """The single tags of a bundle, in the order written."""
-    separator = next(filter(tags.__contains__, _SEPARATORS), ";")
-    return tuple(tag for part in tags.split(separator) if (tag := part.strip()))
-
-
-def tag_separator(bundles: Collection[str]) -> str:
-    """The mark that a table puts between its tags."""
-    return next((mark for mark in _SEPARATORS if any(mark in bundle for bundle in bundles)), ";")
+    def __init__(
+        self,
+        lemma: str,
+        tags: str,
+        form: str,
+        segments: tuple[str, ...] | None = None,
+        line: int | None = None,
+    ) -> None:
+        assign = object.__setattr__
+        assign(self, "lemma", lemma)
+        assign(self, "tags", Tags(tags))
+        assign(self, "form", form)
+        assign(self, "segments", segments)
+        assign(self, "line", line)

@@ -9,8 +9,9 @@ from typing import Any
 
 from ccglab_bridge.ccg.names import literal, symbol
 from ccglab_bridge.ccg.terms import Const, Term, constants, wrap
-from ccglab_bridge.data.casing import tidy
-from ccglab_bridge.data.rows import Row, split_tags
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text, shipped
 
@@ -31,7 +32,7 @@ def functions_of(lf: Term) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class RootedWord:
     """A row as MorphoGenLex takes it: the root is known, the other boundaries are not."""
 
     form: str
@@ -88,11 +89,11 @@ class WordClass:
             if (stem := pattern.sub(replacement, root)) not in ("", root):
                 yield stem
 
-    def bare_word(self, form: str, lemma: str) -> Word | None:
+    def bare_word(self, form: str, lemma: str) -> RootedWord | None:
         """`form` with its root found and no functions yet; `None` if it does not start with that root."""
         root = self.root(lemma)
         stem = next(filter(form.startswith, self.stems(root)), None)
-        return None if stem is None else Word(form, lemma, root, stem, self.category)
+        return None if stem is None else RootedWord(form, lemma, root, stem, self.category)
 
 
 _Match = tuple[WordClass, list[Function]] | str
@@ -106,7 +107,7 @@ class Scheme:
     _matches: dict[str, _Match] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def _match(self, tags: str) -> _Match:
-        written = split_tags(tags)
+        written = Tags(tags).parts
         present = {spelling for tag in written for spelling in _spellings(tag)}
         found = next((each for each in self.classes if _holds(each.when, present)), None)
         if found is None:
@@ -130,7 +131,7 @@ class Scheme:
             return found, tuple(dict.fromkeys(each.name for each in reversed(fired)))[::-1]
         return found, tuple(dict.fromkeys(each.name for each in fired if each.form.search(form)))
 
-    def word(self, row: Row) -> Word | str:
+    def word(self, row: Row) -> RootedWord | str:
         """The word of a row in normal spelling, or the reason why it has none."""
         meaning = self.functions(row.tags, row.form)
         if isinstance(meaning, str):
@@ -144,7 +145,7 @@ class Scheme:
             return "does not start with its root"
         if len(row.form) - len(bare.stem) < len(functions):
             return "fewer letters than functions"
-        return Word(row.form, row.lemma, bare.root, bare.stem, found.category, functions, row.tags)
+        return RootedWord(row.form, row.lemma, bare.root, bare.stem, found.category, functions, row.tags)
 
 
 class _Table:

@@ -7,7 +7,12 @@ from ccglab_bridge.errors import InputError
 
 
 def choose_engine(name: str = "auto", home: str | Path | None = None) -> Engine:
-    """`auto` is CCGlab if it and SBCL are found, else Python. `ccglab` never falls back."""
+    """An engine to train, rank and parse with.
+
+    Args:
+        name: `python`, `ccglab`, which never falls back, or `auto`: CCGlab if it and SBCL are found.
+        home: CCGlab's folder; by default `CCGLAB_HOME`.
+    """
     if name not in ("auto", "ccglab", "python"):
         raise InputError(f"unknown engine {name!r}; choose auto, ccglab or python")
     if name != "python":

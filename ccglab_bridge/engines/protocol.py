@@ -12,11 +12,21 @@ from ccglab_bridge.errors import InputError
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """How to train. The trained grammar carries `scoring`."""
+    """How to train.
+
+    Args:
+        scoring: The estimator and rules, which the trained grammar then carries.
+        iterations: Passes for `ccglab` (default 5); most L-BFGS steps for `likelihood` (default 200).
+        alpha0: `ccglab`: the learning rate.
+        c: `ccglab`: the learning rate's decay.
+        beam: `ccglab`: keep only the best derivations.
+        beam_exponent: `ccglab`: keep this power of the number of derivations.
+        extrapolate: `ccglab` 7.3: extrapolate from four passes.
+        l2: `likelihood`: the penalty for moving a weight.
+    """
 
     scoring: Scoring = field(default_factory=lambda: Scoring("likelihood"))
     iterations: int | None = None
-    """Passes for `ccglab` (default 5); most L-BFGS steps for `likelihood` (default 200)."""
     alpha0: float = 0.1
     c: float = 0.1
     beam: bool = False

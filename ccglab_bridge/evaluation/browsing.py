@@ -8,10 +8,10 @@ from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.grammar import Entry, Item
 from ccglab_bridge.ccg.names import Name, fold
 from ccglab_bridge.ccg.terms import Lambda, constants
-from ccglab_bridge.data.casing import turkish_lower
+from ccglab_bridge.data.orthography import lower_cases
 
 
-def functions_of(item: Item) -> tuple[Name, ...]:
+def added_functions(item: Item) -> tuple[Name, ...]:
     """The constants that an affix (or any functor) adds, innermost first. A root has none."""
     if not isinstance(item.lf, Lambda) and not isinstance(item.category, Functor):
         return ()
@@ -41,7 +41,7 @@ def _fits(pattern: Category, category: Category) -> bool:
 
 def _patterns(texts: Iterable[str]) -> list[str]:
     """A capital I may be that of `ı`, and a bracket stands for itself."""
-    return [fold(each).replace("[", "[[]") for text in texts for each in (text, turkish_lower(text))]
+    return [fold(each).replace("[", "[[]") for text in texts for each in (text, *lower_cases(text))]
 
 
 def _spelled(patterns: Sequence[str], text: str) -> bool:
@@ -81,7 +81,7 @@ def allomorphs(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     """Under each function (`plu`, or `plu+loc` if fused), each form's heaviest entry, heaviest first."""
     groups: dict[tuple[Name, ...], dict[Name, Entry]] = {}
     for entry in heaviest_first(entries):
-        if functions := functions_of(entry):
+        if functions := added_functions(entry):
             groups.setdefault(functions, {}).setdefault(entry.form, entry)
     in_order = sorted(groups, key=lambda functions: (len(functions), [name.key for name in functions]))
     return {"+".join(map(str, functions)): list(groups[functions].values()) for functions in in_order}

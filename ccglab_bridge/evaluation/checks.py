@@ -8,7 +8,7 @@ from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
 from ccglab_bridge.ccg.grammar import Grammar, Item, Pair, UnaryRule
 from ccglab_bridge.ccg.matching import is_meta, is_variable, match
 from ccglab_bridge.ccg.names import Name, fold
-from ccglab_bridge.engines.reach import unreachable
+from ccglab_bridge.engines.supervision import unreachable
 from ccglab_bridge.evaluation.compare import sign
 
 
@@ -116,7 +116,12 @@ def unusable(grammar: Grammar) -> list[Finding]:
 
 
 def check(grammar: Grammar, pairs: Sequence[Pair] = ()) -> list[Finding]:
-    """Duplicate entries, entries that can never be used, and the pairs that no parse reaches."""
+    """Duplicate entries, entries that can never be used, and the pairs that no parse reaches.
+
+    Args:
+        grammar: The grammar to check.
+        pairs: Supervision that it should derive.
+    """
     lost = unreachable(grammar, pairs, grammar.scoring) if pairs else []
     return [
         *duplicates(grammar),

@@ -16,7 +16,7 @@ def sign(item: Item) -> Hashable:
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class EntryPair:
     a: Item
     b: Item
 
@@ -37,7 +37,7 @@ class Answers:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    matches: Sequence[Match]
+    matches: Sequence[EntryPair]
     """Largest weight difference first."""
     only_a: Sequence[Item]
     only_b: Sequence[Item]
@@ -87,7 +87,7 @@ def compare_grammars(a: Grammar, b: Grammar) -> Comparison:
     matches, only_a = [], []
     for item in sorted(a.items, key=lambda item: -item.weight):
         if partners := waiting.get(_content(item)):
-            matches.append(Match(item, partners.pop()))
+            matches.append(EntryPair(item, partners.pop()))
         else:
             only_a.append(item)
     only_b = sorted((item for items in waiting.values() for item in items), key=lambda item: -item.weight)

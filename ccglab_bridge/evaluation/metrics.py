@@ -2,17 +2,19 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from typing import TypeAlias, TypeVar
 
 from ccglab_bridge import progress
-from ccglab_bridge.data.rows import Row, split_tags
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.evaluation.ranks import TOP, Accuracy, percent
 from ccglab_bridge.learners.model import Analysis
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.normalized import Model
 
 logger = logging.getLogger(__name__)
 
@@ -21,34 +23,13 @@ TASKS = {
     "analysis": "analysis, lemma not given",
     "generation": "generation",
 }
-_BEST = 3
 
-Answer = TypeVar("Answer")
-Rank: TypeAlias = int | None
-"""The place of the right answer, from 1; 0 if all answers were wrong; None if there was no answer."""
-
-
-def percent(part: float, whole: float) -> float | None:
-    return 100 * part / whole if whole else None
+Result = TypeVar("Result")
+_Case: TypeAlias = tuple[Hashable, Sequence[Hashable]]
 
 
 @dataclass(frozen=True, slots=True)
-class Accuracy:
-    rows: int
-    top1: float | None
-    top3: float | None
-    unanswered: int
-
-    @classmethod
-    def of(cls, ranks: Sequence[Rank]) -> "Accuracy":
-        rows = len(ranks)
-        return cls(
-            rows, percent(ranks.count(1), rows), percent(sum(map(bool, ranks)), rows), ranks.count(None)
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class Overlap:
+class PrecisionRecall:
     """Precision, recall and their harmonic mean."""
 
     gold: int
@@ -57,7 +38,7 @@ class Overlap:
     f1: float | None
 
     @classmethod
-    def of(cls, right: int, predicted: int, gold: int) -> "Overlap":
+    def of(cls, right: int, predicted: int, gold: int) -> "PrecisionRecall":
         return cls(
             gold, percent(right, predicted), percent(right, gold), percent(2 * right, predicted + gold)
         )
@@ -67,9 +48,9 @@ class Overlap:
 class TaskScores:
     groups: dict[str, Accuracy]
     """For `all`, `seen_lemmas`, `unseen_lemmas`, `seen_forms` and `unseen_forms`."""
-    tags: dict[str, Overlap]
+    tags: dict[str, PrecisionRecall]
     """Each tag of the best analysis; empty for generation."""
-    boundaries: Overlap | None
+    boundaries: PrecisionRecall | None
     """The cuts of the best analysis, over rows with segments, unless the model was given them."""
 
 
@@ -84,9 +65,16 @@ class Evaluation:
 
 
 def evaluate(
-    model: SpelledModel, rows: Sequence[Row], tasks: Iterable[str] = TASKS, warn_if_seen: bool = True
+    model: Model, rows: Sequence[Row], tasks: Iterable[str] = TASKS, warn_if_seen: bool = True
 ) -> Evaluation:
-    """Score `model` on `rows`. Lemmas and forms match under the model's casing policy, tags in any order."""
+    """Score `model` on `rows`. Lemmas and forms match under the model's casing policy, tags in any order.
+
+    Args:
+        model: From `learn` or `load_model`.
+        rows: The right answers, as `read_table` gives them.
+        tasks: Any of `analysis_with_lemma`, `analysis` and `generation`.
+        warn_if_seen: Whether to log how many of the forms were in training.
+    """
     normal = [
         Row(row.lemma, model.table_tags(row.tags), row.form, row.segments)
         for row in model.spelling.normal_rows(rows)
@@ -107,10 +95,10 @@ def evaluate(
     return Evaluation(model.method, len(rows), seen, scores, refused)
 
 
-def boundary_overlap(pairs: Iterable[tuple[Sequence[str], Sequence[str]]]) -> Overlap:
+def boundary_scores(pairs: Iterable[tuple[Sequence[str], Sequence[str]]]) -> PrecisionRecall:
     """The word-internal cuts of (predicted, gold) segmentations, pooled over words."""
     cuts = [(_cuts(predicted), _cuts(gold)) for predicted, gold in pairs]
-    return Overlap.of(
+    return PrecisionRecall.of(
         sum(len(predicted & gold) for predicted, gold in cuts),
         sum(len(predicted) for predicted, _ in cuts),
         sum(len(gold) for _, gold in cuts),
@@ -124,18 +112,12 @@ def _cuts(segments: Sequence[str]) -> set[int]:
 
 @cache
 def _tag_set(tags: str) -> frozenset[str]:
-    return frozenset(split_tags(tags))
+    return frozenset(Tags(tags).parts)
 
 
-def _rank(verdicts: Sequence[bool]) -> Rank:
-    if not verdicts:
-        return None
-    return verdicts.index(True) + 1 if True in verdicts else 0
-
-
-def _ask(task: str, question: Callable[[Row], list[Answer]], rows: Sequence[Row]) -> list[list[Answer]]:
+def _ask(task: str, question: Callable[[Row], list[Result]], rows: Sequence[Row]) -> list[list[Result]]:
     """Each row's answers. A row that the model refuses is a miss; refusing them all is an error."""
-    answers: dict[Row, list[Answer]] = {}
+    answers: dict[Row, list[Result]] = {}
     refusals = []
     distinct = list(dict.fromkeys(rows))
     with progress.task(TASKS[task].capitalize(), len(distinct)) as advance:
@@ -150,44 +132,45 @@ def _ask(task: str, question: Callable[[Row], list[Answer]], rows: Sequence[Row]
     return [answers.get(row, []) for row in rows]
 
 
-def _analysis(model: SpelledModel, rows: Sequence[Row], task: str) -> TaskScores:
-    with_lemma, with_segments = task == "analysis_with_lemma", model.method == "morpheme"
+def _analysis(model: Model, rows: Sequence[Row], task: str) -> TaskScores:
+    with_lemma, with_segments = task == "analysis_with_lemma", model.needs_segments
 
     def analyze(row: Row) -> list[Analysis]:
         lemma, segments = row.lemma if with_lemma else None, row.segments if with_segments else None
-        return model.learned.analyze(row.form, lemma, segments, _BEST)
+        return model.analyze(row.form, lemma, segments, TOP)
 
     answered = list(zip(rows, _ask(task, analyze, rows), strict=True))
-    ranks = [
-        _rank([each.lemma == row.lemma and _tag_set(each.tags) == _tag_set(row.tags) for each in analyses])
+    normal = model.spelling.normal
+    cases = [
+        ((row.lemma, _tag_set(row.tags)), [(normal(each.lemma), _tag_set(each.tags)) for each in analyses])
         for row, analyses in answered
     ]
     cut = [(found[0].segments if found else (), row.segments) for row, found in answered if row.segments]
-    boundaries = boundary_overlap(cut) if cut and not with_segments else None
-    return TaskScores(_groups(model, rows, ranks), _tag_overlaps(answered), boundaries)
+    boundaries = boundary_scores(cut) if cut and not with_segments else None
+    return TaskScores(_groups(model, rows, cases), _tag_scores(answered), boundaries)
 
 
-def _generation(model: SpelledModel, rows: Sequence[Row], task: str) -> TaskScores:
-    answers = _ask(task, lambda row: model.generate(row.lemma, row.tags, _BEST), rows)
-    ranks = [
-        _rank([model.spelling.normal(each.form) == row.form for each in forms])
+def _generation(model: Model, rows: Sequence[Row], task: str) -> TaskScores:
+    answers = _ask(task, lambda row: model.generate(row.lemma, row.tags, TOP), rows)
+    cases = [
+        (row.form, [model.spelling.normal(each.form) for each in forms])
         for row, forms in zip(rows, answers, strict=True)
     ]
-    return TaskScores(_groups(model, rows, ranks), {}, None)
+    return TaskScores(_groups(model, rows, cases), {}, None)
 
 
-def _groups(model: SpelledModel, rows: Sequence[Row], ranks: Sequence[Rank]) -> dict[str, Accuracy]:
-    groups: dict[str, list[Rank]] = {
+def _groups(model: Model, rows: Sequence[Row], cases: Sequence[_Case]) -> dict[str, Accuracy]:
+    groups: dict[str, list[_Case]] = {
         name: [] for name in ("all", "seen_lemmas", "unseen_lemmas", "seen_forms", "unseen_forms")
     }
-    for row, rank in zip(rows, ranks, strict=True):
-        groups["all"].append(rank)
-        groups["seen_lemmas" if row.lemma in model.spelling.lemmas else "unseen_lemmas"].append(rank)
-        groups["seen_forms" if row.form in model.forms else "unseen_forms"].append(rank)
+    for row, case in zip(rows, cases, strict=True):
+        groups["all"].append(case)
+        groups["seen_lemmas" if row.lemma in model.spelling.lemmas else "unseen_lemmas"].append(case)
+        groups["seen_forms" if row.form in model.forms else "unseen_forms"].append(case)
     return {name: Accuracy.of(group) for name, group in groups.items()}
 
 
-def _tag_overlaps(answered: Iterable[tuple[Row, Sequence[Analysis]]]) -> dict[str, Overlap]:
+def _tag_scores(answered: Iterable[tuple[Row, Sequence[Analysis]]]) -> dict[str, PrecisionRecall]:
     right: Counter[str] = Counter()
     predicted: Counter[str] = Counter()
     gold: Counter[str] = Counter()
@@ -196,4 +179,6 @@ def _tag_overlaps(answered: Iterable[tuple[Row, Sequence[Analysis]]]) -> dict[st
         right.update(wanted & found)
         predicted.update(found)
         gold.update(wanted)
-    return {tag: Overlap.of(right[tag], predicted[tag], gold[tag]) for tag in sorted(gold | predicted)}
+    return {
+        tag: PrecisionRecall.of(right[tag], predicted[tag], gold[tag]) for tag in sorted(gold | predicted)
+    }

@@ -7,13 +7,20 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ccglab_bridge import __version__
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.files import cache_folder, locked, read_text, refuse_overwrite, replacing, write_text
+from ccglab_bridge.files import (
+    cache_folder,
+    code_checksum,
+    locked,
+    read_text,
+    refuse_overwrite,
+    replacing,
+    write_text,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -88,12 +95,6 @@ def read_results(folder: str | Path) -> Json:
     return read_json(folder / RESULTS)
 
 
-@cache
-def _code_checksum() -> str:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-
-
 def _link_or_copy(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -141,7 +142,7 @@ class Run:
         recipe = {
             "stage": name,
             "version": __version__,
-            "code": None if cached else _code_checksum(),
+            "code": None if cached else code_checksum(),
             "settings": json.loads(json.dumps(settings or {})),
             "inputs": [[path.name, self._checksum(path)] for path in inputs],
         }

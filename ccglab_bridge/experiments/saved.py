@@ -15,7 +15,7 @@ from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.experiments.runs import RESULTS, Json, is_run, read_json_lines, read_results
 from ccglab_bridge.files import read_text
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import is_model, load_model
 
 _TRAINED = "grammar.ccg"
@@ -56,7 +56,7 @@ class Saved:
         return self.path / name if self.kind == "run" and (self.path / name).exists() else None
 
     @cached_property
-    def model(self) -> SpelledModel | None:
+    def model(self) -> Model | None:
         source = self.source if self.kind == "model" else self._part(_MODEL)
         return load_model(source) if source else None
 

@@ -18,7 +18,7 @@ from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.formats.ccglab_files import SUPERVISION_SUFFIXES, read_pairs
 from ccglab_bridge.formats.notation import read_lf
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.normalized import Model
 
 logger = logging.getLogger(__name__)
 
@@ -43,8 +43,8 @@ def _best_lf(side: Saved, words: Sequence[Name]) -> Term | None:
     return meanings[0].lf if meanings else None
 
 
-def _best_tags(model: SpelledModel, row: Row) -> str | None:
-    segments = row.segments if model.method == "morpheme" else None
+def _best_tags(model: Model, row: Row) -> str | None:
+    segments = row.segments if model.needs_segments else None
     analyses = model.analyze(row.form, row.lemma, segments, best=1)
     return analyses[0].tags if analyses else None
 
@@ -57,7 +57,7 @@ def _on_supervision(a: Saved, b: Saved, pairs: Sequence[Pair]) -> list[Answers]:
     return _each(pairs, answer)
 
 
-def _on_table(a: SpelledModel, b: SpelledModel, rows: Sequence[Row]) -> list[Answers]:
+def _on_table(a: Model, b: Model, rows: Sequence[Row]) -> list[Answers]:
     def answer(row: Row) -> Answers:
         from_b = _best_tags(b, row)
         return Answers(row.form, a.table_tags(row.tags), _best_tags(a, row), from_b and a.table_tags(from_b))
@@ -84,7 +84,9 @@ def _on_the_runs_words(run: Saved, other: Saved) -> list[Answers]:
     """The run is side A. A model names functions its own way, so its tags are read as the run reads them."""
     model = other.model
     known = {each.tags: each.functions for each in (*run.train_words, *run.test_words)} if model else {}
-    functions = {model.table_tags(tags): names for tags, names in known.items()} if model else {}
+    functions: dict[str, tuple[str, ...]] = (
+        {model.table_tags(tags): names for tags, names in known.items()} if model else {}
+    )
 
     def others(record: WordRecord, gold: Term) -> Term | str | None:
         if model is None:
@@ -118,9 +120,14 @@ def _answers(a: Saved, b: Saved, test: str | Path | None) -> list[Answers]:
     return _on_the_runs_words(a, b)
 
 
-def compare(a: Saved, b: Saved, test: str | Path | None = None) -> Comparison:
-    """`test` is a supervision file to parse, or a word table for two models to analyse.
+def compare(a: Saved | str | Path, b: Saved | str | Path, test: str | Path | None = None) -> Comparison:
+    """How two grammars, models or runs differ, in their entries and in their answers.
 
-    Without it, the test words are those of either run, or those that two runs share.
+    Args:
+        a: A grammar file, or a model or run folder.
+        b: Another, of any kind.
+        test: A supervision file to parse, or a word table for two models to analyse. Without it, the
+            test words are those of either run, or those that two runs share.
     """
-    return replace(compare_grammars(a.grammar, b.grammar), answers=_answers(a, b, test))
+    first, second = (side if isinstance(side, Saved) else Saved(side) for side in (a, b))
+    return replace(compare_grammars(first.grammar, second.grammar), answers=_answers(first, second, test))

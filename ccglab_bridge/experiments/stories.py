@@ -8,9 +8,9 @@ from ccglab_bridge.ccg.derivations import Derivation, Parse
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import constants
-from ccglab_bridge.data.casing import TURKISH
+from ccglab_bridge.data.orthography import TURKISH
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.evaluation.browsing import functions_of, heaviest_first
+from ccglab_bridge.evaluation.browsing import added_functions, heaviest_first
 from ccglab_bridge.evaluation.influence import Influence, by_word, ccglab_influences, word_of
 from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.experiments.saved import Saved
@@ -61,7 +61,7 @@ def _story(run: Saved, record: WordRecord, tested: bool) -> WordStory:
     elif not tested:
         own = set(constants(lf))
         entries = [entry for entry in entries if own.issuperset(constants(entry.lf))]
-    in_order = sorted(heaviest_first(entries), key=lambda entry: bool(functions_of(entry)))
+    in_order = sorted(heaviest_first(entries), key=lambda entry: bool(added_functions(entry)))
     return WordStory(record, tested, in_order, parses)
 
 

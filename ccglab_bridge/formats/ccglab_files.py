@@ -21,6 +21,11 @@ def suffix_of(path: str | Path, suffixes: Sequence[str]) -> str:
 
 
 def read_grammar(path: str | Path) -> Grammar:
+    """A CCGlab grammar, with its weights and scoring.
+
+    Args:
+        path: A `.ccg`, `.ded`, `.ind` or `.ccg.lisp` file.
+    """
     is_source = suffix_of(path, GRAMMAR_SUFFIXES) == ".ccg"
     return (source.grammar_from_source if is_source else compiled.grammar_from_compiled)(
         read_text(path), path
@@ -28,22 +33,44 @@ def read_grammar(path: str | Path) -> Grammar:
 
 
 def write_grammar(grammar: Grammar, path: str | Path) -> None:
+    """Write a grammar atomically.
+
+    Args:
+        grammar: With the weights and scoring to keep.
+        path: Its suffix chooses the format: `.ccg`, `.ded`, `.ind` or `.ccg.lisp`.
+    """
     is_source = suffix_of(path, GRAMMAR_SUFFIXES) == ".ccg"
     write_text(path, (source.grammar_source if is_source else compiled.compiled_grammar_text)(grammar))
 
 
 def read_pairs(path: str | Path) -> list[Pair]:
+    """Supervision: inputs with their logical forms.
+
+    Args:
+        path: A `.supervision` or `.sup` file.
+    """
     is_source = suffix_of(path, SUPERVISION_SUFFIXES) == ".supervision"
     return (source.pairs_from_source if is_source else compiled.pairs_from_compiled)(read_text(path), path)
 
 
 def write_pairs(pairs: Sequence[Pair], path: str | Path) -> None:
+    """Write supervision atomically.
+
+    Args:
+        pairs: Inputs with their logical forms.
+        path: Its suffix chooses the format: `.supervision` or `.sup`.
+    """
     is_source = suffix_of(path, SUPERVISION_SUFFIXES) == ".supervision"
     write_text(path, (source.pairs_source if is_source else compiled.compiled_pairs_text)(pairs))
 
 
 def convert(input_path: str | Path, output_path: str | Path) -> None:
-    """Write a grammar, or supervision, in another of its formats."""
+    """Write a grammar, or supervision, in another of its formats.
+
+    Args:
+        input_path: The file to read.
+        output_path: The file to write; its suffix chooses the format.
+    """
     refuse_overwrite(output_path, [input_path])
     if suffix_of(input_path, GRAMMAR_SUFFIXES + SUPERVISION_SUFFIXES) in GRAMMAR_SUFFIXES:
         write_grammar(read_grammar(input_path), output_path)

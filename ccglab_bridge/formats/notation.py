@@ -176,10 +176,20 @@ def _read_whole(text: str, read: Callable[[Reader], T]) -> T:
 
 
 def read_category(text: str) -> Category:
+    """A category in CCGlab's notation.
+
+    Args:
+        text: Such as `S/NP[num=sg]`.
+    """
     return _read_whole(text, Reader.category)
 
 
 def read_lf(text: str) -> Term:
+    """A logical form in CCGlab's notation.
+
+    Args:
+        text: Such as `!see !ada !cats`.
+    """
     return _read_whole(text, Reader.lf)
 
 
@@ -189,7 +199,11 @@ def _words(text: str) -> Iterator[Name]:
 
 
 def read_words(text: str) -> tuple[Name, ...]:
-    """An input: white space parts words, and a double-quoted stretch is one word."""
+    """An input for `Parser.parse`.
+
+    Args:
+        text: White space parts words, and a double-quoted stretch is one word.
+    """
     return tuple(_words(text))
 
 
@@ -255,7 +269,12 @@ def _constant_text(name: Name) -> str:
 
 
 def lf_text(term: Term, scope: tuple[Name, ...] = ()) -> str:
-    """`term` as a `.ccg` file has it: `\\x.!loc (!plu x)`."""
+    """A logical form as a `.ccg` file has it: `\\x.!loc (!plu x)`.
+
+    Args:
+        term: The logical form.
+        scope: The names of the variables that are bound around it, if it is part of another.
+    """
 
     def operand(part: Term, compound: type | tuple[type, ...]) -> str:
         return f"({lf_text(part, scope)})" if isinstance(part, compound) else lf_text(part, scope)

@@ -12,6 +12,8 @@ from ccglab_bridge.ccg.terms import Term
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """One reading of a word: its lemma, morphs, tags, logical form, and probability among the readings."""
+
     lemma: str
     segments: tuple[str, ...]
     tags: str
@@ -22,14 +24,26 @@ class Analysis:
 
 @dataclass(frozen=True, slots=True)
 class Generation:
+    """One form for a lemma and tags, with its probability among the forms."""
+
     form: str
     probability: float
 
 
-class Model(Protocol):
+class LearnedModel(Protocol):
+    """A learner's own model. It sees normal spelling only; `normalized.Model` is what users hold."""
+
     @property
     def method(self) -> str:
         """`lattice`, `morphogenlex`, `morpheme` or `syllable`."""
+
+    @property
+    def needs_lemma(self) -> bool:
+        """Whether `analyze` refuses a word without its lemma."""
+
+    @property
+    def needs_segments(self) -> bool:
+        """Whether `analyze` refuses a word without its segments."""
 
     @property
     def grammar(self) -> Grammar:
@@ -40,11 +54,17 @@ class Model(Protocol):
     ) -> list[Analysis]:
         """Best first; empty if there is none. Raises `InputError` without something the model needs."""
 
+    def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
+        """Why `analyze` finds nothing."""
+
     def derive(self, analysis: Analysis) -> Derivation | None:
         """The best derivation of an analysis that this model gave."""
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         """Best first; empty if there is none."""
+
+    def explain_form(self, lemma: str, tags: str) -> str:
+        """Why `generate` finds nothing, though the table had each of the tags."""
 
     def save(self, folder: Path) -> None:
         """Write the model's own files into an empty folder; `store.save_model` adds the manifest."""

@@ -1,151 +1,34 @@
-"""Models as folders of plain files, under a versioned manifest."""
+"""Saving models, and opening them by folder or by name."""
 
-import json
-import shutil
-import tempfile
-import zlib
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from ccglab_bridge import __version__
-from ccglab_bridge.data.casing import Spelling
-from ccglab_bridge.errors import InputError
-from ccglab_bridge.files import read_text, write_text
-from ccglab_bridge.learners.learn import PACKAGES
-from ccglab_bridge.learners.model import Model
-from ccglab_bridge.learners.spelled import SpelledModel
-
-FORMAT = 1
-MANIFEST = "model.json"
-READY_MODEL = "turkish"
-_KIND = "ccglab-bridge model"
-_TABLE = "table.json"
-_AGAIN = "learn the model again"
+from ccglab_bridge.data.ready_tables import READY_TABLES
+from ccglab_bridge.learners.model_folder import MANIFEST, read_model, write_model
+from ccglab_bridge.learners.normalized import Model
+from ccglab_bridge.learners.pretrained import ready_model
 
 
 def is_model(source: str | Path) -> bool:
     """Whether `load_model` is the reader for this folder or name."""
-    return (Path(source) / MANIFEST).is_file() or _names_ready_model(source)
-
-
-def check_destination(folder: str | Path) -> None:
-    """Raise `InputError` unless `folder` is new, empty, or a model with nothing else in it."""
-    target = Path(folder)
-    if not target.exists():
-        return
-    if not target.is_dir():
-        raise InputError("is a file; a model is a folder, so choose another name", folder)
-    if target.samefile(Path.cwd()):
-        raise InputError("is the current folder, which a model would replace; choose another folder", folder)
-    present = set(_files(target))
-    if not present:
-        return
-    try:
-        ours = {MANIFEST, *_read_manifest(target)["files"]}
-    except InputError:
-        raise InputError(
-            "exists and is not a model that can be replaced; choose another folder", folder
-        ) from None
-    if others := sorted(present - ours):
-        raise InputError(
-            f"holds {others[0]}, which is no part of the model; move it or choose another folder", folder
-        )
+    return (Path(source) / MANIFEST).is_file() or source in READY_TABLES
 
 
 def save_model(model: Model, folder: str | Path) -> None:
-    """Write a model folder. An earlier model there stays whole until the new one is."""
-    spelled = model if isinstance(model, SpelledModel) else SpelledModel(model)
-    check_destination(folder)
-    try:
-        _replace(spelled, Path(folder).resolve())
-    except OSError as error:
-        error.filename = str(folder)
-        raise
+    """Write a model as a folder of plain files. An earlier model there stays whole until the new one is.
+
+    Args:
+        model: From `learn` or `load_model`.
+        folder: New, empty, or a model with nothing else in it.
+    """
+    write_model(model, folder)
 
 
-def _replace(model: SpelledModel, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".partial-{target.name}-", dir=target.parent) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        new.mkdir()
-        _write(model, new)
-        try:
-            if target.exists():
-                target.rename(old)
-            new.rename(target)
-        finally:
-            if old.exists() and not target.exists():
-                shutil.move(old, target)
+def load_model(source: str | Path) -> Model:
+    """A saved model, of this release or an earlier one.
 
-
-def load_model(source: str | Path) -> SpelledModel:
-    """The model in a folder, or the ready model `turkish`."""
-    if _names_ready_model(source):
-        from ccglab_bridge.learners.ready import turkish_model
-
-        return turkish_model()
-    folder = Path(source)
-    manifest = _read_manifest(folder)
-    for name, checksum in manifest["files"].items():
-        if not (folder / name).is_file():
-            raise InputError(f"the model is damaged: {name} is missing; {_AGAIN}", folder)
-        if _checksum(folder / name) != checksum:
-            reason = f"the model is damaged: {name} has changed since it was saved; restore it, or {_AGAIN}"
-            raise InputError(reason, folder)
-    try:
-        table = json.loads(read_text(folder / _TABLE))
-        learned = import_module(f"{PACKAGES[manifest['method']]}.model").load(folder)
-        spelling = Spelling.from_json(table["spelling"])
-        return SpelledModel(learned, spelling, frozenset(table["forms"]), tuple(table["tags"]))
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"the model is damaged ({error!r}); {_AGAIN}", folder) from None
-
-
-def _names_ready_model(source: str | Path) -> bool:
-    return source == READY_MODEL and not Path(READY_MODEL, MANIFEST).exists()
-
-
-def _files(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
-
-
-def _checksum(path: Path) -> int:
-    """CRC-32, blind to the line endings that version control may give a text file."""
-    data = path.read_bytes()
-    return zlib.crc32(data.replace(b"\r\n", b"\n") if path.suffix in (".json", ".ccg") else data)
-
-
-def _write(model: SpelledModel, folder: Path) -> None:
-    model.save(folder)
-    table = {"spelling": model.spelling.to_json(), "tags": model.bundles, "forms": sorted(model.forms)}
-    write_text(folder / _TABLE, json.dumps(table, ensure_ascii=False) + "\n")
-    manifest = {
-        "kind": _KIND,
-        "format": FORMAT,
-        "method": model.method,
-        "written_by": __version__,
-        "files": {name: _checksum(folder / name) for name in _files(folder)},
-    }
-    write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
-
-
-def _read_manifest(folder: Path) -> dict[str, Any]:
-    if not folder.exists():
-        raise InputError(f"no such model; name a folder that `learn` wrote, or {READY_MODEL}", folder)
-    if not (folder / MANIFEST).is_file():
-        raise InputError(f"not a model: a model is a folder with a {MANIFEST}, as `learn` writes it", folder)
-    path = folder / MANIFEST
-    try:
-        manifest = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise InputError(f"the model is damaged: {error.msg}; {_AGAIN}", path, error.lineno) from None
-    match manifest:
-        case {"kind": str(kind), "format": int(version)} if kind == _KIND and version > FORMAT:
-            reason = f"the model has format {version} and this release reads {FORMAT}; upgrade ccglab-bridge"
-            raise InputError(reason, folder)
-        case {"kind": str(kind), "format": int(), "method": str(method), "files": dict()} if (
-            kind == _KIND and method in PACKAGES
-        ):
-            return dict(manifest)
-    raise InputError("not the manifest of a ccglab-bridge model", path)
+    Args:
+        source: A folder that `save_model` wrote, or the name of a ready model, such as `turkish`.
+    """
+    if source in READY_TABLES and not Path(source, MANIFEST).exists():
+        return ready_model(str(source))
+    return read_model(Path(source))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.model import Analysis
-from ccglab_bridge.learners.spelled import SpelledModel
-from ccglab_bridge.views.abridging import abridged_derivation
+from ccglab_bridge.learners.normalized import Model
+from ccglab_bridge.views.abbreviate import abridged_derivation
 from ccglab_bridge.views.derivations import derivation_latex, derivation_text
 from ccglab_bridge.views.latex import latex_escape
 from ccglab_bridge.views.terminal import printable
 
 
 def analyses_json(
-    model: SpelledModel, word: str, analyses: Sequence[Analysis], reason: str | None = None
+    model: Model, word: str, analyses: Sequence[Analysis], reason: str | None = None
 ) -> dict[str, object]:
     shown = [
         {
@@ -29,7 +29,7 @@ def analyses_json(
 
 
 def analyses_text(
-    model: SpelledModel,
+    model: Model,
     word: str,
     analyses: Sequence[Analysis],
     reason: str | None = None,
@@ -46,9 +46,7 @@ def analyses_text(
     return "\n".join(lines)
 
 
-def analyses_latex(
-    model: SpelledModel, word: str, analyses: Sequence[Analysis], reason: str | None = None
-) -> str:
+def analyses_latex(model: Model, word: str, analyses: Sequence[Analysis], reason: str | None = None) -> str:
     """Each analysis with its derivation."""
     parts = [] if analyses else [latex_escape(f"{word}: no analysis: {reason}")]
     for rank, each in enumerate(analyses, 1):
@@ -58,6 +56,6 @@ def analyses_latex(
     return "\n\n".join(parts)
 
 
-def _summary(model: SpelledModel, analysis: Analysis) -> str:
+def _summary(model: Model, analysis: Analysis) -> str:
     lemma = analysis.lemma if model.knows(analysis.lemma) else f"{analysis.lemma} (new lemma)"
     return f"{'-'.join(analysis.segments)}  {lemma}  {analysis.tags}  p={analysis.probability:.3f}"

@@ -8,18 +8,8 @@ from html import escape
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.formats.notation import lf_text
-from ccglab_bridge.views.latex import category_math, fitted, latex_document, latex_escape, lf_math
+from ccglab_bridge.views.latex import category_math, fitted, latex_escape, lf_math
 from ccglab_bridge.views.terminal import longest_word, pad, printable, text_width, wrapped
-
-__all__ = [
-    "DERIVATION_CSS",
-    "derivation_html",
-    "derivation_json",
-    "derivation_latex",
-    "derivation_text",
-    "latex_document",
-    "latex_escape",
-]
 
 _GAP = 2
 _NARROWEST_WRAP = 22

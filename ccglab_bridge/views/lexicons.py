@@ -9,7 +9,7 @@ from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.evaluation.browsing import allomorphs, is_root
 from ccglab_bridge.evaluation.compare import sign
 from ccglab_bridge.experiments.saved import Saved
-from ccglab_bridge.views.abridging import abridged, abridged_item
+from ccglab_bridge.views.abbreviate import abridged, abridged_item
 from ccglab_bridge.views.blocks import Block, counted, left_out
 from ccglab_bridge.views.tables import Cell, Table
 

@@ -5,7 +5,8 @@ from ccglab_bridge.ccg.derivations import Meaning, Parse
 from ccglab_bridge.ccg.failure import Failure
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.views.blocks import counted
-from ccglab_bridge.views.derivations import derivation_json, derivation_latex, derivation_text, latex_escape
+from ccglab_bridge.views.derivations import derivation_json, derivation_latex, derivation_text
+from ccglab_bridge.views.latex import latex_escape
 from ccglab_bridge.views.terminal import paragraph
 
 _CATEGORIES_SHOWN = 4

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from ccglab_bridge.ccg import ranking
+from ccglab_bridge.ccg.chart import ranking
 from ccglab_bridge.ccg.failure import explain
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.ccg.parser import Parser

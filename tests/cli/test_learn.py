@@ -124,7 +124,7 @@ def test_unquoted_tags_stay_whole_under_a_header(run, models, listed):
 def test_generate_keeps_a_line_for_each_miss(run, models):
     result = run("generate", models / "morpheme", stdin="masa\tN;PL;NOM\nev\nev\tN;DUAL\n")
     assert result.stdout.splitlines() == ["masa\tN;PL;NOM\t", "ev\t\t", "ev\tN;DUAL\t"]
-    assert all(reason in result.stderr for reason in ("no lemma 'masa'", "<stdin>:2", "no tag DUAL"))
+    assert all(reason in result.stderr for reason in ("no root for 'masa'", "<stdin>:2", "no tag DUAL"))
     assert result.exit_code == 1
 
 
@@ -161,7 +161,7 @@ def test_an_argument_that_is_not_utf8_is_refused(models, asked):
 def test_syllables_are_not_sought_in_another_script(run, tmp_path):
     (tmp_path / "ru.tsv").write_text("стол\tстол\tN;SG\nстол\tстолы\tN;PL\n", encoding="utf-8")
     result = run("learn", tmp_path / "ru.tsv", "-o", tmp_path / "model", "--method", "syllable")
-    assert (result.exit_code, "Turkish vowels" in result.stderr) == (1, True)
+    assert (result.exit_code, "--vowels" in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("mark", [" ", "+"])

@@ -6,12 +6,10 @@ import tracemalloc
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from ccglab_bridge.data import streams
-from ccglab_bridge.data.casing import turkish_lower
-from ccglab_bridge.data.corpus import Cleaned, Cleaner, clean
+from ccglab_bridge.data.corpus import Cleaned, Cleaner, clean, streams
+from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.errors import InputError
 
 CLEANER = Cleaner()

@@ -5,10 +5,10 @@ import pytest
 from ccglab_bridge.data.bundles import Bundles
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import read_scheme
-from ccglab_bridge.data.selection import draw_test_words, select_words
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.learners.morphogenlex.selection import draw_test_words, select_words
 
 TURKISH = read_scheme()
 

@@ -2,8 +2,7 @@ import contextlib
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables import read_table, write_table

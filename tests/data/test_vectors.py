@@ -7,17 +7,16 @@ import unicodedata
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from ccglab_bridge.data import streams
-from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.data.corpus import streams
+from ccglab_bridge.data.corpus.vectors import Vectors, read_vectors, write_vectors
 from ccglab_bridge.data.embedding import Word2Vec, embed
-from ccglab_bridge.data.vectors import Vectors, read_vectors, write_vectors
+from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.errors import BridgeError, InputError
 
 TEXT = "2 2\nev 3 4\ngöl 0 -2e0\n"
-NORMAL = Spelling(dotless=True, drops_apostrophe="always").normal
+NORMAL = Normalizer(dotless=True, drops_apostrophe="always").normal
 
 
 def read(tmp_path, content, name="words.vec", **options):

@@ -9,7 +9,7 @@ from ccglab_bridge.ccg.grammar import Pair, Scoring
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.engine import PythonEngine, pair_derivatives
 from ccglab_bridge.engines.python.likelihood import Likelihood
-from ccglab_bridge.engines.reach import Supervision, unreachable
+from ccglab_bridge.engines.supervision import Supervision, unreachable
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.source import grammar_from_source, pairs_from_source
 from tests.random_grammars import list_derivations, random_case

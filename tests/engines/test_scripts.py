@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from ccglab_bridge.ccg.grammar import Scoring
-from ccglab_bridge.engines.reach import unreachable
+from ccglab_bridge.engines.supervision import unreachable
 from scripts import compare_engines
 
 

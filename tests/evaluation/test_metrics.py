@@ -2,9 +2,10 @@ import pytest
 
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.evaluation.metrics import Accuracy, Overlap, boundary_overlap, evaluate
+from ccglab_bridge.evaluation.metrics import PrecisionRecall, boundary_scores, evaluate
+from ccglab_bridge.evaluation.ranks import Accuracy
 from ccglab_bridge.learners.model import Analysis, Generation
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.normalized import Model
 
 TRAIN = [Row("göl", "N;PL", "göller"), Row("göl", "N;LOC", "gölde")]
 TEST = [
@@ -21,6 +22,7 @@ ANSWERS = {
 
 
 class Scripted:
+    needs_lemma = needs_segments = False
     method = "lattice"
 
     def analyze(self, word, lemma=None, segments=None, best=3):
@@ -35,20 +37,20 @@ class Scripted:
 
 
 def test_scores_worked_out_by_hand(caplog):
-    evaluation = evaluate(SpelledModel.of(Scripted(), TRAIN), TEST)
+    evaluation = evaluate(Model.of(Scripted(), TRAIN), TEST)
     analysis = evaluation.tasks["analysis_with_lemma"]
     assert analysis.groups["all"] == Accuracy(4, 25, 50, 1)
     assert analysis.groups["seen_lemmas"] == Accuracy(2, 50, 100, 0)
     assert analysis.groups["unseen_lemmas"] == Accuracy(2, 0, 0, 1)
     assert analysis.groups["seen_forms"] == Accuracy(1, 100, 100, 0)
-    assert analysis.tags["PL"] == Overlap(3, 100, pytest.approx(200 / 3), 80)
-    assert analysis.boundaries == Overlap(3, 100, pytest.approx(200 / 3), 80)
+    assert analysis.tags["PL"] == PrecisionRecall(3, 100, pytest.approx(200 / 3), 80)
+    assert analysis.boundaries == PrecisionRecall(3, 100, pytest.approx(200 / 3), 80)
     assert evaluation.tasks["generation"].groups["all"] == Accuracy(4, 50, 75, 0)
     assert evaluation.refused == {"analysis": "needs the lemma"}
     assert "1 of 4 test forms were seen" in caplog.text
 
 
 def test_a_wrong_boundary_costs_precision():
-    assert boundary_overlap([(["e", "v", "ler"], ["ev", "ler"])]) == Overlap(
+    assert boundary_scores([(["e", "v", "ler"], ["ev", "ler"])]) == PrecisionRecall(
         1, 50, 100, pytest.approx(200 / 3)
     )

@@ -4,8 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from ccglab_bridge.ccg.categories import Atom, atom
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Pair, Scoring

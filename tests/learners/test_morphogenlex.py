@@ -9,15 +9,15 @@ import pytest
 
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.data.corpus.vectors import Vectors, write_vectors
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import read_scheme
 from ccglab_bridge.data.tables import write_table
-from ccglab_bridge.data.vectors import Vectors, write_vectors
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.learn import learn
-from ccglab_bridge.learners.morphogenlex.choose import Chooser, chains_of
+from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import generate_lexicon, in_training_order, tokens
 from ccglab_bridge.learners.morphogenlex.segment import Segmenter, all_splits
 from ccglab_bridge.learners.store import load_model, save_model
@@ -98,7 +98,7 @@ def test_pairs_with_fewer_suffixes_train_first():
 def test_equation_6_1_takes_the_best_mean_among_the_candidates(candidates, chosen):
     word = SCHEME.word(Row("ev", "N;PL;LOC", "evlerde"))
     chains = chains_of((word, ("x", *each.split())) for each in ("ler de", "le", "rde", "a b c"))
-    chooser = Chooser(Segmenter(at_angles(ev=0, evle=30, evler=50, evlerde=60)), chains, candidates)
+    chooser = SplitSelector(Segmenter(at_angles(ev=0, evle=30, evler=50, evlerde=60)), chains, candidates)
     splits = chooser.splits(word)
     assert ["-".join(split.segments) for split in splits if split.kept] == [chosen]
     assert {split.segments: split.mean for split in splits}["ev", "le", "rde"] == pytest.approx(0.866025)

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ccglab_bridge.data import treebank
 from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.turkish import treebank
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.bayesian.model import BayesianModel
 from ccglab_bridge.learners.learn import learn

@@ -1,8 +1,7 @@
 import csv
 import io
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from ccglab_bridge.formats.notation import read_category, read_lf
 from ccglab_bridge.views.tables import Table, table_csv, table_html, table_latex, table_text

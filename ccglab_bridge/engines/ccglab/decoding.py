@@ -8,7 +8,7 @@ import numpy as np
 import sexpdata
 
 from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
-from ccglab_bridge.ccg.ccglab_ranking import shortest
+from ccglab_bridge.ccg.ccglab_order.ranking import shortest
 from ccglab_bridge.ccg.derivations import Derivation, Meaning
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import Name, symbol

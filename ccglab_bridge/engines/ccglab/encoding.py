@@ -23,7 +23,7 @@ Named: TypeAlias = Name | Const | Free
 RULE_VARIABLES = frozenset({"X", "Y", "Z", "W", "H", "X1", "X2"})
 
 
-class Template:
+class LispTemplate:
     """Lisp text with a numbered hole for each distinct name in it."""
 
     def __init__(self) -> None:
@@ -71,7 +71,7 @@ class Template:
 class Part:
     """A template, and for each hole a number that stands for its name throughout one `Encoder`."""
 
-    template: Template
+    template: LispTemplate
     identities: tuple[int, ...]
     items: tuple[Item, ...] = ()
 
@@ -133,22 +133,22 @@ class Encoder:
     def unknown(self, words: Sequence[Name]) -> tuple[Name, ...]:
         return tuple(word for word in dict.fromkeys(words) if word not in self._entries)
 
-    def _part(self, template: Template, items: Sequence[Item] = ()) -> Part:
+    def _part(self, template: LispTemplate, items: Sequence[Item] = ()) -> Part:
         known = self._identities
         return Part(
             template, tuple(known.setdefault(name, len(known)) for name in template.names), tuple(items)
         )
 
     def _group(self, items: Sequence[Item]) -> Part:
-        template = Template()
+        template = LispTemplate()
         template.text = "".join(map(template.item, items))
         return self._part(template, items)
 
-    def job(self, words: Sequence[Name], question: Template) -> Job:
+    def job(self, words: Sequence[Name], question: LispTemplate) -> Job:
         """`question` about the entries of `words` and the unary rules, which is all that a parse sees."""
         groups = (*map(self._word, dict.fromkeys(words)), self._unary_rules)
         size = prod(1 + len(self._word(word).items) for word in words)
         return Job(self._part(question), groups, size)
 
-    def whole_job(self, question: Template) -> Job:
+    def whole_job(self, question: LispTemplate) -> Job:
         return Job(self._part(question), (self._group(self._grammar.items),))

@@ -12,12 +12,12 @@ from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.rules import RULES, Rule, active_rules, uses_normal_form
 from ccglab_bridge.engines.ccglab.decoding import Decoder, single
-from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, Template
+from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, LispTemplate
 from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_SBCL, find_ccglab, find_sbcl
 from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
 from ccglab_bridge.engines.ccglab.shards import Runner
 from ccglab_bridge.engines.protocol import Settings
-from ccglab_bridge.engines.reach import require_reachable
+from ccglab_bridge.engines.supervision import require_reachable
 from ccglab_bridge.errors import BridgeError, EngineError, InputError, LimitError
 from ccglab_bridge.files import cache_folder
 
@@ -53,14 +53,14 @@ def _shown(words: Sequence[Name]) -> str:
     return f"`{textwrap.shorten(' '.join(map(str, words)), 200)}`"
 
 
-def _parse_question(words: Sequence[Name], category: Category | None, options: str) -> Template:
-    question = Template()
+def _parse_question(words: Sequence[Name], category: Category | None, options: str) -> LispTemplate:
+    question = LispTemplate()
     question.text = f"{question.words(words)} {question.category(category) if category else 'nil'} {options}"
     return question
 
 
-def _pairs_question(pairs: Sequence[Pair]) -> Template:
-    question = Template()
+def _pairs_question(pairs: Sequence[Pair]) -> LispTemplate:
+    question = LispTemplate()
     question.text = f"({''.join(f'({question.words(p.words)} {question.term(p.lf)})' for p in pairs)})"
     return question
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge import limits, progress
-from ccglab_bridge.ccg.ccglab_ranking import spell_out
-from ccglab_bridge.ccg.expansion import Expansion, Indices, Singles, expanded_size
-from ccglab_bridge.ccg.forest import Column, Lexeme, Packed
-from ccglab_bridge.ccg.readings import by_template
+from ccglab_bridge.ccg.ccglab_order.expansion import Expansion, Indices, Singles, expanded_size
+from ccglab_bridge.ccg.ccglab_order.ranking import spell_out
+from ccglab_bridge.ccg.chart.forest import Column, Lexeme, Packed
+from ccglab_bridge.ccg.chart.lf_forest import by_template
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.expectations import (
     Expected,
@@ -24,7 +24,7 @@ from ccglab_bridge.engines.python.expectations import (
     expectations_over_all,
     sorted_results,
 )
-from ccglab_bridge.engines.reach import Example, Supervision, pair_name
+from ccglab_bridge.engines.supervision import Example, Supervision, pair_name
 from ccglab_bridge.errors import LimitError, ScoreOverflowError
 
 _NOTHING = Expected(np.zeros(0, np.float32), np.zeros(0, np.bool_))
@@ -120,7 +120,7 @@ class Derivatives:
         for index, example in enumerate(self._examples):
             words = [word.key for word in example.pair.words]
             repeats = tuple(map(words.index, words))
-            for packed in (example.every, example.right):
+            for packed in (example.full, example.gold):
                 if not packed.forest.roots:
                     sides.append(([], -1))
                     continue
@@ -136,14 +136,14 @@ class Derivatives:
         with progress.task("Derivatives", len(self._examples)) as advance:
             for index, example in enumerate(self._examples):
                 yield from (
-                    self._beam(example, index) if example.every.forest.roots else [_Side([], _NOTHING)] * 2
+                    self._beam(example, index) if example.full.forest.roots else [_Side([], _NOTHING)] * 2
                 )
                 advance(1)
 
     def _beam(self, example: Example, index: int) -> list[_Side]:
         chart = self._chart
-        self._size(example.every, index)
-        if not (templated := by_template(chart, example.every, limits.CHART_EDGES)):
+        self._size(example.full, index)
+        if not (templated := by_template(chart, example.full, limits.CHART_EDGES)):
             raise LimitError(f"{self._name(index)}: too many logical forms for the beam")
         packed, templates = templated
         expansion = Expansion([packed], chart.unary)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ccglab_bridge import limits, progress
-from ccglab_bridge.ccg.ccglab_ranking import shortest
+from ccglab_bridge.ccg.ccglab_order.ranking import shortest
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair
 from ccglab_bridge.ccg.names import Name
@@ -12,7 +12,7 @@ from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.ascent import ascend
 from ccglab_bridge.engines.python.derivatives import Derivatives
 from ccglab_bridge.engines.python.likelihood import maximise, pair_gradient
-from ccglab_bridge.engines.reach import Supervision
+from ccglab_bridge.engines.supervision import Supervision
 
 
 class PythonEngine:

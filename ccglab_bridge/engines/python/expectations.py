@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccglab_bridge import progress
-from ccglab_bridge.ccg.expansion import DEPTH_BITS, Expansion, Indices, Singles
-from ccglab_bridge.ccg.forest import Lexeme, Packed
+from ccglab_bridge.ccg.ccglab_order.expansion import DEPTH_BITS, Expansion, Indices, Singles
+from ccglab_bridge.ccg.chart.forest import Lexeme, Packed
 
 _BATCH_ITEMS = 100_000
 _ROWS_AT_ONCE = 16_384

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccglab_bridge import progress
-from ccglab_bridge.ccg.chart import Chart
-from ccglab_bridge.ccg.forest import Column, Forest, Label, Lexeme, Node, Packed
+from ccglab_bridge.ccg.chart.cky import Chart
+from ccglab_bridge.ccg.chart.forest import Column, Forest, Label, Lexeme, Node, Packed
 from ccglab_bridge.ccg.grammar import Item
 from ccglab_bridge.engines.protocol import Settings
-from ccglab_bridge.engines.reach import Example, Supervision
+from ccglab_bridge.engines.supervision import Example, Supervision
 
 Doubles: TypeAlias = NDArray[np.float64]
 _Gate: TypeAlias = tuple[tuple[int, int], ...]
@@ -36,9 +36,9 @@ class Likelihood:
         self._forests: dict[tuple[Forest, tuple[int, ...]], int] = {}
         outputs: Counter[int] = Counter()
         for example in examples:
-            if example.right.forest.roots:
-                outputs.update(self._terms(example.right))
-                outputs.subtract(self._terms(example.every))
+            if example.gold.forest.roots:
+                outputs.update(self._terms(example.gold))
+                outputs.subtract(self._terms(example.full))
         self._outputs = np.zeros(len(self._depths))
         self._outputs[list(outputs)] = list(outputs.values())
         by_depth: dict[int, list[tuple[_Gate, int]]] = {}
@@ -114,7 +114,7 @@ class Likelihood:
 
 def pair_gradient(chart: Chart, example: Example) -> dict[int, float]:
     """One pair's gradient at the stored weights, by key."""
-    lexemes = [*chart.unary, *(lexeme for column in example.every.columns for lexeme in column.lexemes)]
+    lexemes = [*chart.unary, *(lexeme for column in example.full.columns for lexeme in column.lexemes)]
     items = {lexeme.item.key: lexeme.item for lexeme in lexemes if lexeme.item.key >= 0}
     weights = np.array([item.weight for item in items.values()])
     _, gradient = Likelihood(chart, [example], list(items.values()))(weights)

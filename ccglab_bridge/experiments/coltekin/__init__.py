@@ -3,8 +3,8 @@
 import logging
 from pathlib import Path
 
-from ccglab_bridge.data.childes import childes_files
-from ccglab_bridge.data.treebank import treebank_files
+from ccglab_bridge.data.turkish.childes import childes_files
+from ccglab_bridge.data.turkish.treebank import treebank_files
 from ccglab_bridge.experiments.coltekin import learners, nouns, tables, thesis
 from ccglab_bridge.experiments.runs import FORMAT, RESULTS, Json, open_run, write_json
 

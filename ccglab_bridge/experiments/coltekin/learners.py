@@ -12,7 +12,7 @@ from ccglab_bridge.experiments.coltekin import nouns
 from ccglab_bridge.experiments.coltekin.thesis import MODELS
 from ccglab_bridge.experiments.runs import Json
 from ccglab_bridge.learners.learn import learn
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import load_model
 
 
@@ -22,14 +22,14 @@ def compare(folder: Path, run: Path, seed: int) -> Json:
     inflected = [row for row in read_table(run / nouns.TEST) if len(row.segments or ()) > 1]
     vectors = folder / "vectors.bin"
     embed([run / nouns.SENTENCES], vectors, Word2Vec(seed=seed))
-    models: dict[str, SpelledModel] = {unit: load_model(run / name) for unit, name in MODELS.items()}
+    models: dict[str, Model] = {unit: load_model(run / name) for unit, name in MODELS.items()}
     models["morphogenlex"] = learn(list(dict.fromkeys(unsegmented)), "morphogenlex", vectors=vectors)
     models["lattice"] = learn(unsegmented, "lattice")
     return {method: _scores(model, inflected) for method, model in models.items()}
 
 
-def _scores(model: SpelledModel, rows: Sequence[Row]) -> Json:
-    task = "analysis_with_lemma" if model.method == "morphogenlex" else "analysis"
+def _scores(model: Model, rows: Sequence[Row]) -> Json:
+    task = "analysis_with_lemma" if model.needs_lemma else "analysis"
     tasks = evaluate(model, rows, [task, "generation"], warn_if_seen=False).tasks
     analysis = tasks[task].groups if task in tasks else {}
     scores = {

@@ -3,10 +3,10 @@
 import random
 from pathlib import Path
 
-from ccglab_bridge.data.childes import Childes, Session, read_childes, suffix_tags
-from ccglab_bridge.data.nouns import treebank_nouns
 from ccglab_bridge.data.tables import write_table
-from ccglab_bridge.data.treebank import treebank_sentences
+from ccglab_bridge.data.turkish.childes import Childes, Session, read_childes, suffix_tags
+from ccglab_bridge.data.turkish.noun_tagger import treebank_nouns
+from ccglab_bridge.data.turkish.treebank import treebank_sentences
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.experiments.coltekin import published
 from ccglab_bridge.experiments.runs import Json

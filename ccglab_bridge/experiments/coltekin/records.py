@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from ccglab_bridge.evaluation.ranks import TOP, rank_of
 from ccglab_bridge.experiments.runs import Json
 from ccglab_bridge.formats.notation import lf_text
-from ccglab_bridge.learners.bayesian.hypotheses import Word
+from ccglab_bridge.learners.bayesian.hypotheses import Observation
 from ccglab_bridge.learners.bayesian.lexicon import Lexicon, in_order
 from ccglab_bridge.learners.bayesian.model import BayesianModel
 
-_BEST = 3
-
 
 def train_records(
-    model: BayesianModel, words: Sequence[Word], changes: Mapping[Word, Lexicon]
+    model: BayesianModel, words: Sequence[Observation], changes: Mapping[Observation, Lexicon]
 ) -> Iterator[Json]:
     """One record per distinct word, with the weight that it added to each entry."""
     keys = {item: key for key, item in enumerate(in_order(model.lexicon), 1)}
@@ -22,12 +21,12 @@ def train_records(
         }
 
 
-def held_out_records(model: BayesianModel, words: Sequence[Word]) -> Iterator[Json]:
+def held_out_records(model: BayesianModel, words: Sequence[Observation]) -> Iterator[Json]:
     records = {word: _held_out_record(model, word) for word in set(words)}
     return (records[word] for word in words)
 
 
-def _record(model: BayesianModel, word: Word) -> Json:
+def _record(model: BayesianModel, word: Observation) -> Json:
     return {
         "word": "".join(word.units),
         "lemma": word.meaning.root,
@@ -38,10 +37,10 @@ def _record(model: BayesianModel, word: Word) -> Json:
     }
 
 
-def _held_out_record(model: BayesianModel, word: Word) -> Json:
+def _held_out_record(model: BayesianModel, word: Observation) -> Json:
     readings = model.recognise("".join(word.units), word.units)
     total = sum(each.score for each in readings)
-    rank = next((rank for rank, each in enumerate(readings[:_BEST], 1) if each.meaning == word.meaning), None)
+    rank = rank_of(word.meaning, [each.meaning for each in readings[:TOP]])
     return _record(model, word) | {
         "tokens": word.units,
         "meanings": [
@@ -51,7 +50,7 @@ def _held_out_record(model: BayesianModel, word: Word) -> Json:
                 "score": score,
                 "probability": score / total,
             }
-            for _, meaning, score, _ in readings[:_BEST]
+            for _, meaning, score, _ in readings[:TOP]
         ],
         "correct": rank == 1,
         "rank": rank,

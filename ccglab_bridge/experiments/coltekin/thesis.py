@@ -11,18 +11,18 @@ from statistics import fmean
 
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables import read_table
-from ccglab_bridge.evaluation.lexicons import matches, reference_lexicon
-from ccglab_bridge.evaluation.metrics import percent
+from ccglab_bridge.evaluation.ranks import percent
 from ccglab_bridge.experiments.coltekin import nouns
+from ccglab_bridge.experiments.coltekin.lexicon_overlap import matches, reference_lexicon
 from ccglab_bridge.experiments.coltekin.records import held_out_records, train_records
 from ccglab_bridge.experiments.runs import Json, write_json_lines
 from ccglab_bridge.formats.ccglab_files import write_grammar
-from ccglab_bridge.learners.bayesian.hypotheses import Hypothesis, Word
+from ccglab_bridge.learners.bayesian.hypotheses import Hypothesis, Observation
 from ccglab_bridge.learners.bayesian.learn import heard, prepare
-from ccglab_bridge.learners.bayesian.lexicon import INITIAL_WEIGHT, Lexicon, as_grammar, hear
-from ccglab_bridge.learners.bayesian.meanings import TagReader
+from ccglab_bridge.learners.bayesian.lexicon import INITIAL_WEIGHT, Lexicon, as_grammar, update
 from ccglab_bridge.learners.bayesian.model import BayesianModel, Unit
-from ccglab_bridge.learners.spelled import SpelledModel
+from ccglab_bridge.learners.bayesian.tag_reader import TagReader
+from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import save_model
 
 MODELS: dict[Unit, str] = {"morpheme": "model", "syllable": "syllable-model"}
@@ -47,13 +47,13 @@ def run_thesis(folder: Path, run: Path, sessions: Sequence[tuple[float | None, i
     words = {unit: heard(train, prepared[unit]) for unit in MODELS}
     held_out, to_generate = (heard(rows, prepare(rows, "morpheme", reader)) for rows in (test, wanted))
     reference = reference_lexicon(words["morpheme"])
-    changes: dict[Word, Lexicon] = defaultdict(lambda: defaultdict(float))
+    changes: dict[Observation, Lexicon] = defaultdict(lambda: defaultdict(float))
     trained = {
-        unit: _train(words[unit], _recorder(changes) if unit == "morpheme" else hear) for unit in MODELS
+        unit: _train(words[unit], _recorder(changes) if unit == "morpheme" else update) for unit in MODELS
     }
     models = {unit: BayesianModel(unit, trained[unit].lexicon, reader) for unit in MODELS}
     for unit, model in models.items():
-        save_model(SpelledModel.of(model, train), folder / MODELS[unit])
+        save_model(Model.of(model, train), folder / MODELS[unit])
     write_grammar(models["morpheme"].grammar, folder / "grammar.ccg")
     write_grammar(models["syllable"].grammar, folder / "lexicons" / "syllable.ccg")
     write_grammar(as_grammar(dict.fromkeys(reference, 1.0)), folder / "lexicons" / "reference.ccg")
@@ -89,7 +89,9 @@ def run_thesis(folder: Path, run: Path, sessions: Sequence[tuple[float | None, i
     }
 
 
-def _train(words: Sequence[Word], listen: Callable[[Lexicon, Word], object] = hear) -> _Training:
+def _train(
+    words: Sequence[Observation], listen: Callable[[Lexicon, Observation], object] = update
+) -> _Training:
     """Pass over the words until a pass adds no item."""
     training = _Training()
     while len(training.added) < _MOST_PASSES and training.added[-1:] != [(0, 0)]:
@@ -101,12 +103,12 @@ def _train(words: Sequence[Word], listen: Callable[[Lexicon, Word], object] = he
     return training
 
 
-def _recorder(changes: dict[Word, Lexicon]) -> Callable[[Lexicon, Word], None]:
-    """`hear`, also counting how much each word adds to each weight of the exported grammar."""
+def _recorder(changes: dict[Observation, Lexicon]) -> Callable[[Lexicon, Observation], None]:
+    """`update`, also counting how much each word adds to each weight of the exported grammar."""
     previous: Lexicon = {}
 
-    def listen(lexicon: Lexicon, word: Word) -> None:
-        for item in hear(lexicon, word):
+    def listen(lexicon: Lexicon, word: Observation) -> None:
+        for item in update(lexicon, word):
             changes[word][item] += log(lexicon[item] / previous.get(item, INITIAL_WEIGHT))
             previous[item] = lexicon[item]
 
@@ -150,7 +152,7 @@ def _summary(trained: dict[Unit, _Training], reference: Collection[Hypothesis]) 
     }
 
 
-def _recognition(model: BayesianModel, words: Sequence[Word]) -> Json:
+def _recognition(model: BayesianModel, words: Sequence[Observation]) -> Json:
     """`words` are cut at their morphemes; the syllable model sees only their letters."""
     parsed = {units: model.recognise("".join(units), units) for units in {word.units for word in words}}
     readings = [(word.meaning, parsed[word.units]) for word in words]
@@ -164,11 +166,11 @@ def _recognition(model: BayesianModel, words: Sequence[Word]) -> Json:
     }
 
 
-def _best_form(model: BayesianModel, word: Word) -> str | None:
+def _best_form(model: BayesianModel, word: Observation) -> str | None:
     return next(iter(model.forms(word.meaning)), None)
 
 
-def _generation(model: BayesianModel, words: Sequence[Word]) -> Json:
+def _generation(model: BayesianModel, words: Sequence[Observation]) -> Json:
     forms = [model.forms(word.meaning) for word in words]
     return {
         "generated": _share(map(bool, forms)),
@@ -185,17 +187,17 @@ def _heaviest(lexicon: Lexicon) -> list[tuple[str, str, float]]:
 
 def _curve(
     unit: Unit,
-    words: Sequence[Word],
+    words: Sequence[Observation],
     reader: TagReader,
     reference: Collection[Hypothesis],
-    held_out: Sequence[Word],
+    held_out: Sequence[Observation],
 ) -> list[tuple[int, float, float]]:
     """During the first pass: nouns heard, reference items learned, held-out nouns parsed right."""
     lexicon: Lexicon = {}
     points = []
     for start, end in pairwise([0, *sorted({max(1, round(share * len(words))) for share in _CURVE_SHARES})]):
         for word in words[start:end]:
-            hear(lexicon, word)
+            update(lexicon, word)
         correct = _recognition(BayesianModel(unit, dict(lexicon), reader), held_out)["correct"]
         points.append((end, _share(item in lexicon for item in reference), correct))
     return points

@@ -9,21 +9,21 @@ from importlib import metadata
 from pathlib import Path
 
 from ccglab_bridge.data.corpus import clean
+from ccglab_bridge.data.corpus.vectors import read_vectors
 from ccglab_bridge.data.embedding import DEFAULTS, embed
-from ccglab_bridge.data.schemes import Word, read_scheme, scheme_path
+from ccglab_bridge.data.schemes import RootedWord, read_scheme, scheme_path
 from ccglab_bridge.data.tables import write_table
-from ccglab_bridge.data.treebank import treebank_files, treebank_sentences
-from ccglab_bridge.data.vectors import read_vectors
+from ccglab_bridge.data.turkish.treebank import treebank_files, treebank_sentences
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.engines.protocol import Engine
 from ccglab_bridge.experiments.runs import FORMAT, RESULTS, Json, Run, open_run, write_json, write_json_lines
 from ccglab_bridge.experiments.ustun import tables
+from ccglab_bridge.experiments.ustun.predict import answer, lattice_verdicts, tally
 from ccglab_bridge.experiments.ustun.sources import NOT_COMPARABLE, Sources, find_sources
-from ccglab_bridge.experiments.ustun.testing import answer, lattice_verdicts, tally
 from ccglab_bridge.experiments.ustun.words import TEST, TRAIN, WORD_VECTORS, choose_words, read_words
 from ccglab_bridge.files import write_text
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs, write_grammar
-from ccglab_bridge.learners.morphogenlex.choose import Chooser, chains_of
+from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import in_training_order, write_project
 from ccglab_bridge.learners.morphogenlex.learn import THESIS_VERSION, thesis_training
 from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter, split_record
@@ -49,11 +49,11 @@ class _Stages:
         self.scheme = read_scheme()
 
     @cached_property
-    def _training_words(self) -> list[Word]:
+    def _training_words(self) -> list[RootedWord]:
         return read_words(self._run / TRAIN, self.scheme)
 
     @cached_property
-    def _test_words(self) -> list[Word]:
+    def _test_words(self) -> list[RootedWord]:
         return read_words(self._run / TEST, self.scheme)
 
     @cached_property
@@ -94,7 +94,7 @@ class _Stages:
         return tables.lexicon_figures(grammar)
 
     def test(self, folder: Path) -> Json:
-        chooser = Chooser(self._segmenter, chains_of(self._segmented))
+        chooser = SplitSelector(self._segmenter, chains_of(self._segmented))
         answers = answer(self._test_words, chooser, read_grammar(self._run / GRAMMAR), self._engine)
         write_json_lines(folder / "test.jsonl", (each.to_json() for each in answers))
         return tally(self._test_words, [each.verdict for each in answers])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ccglab_bridge.data.corpus.streams import expand_folders
 from ccglab_bridge.data.download import FOLDER
-from ccglab_bridge.data.streams import expand_folders
 from ccglab_bridge.errors import InputError
 
 DEFAULT_DATA = Path("data")

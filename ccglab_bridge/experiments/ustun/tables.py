@@ -6,10 +6,11 @@ from typing import Any
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.terms import constants
 from ccglab_bridge.evaluation.browsing import heaviest_first
-from ccglab_bridge.evaluation.comprehension import ERROR_CLASSES
-from ccglab_bridge.evaluation.metrics import Overlap, percent
+from ccglab_bridge.evaluation.metrics import PrecisionRecall
+from ccglab_bridge.evaluation.ranks import percent
 from ccglab_bridge.experiments.runs import Json
 from ccglab_bridge.experiments.ustun import published
+from ccglab_bridge.experiments.ustun.scoring import ERROR_CLASSES
 from ccglab_bridge.learners.morphogenlex.genlex import SUFFIX_TAG
 
 _GROUPS = ("N", "V", "all")
@@ -91,7 +92,7 @@ def functions_table(tally: Json) -> Json:
     gold, predicted, right = (
         _counts(tally, key) for key in ("functions", "predicted_functions", "correct_functions")
     )
-    overlaps = list(map(Overlap.of, right, predicted, gold))
+    overlaps = list(map(PrecisionRecall.of, right, predicted, gold))
     rows = [
         _beside("Functions", gold, published.FUNCTIONS),
         _beside("Predicted", predicted, published.PREDICTED_FUNCTIONS),

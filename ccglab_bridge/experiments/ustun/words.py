@@ -4,17 +4,22 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ccglab_bridge.data.casing import TURKISH
+from ccglab_bridge.data.corpus.vectors import read_vectors, write_vectors
+from ccglab_bridge.data.orthography import TURKISH
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.schemes import Scheme, Word
-from ccglab_bridge.data.selection import Selection, draw_test_words, lot, select_words
+from ccglab_bridge.data.schemes import RootedWord, Scheme
 from ccglab_bridge.data.tables import read_table, write_table
-from ccglab_bridge.data.treebank import treebank_rows
-from ccglab_bridge.data.vectors import read_vectors, write_vectors
+from ccglab_bridge.data.turkish.treebank import treebank_rows
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.experiments.runs import Json
 from ccglab_bridge.files import write_text
 from ccglab_bridge.learners.morphogenlex.segment import words_to_compare
+from ccglab_bridge.learners.morphogenlex.selection import (
+    UsableWords,
+    draw_test_words,
+    select_words,
+    shuffle_key,
+)
 
 TEST_WORDS = 500
 TRAIN, TUNING, TEST = "words/train.tsv", "words/tuning.tsv", "words/test.tsv"
@@ -26,11 +31,11 @@ _HELD_OUT_BELOW = 256 // 5
 
 def _treebank_parts(seed: int) -> tuple[list[Row], list[Row]]:
     rows = TURKISH.normal_rows(treebank_rows())
-    held_out = {row.form for row in rows if lot(f"held out {row.form}", seed)[0] < _HELD_OUT_BELOW}
+    held_out = {row.form for row in rows if shuffle_key(f"held out {row.form}", seed)[0] < _HELD_OUT_BELOW}
     return [row for row in rows if row.form not in held_out], [row for row in rows if row.form in held_out]
 
 
-def _dropped_lines(part: str, selection: Selection) -> Iterable[str]:
+def _dropped_lines(part: str, selection: UsableWords) -> Iterable[str]:
     for row, reason in selection.dropped:
         yield f"{part}\t{row.line or ''}\t{row.lemma}\t{row.tags}\t{row.form}\t{reason}\n"
 
@@ -46,14 +51,14 @@ def choose_words(tables: Sequence[Path], vectors_file: Path, scheme: Scheme, see
     vectors = read_vectors(vectors_file, TURKISH.normal, needed)
     training = select_words(train, scheme, vectors)
     testing = select_words(held_out, scheme, vectors, {row.form for row in train})
-    write_table(map(Word.row, training.reported(tables[0] if tables else None)), folder / TRAIN)
+    write_table(map(RootedWord.row, training.reported(tables[0] if tables else None)), folder / TRAIN)
     if not testing.words:
         raise InputError(
             "no word of the dev and test tables has a vector, so none can be tested", vectors_file
         )
     test, tuning = draw_test_words(testing.reported(), TEST_WORDS, seed)
-    write_table(map(Word.row, test), folder / TEST)
-    write_table(map(Word.row, tuning), folder / TUNING)
+    write_table(map(RootedWord.row, test), folder / TEST)
+    write_table(map(RootedWord.row, tuning), folder / TUNING)
     write_vectors(vectors, folder / WORD_VECTORS)
     lines = [*_dropped_lines("train", training), *_dropped_lines("dev and test", testing)]
     write_text(folder / "dropped.tsv", "".join(["table\tline\tlemma\ttags\tform\treason\n", *lines]))
@@ -66,7 +71,7 @@ def choose_words(tables: Sequence[Path], vectors_file: Path, scheme: Scheme, see
     }
 
 
-def _census(words: Sequence[Word]) -> Json:
+def _census(words: Sequence[RootedWord]) -> Json:
     """Table 4.4's counts for each category."""
     census = {}
     for category in sorted({word.category for word in words}):
@@ -76,6 +81,6 @@ def _census(words: Sequence[Word]) -> Json:
     return census
 
 
-def read_words(path: Path, scheme: Scheme) -> list[Word]:
+def read_words(path: Path, scheme: Scheme) -> list[RootedWord]:
     """One of the tables that `choose_words` wrote."""
-    return [word for row in read_table(path) if isinstance(word := scheme.word(row), Word)]
+    return [word for row in read_table(path) if isinstance(word := scheme.word(row), RootedWord)]

@@ -24,7 +24,7 @@ SCORING = Scoring("likelihood", rules=PRESETS["application"])
 _PERSON_AND_NUMBER = re.compile(r"(\w)\w*(\d[sp])")
 
 
-class Meaning(NamedTuple):
+class WordMeaning(NamedTuple):
     """A word's logical form: `dative(plural(adam))` is `N`, `adam`, `(plural, dative)`."""
 
     category: str
@@ -45,11 +45,11 @@ class Meaning(NamedTuple):
         return [self.category, *(f"{self.category}_{_abbreviation(name)}" for name in self.functions)]
 
 
-class Word(NamedTuple):
+class Observation(NamedTuple):
     """One input: `a-dam-la-ra : dative(plural(man))`."""
 
     units: tuple[str, ...]
-    meaning: Meaning
+    meaning: WordMeaning
 
 
 class Hypothesis(NamedTuple):
@@ -93,7 +93,7 @@ def clusterings(units: int, parts: int) -> Iterator[list[tuple[int, int]]]:
         yield list(pairwise([0, *cuts, units]))
 
 
-def hypotheses(pieces: Sequence[str], meaning: Meaning) -> list[list[Hypothesis]]:
+def hypotheses(pieces: Sequence[str], meaning: WordMeaning) -> list[list[Hypothesis]]:
     """For each piece, all that directionality and type transparency allow: example (10)."""
     stages = meaning.stages
     columns = []
@@ -134,7 +134,7 @@ class Shape:
         """For each parse of several parts, a function from the weights of all places to those of its own."""
         return [itemgetter(*parse) for parse in self.parses]
 
-    def filled(self, units: Sequence[str], meaning: Meaning) -> list[Hypothesis]:
+    def filled(self, units: Sequence[str], meaning: WordMeaning) -> list[Hypothesis]:
         """The hypothesis at each place, for one word."""
         constants, stages = (meaning.root, *meaning.functions), meaning.stages
         arguments = ["", *stages]
@@ -169,7 +169,7 @@ def shape(units: int, parts: int) -> Shape:
 def _roles(parts: int) -> list[list[tuple[int, Direction | None]]]:
     """Each parse that the chart finds for a word of `parts` pieces, as what each piece is in it."""
     names = [f"part{number}" for number in range(parts)]
-    meaning = Meaning("X", names[0], tuple(names[1:]))
+    meaning = WordMeaning("X", names[0], tuple(names[1:]))
     by_key: list[Hypothesis] = []
     columns = []
     for column in hypotheses(names, meaning):

@@ -9,7 +9,7 @@ from ccglab_bridge.ccg.categories import Atom, Functor
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.ccg.terms import constants
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.learners.bayesian.hypotheses import SCORING, Hypothesis, Shape, Word, shape
+from ccglab_bridge.learners.bayesian.hypotheses import SCORING, Hypothesis, Observation, Shape, shape
 
 INITIAL_WEIGHT = 0.1
 RATE = 0.02
@@ -20,12 +20,12 @@ Lexicon: TypeAlias = dict[Hypothesis, float]
 
 
 @lru_cache(maxsize=1 << 14)
-def _candidates(word: Word) -> tuple[Shape, list[Hypothesis]]:
+def _candidates(word: Observation) -> tuple[Shape, list[Hypothesis]]:
     forest = shape(len(word.units), word.meaning.parts)
     return forest, forest.filled(*word)
 
 
-def hear(lexicon: Lexicon, word: Word) -> list[Hypothesis]:
+def update(lexicon: Lexicon, word: Observation) -> list[Hypothesis]:
     """Strengthen the items of the word's best parse, and return them. A tie teaches nothing."""
     forest, candidates = _candidates(word)
     weights = [lexicon.get(candidate, INITIAL_WEIGHT) for candidate in candidates]

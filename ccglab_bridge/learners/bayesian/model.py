@@ -16,14 +16,14 @@ from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.data.schemes import functions_of, read_scheme
-from ccglab_bridge.data.syllables import syllables
+from ccglab_bridge.data.syllables import DEFAULT_VOWELS, syllables
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.formats.ccglab_files import write_grammar
-from ccglab_bridge.learners.bayesian.hypotheses import SCORING, Hypothesis, Meaning
+from ccglab_bridge.learners.bayesian.hypotheses import SCORING, Hypothesis, WordMeaning
 from ccglab_bridge.learners.bayesian.lexicon import Lexicon, as_grammar, in_order
-from ccglab_bridge.learners.bayesian.meanings import TagReader
-from ccglab_bridge.learners.misses import MissExplainer
+from ccglab_bridge.learners.bayesian.tag_reader import TagReader
+from ccglab_bridge.learners.diagnosis import MissExplainer
 from ccglab_bridge.learners.model import Analysis, Generation
 
 Unit: TypeAlias = Literal["morpheme", "syllable"]
@@ -35,9 +35,9 @@ _BELIEFS = "beliefs.json"
 _SCHEME = "scheme.toml"
 
 
-class Reading(NamedTuple):
+class Recognition(NamedTuple):
     segments: tuple[str, ...]
-    meaning: Meaning
+    meaning: WordMeaning
     score: float
     """The product of the weights, summed over the parses."""
     parses: int
@@ -48,12 +48,19 @@ class BayesianModel:
     method: Unit
     lexicon: Lexicon
     reader: TagReader
+    vowels: str = DEFAULT_VOWELS
+    """The letters that each make a syllable."""
+    needs_lemma = False
+
+    @property
+    def needs_segments(self) -> bool:
+        return self.method == "morpheme"
 
     @cached_property
     def grammar(self) -> Grammar:
         return as_grammar(self.lexicon)
 
-    def recognise(self, word: str, segments: Sequence[str] | None = None) -> list[Reading]:
+    def recognise(self, word: str, segments: Sequence[str] | None = None) -> list[Recognition]:
         """Every reading that the lexicon allows, best first. Only the morpheme model takes `segments`."""
         readings = [reading for pieces in self._cuts(word, segments) for reading in self._readings(pieces)]
         return sorted(readings, key=lambda each: (-each.score, each.segments, each.meaning))
@@ -72,7 +79,7 @@ class BayesianModel:
         """Why there is no analysis along the cuts that this model must use."""
         cuts = self._cuts(word, segments)
         if not cuts and any(self._known_clusterings(tuple(word))):
-            return f"no entries fit the syllables {'.'.join(syllables(word))}"
+            return f"no entries fit the syllables {'.'.join(syllables(word, self.vowels))}"
         return self._misses.explain(word, lemma, min(cuts, key=len, default=None))
 
     def derive(self, analysis: Analysis) -> Derivation | None:
@@ -81,7 +88,7 @@ class BayesianModel:
         ).meanings
         return meanings[0].derivation if meanings else None
 
-    def forms(self, meaning: Meaning) -> dict[str, float]:
+    def forms(self, meaning: WordMeaning) -> dict[str, float]:
         """Every form that the lexicon gives a meaning, with the product of its weights, best first."""
         stages = meaning.stages
         forms = _best_first(
@@ -103,12 +110,16 @@ class BayesianModel:
         total = sum(forms.values())
         return [Generation(form, score / total) for form, score in islice(forms.items(), best)]
 
+    def explain_form(self, lemma: str, tags: str) -> str:
+        return self._misses.explain_form(lemma, tags)
+
     def save(self, folder: Path) -> None:
         write_grammar(self.grammar, folder / "grammar.ccg")
         if self.reader.scheme:
             write_text(folder / _SCHEME, self.reader.scheme.source)
         saved = {
             "unit": self.method,
+            "vowels": self.vowels,
             "silent": sorted(self.reader.silent),
             "bundles": dict(sorted(self.reader.counts.items())),
             "items": [[*item, self.lexicon[item]] for item in in_order(self.lexicon)],
@@ -154,7 +165,7 @@ class BayesianModel:
 
     def _cuts(self, word: str, segments: Sequence[str] | None) -> list[tuple[str, ...]]:
         if self.method == "syllable":
-            cuts = list(islice(self._known_clusterings(syllables(word)), MOST_CLUSTERINGS + 1))
+            cuts = list(islice(self._known_clusterings(syllables(word, self.vowels)), MOST_CLUSTERINGS + 1))
             if len(cuts) > MOST_CLUSTERINGS:
                 raise LimitError(f"the syllables join into entries in more than {MOST_CLUSTERINGS:,} ways")
             return cuts
@@ -180,7 +191,7 @@ class BayesianModel:
 
         return onward(0)
 
-    def _readings(self, pieces: tuple[str, ...]) -> Iterator[Reading]:
+    def _readings(self, pieces: tuple[str, ...]) -> Iterator[Recognition]:
         if not pieces or not all(piece in self._keys for piece in pieces):
             return
         for found in self._parser.parse_entries(list(map(self._entries, pieces)), best=None).meanings:
@@ -190,9 +201,9 @@ class BayesianModel:
                     for leaf in found.derivation.leaves()
                     if not (item := self._by_key[leaf.key]).direction
                 )
-                yield Reading(
+                yield Recognition(
                     pieces,
-                    Meaning(root.result, root.constant, functions_of(found.lf)),
+                    WordMeaning(root.result, root.constant, functions_of(found.lf)),
                     exp(found.score),
                     found.derivations,
                 )
@@ -206,6 +217,5 @@ def load(folder: Path) -> BayesianModel:
     saved = json.loads(read_text(folder / _BELIEFS))
     scheme = read_scheme(folder / _SCHEME) if (folder / _SCHEME).exists() else None
     lexicon = {Hypothesis(*item): weight for *item, weight in saved["items"]}
-    return BayesianModel(
-        saved["unit"], lexicon, TagReader(scheme, saved["bundles"], frozenset(saved["silent"]))
-    )
+    reader = TagReader(scheme, saved["bundles"], frozenset(saved["silent"]))
+    return BayesianModel(saved["unit"], lexicon, reader, saved.get("vowels", DEFAULT_VOWELS))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccglab_bridge.data.rows import Row, split_tags
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.chains import cut
 from ccglab_bridge.learners.lattice.edges import Edge
 from ccglab_bridge.learners.lattice.edits import SAME, longest_match, rewrite
@@ -50,7 +51,7 @@ def align(counts: Counter[Row]) -> Alignment:
     sounds = Sounds(sounds.vowels, harmony_sets(outward, sounds))
     classes = word_classes(rows)
     systems = find_systems(rows, classes)
-    bundles = {tags: tuple(sorted(set(split_tags(tags)))) or ("",) for tags in classes}
+    bundles = {tags: tuple(sorted(set(Tags(tags).parts))) or ("",) for tags in classes}
     by_system = defaultdict(list)
     for row in rows:
         by_system[systems[classes[row.tags]]].append(row)

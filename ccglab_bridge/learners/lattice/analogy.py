@@ -7,7 +7,7 @@ from heapq import nsmallest
 from itertools import islice
 from typing import TypeAlias
 
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.edits import Change, change_of
 from ccglab_bridge.learners.lattice.words import COPIES, Word
 
@@ -29,7 +29,7 @@ class Analogy:
         self.bundles: dict[str, list[Bundle]] = defaultdict(list)
         self._tokens: dict[tuple[str, Bundle], Counter[str]] = defaultdict(Counter)
         for word in sorted(words, key=lambda word: -word.tokens):
-            bundle, form = frozenset(split_tags(word.tags)), word.form
+            bundle, form = frozenset(Tags(word.tags).parts), word.form
             self._tokens[word.lemma, bundle][form] += word.tokens
             # A change cannot copy letters, so a reduplicated form is no example for other lemmas.
             copies = any(mark in affix.text for affix in word.prefixes + word.suffixes for mark in COPIES)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import log
 from typing import NamedTuple
 
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.allomorphs import Tally, weigh_allomorphs
 from ccglab_bridge.learners.lattice.edits import Change
 from ccglab_bridge.learners.lattice.lexicon import Cell, Lexicon, context
@@ -60,7 +60,7 @@ def estimate(alignment: Alignment) -> Lexicon:
             neighbours[exponent.prefix] = context(number[exponent], sounds.kind(outermost))
 
     endings = sorted({(word.word_class, sounds.kind(word.lemma[-1])) for word in words})
-    tags = sorted({tag for plan in plans for tag in split_tags(plan.tags)})
+    tags = sorted({tag for plan in plans for tag in Tags(plan.tags).parts})
     return Lexicon(
         vowels=sounds.vowels,
         systems=systems,
@@ -76,7 +76,7 @@ def _usual_spellings(words: Sequence[Word]) -> dict[str, str]:
     """For each bundle, the commonest way that the table writes those same tags."""
     first: dict[tuple[str, frozenset[str]], str] = {}
     return {
-        tags: first.setdefault((word_class, frozenset(split_tags(tags))), tags)
+        tags: first.setdefault((word_class, frozenset(Tags(tags).parts)), tags)
         for (word_class, tags), _ in Counter((word.word_class, word.tags) for word in words).most_common()
     }
 
@@ -91,7 +91,7 @@ def _unseen_plans(
     overt: Counter[tuple[str, bool, str]] = Counter()
     for plan, count in rows.items():
         bundles[plan.word_class][plan.tags] += count
-        tags.update({(systems[plan.word_class], tag): count for tag in split_tags(plan.tags)})
+        tags.update({(systems[plan.word_class], tag): count for tag in Tags(plan.tags).parts})
         exponents.update(dict.fromkeys(plan.exponents, count))
         overt.update({exponent[:3]: count for exponent in plan.exponents})
     usual: dict[tuple[str, str], list[Exponent]] = defaultdict(list)
@@ -102,8 +102,8 @@ def _unseen_plans(
     unseen = {}
     for word_class, seen in bundles.items():
         for bundle, worth in likely_bundles(seen, word_class).items():
-            wanted, chosen = set(split_tags(bundle)), {}
-            for tag in split_tags(bundle):
+            wanted, chosen = set(Tags(bundle).parts), {}
+            for tag in Tags(bundle).parts:
                 for exponent in usual[systems[word_class], tag]:
                     if exponent[:3] not in chosen and wanted.issuperset(exponent.tags):
                         chosen[exponent[:3]] = exponent
@@ -154,7 +154,7 @@ def _cells(
                 plan.word_class,
                 plan.tags,
                 tuple(number[exponent] for exponent in plan.exponents),
-                tuple(tag for tag in dict.fromkeys(split_tags(plan.tags)) if tag not in left_out),
+                tuple(tag for tag in dict.fromkeys(Tags(plan.tags).parts) if tag not in left_out),
                 round(weight + round(general, 2), 5) or 0.0,
                 {name: round(weight + round(value, 2), 5) for name, value in contexts.items()},
             )
@@ -166,7 +166,7 @@ def _unmarked(plans: Iterable[_Plan]) -> set[str]:
     """Tags that are mostly silent and that logical forms can omit without confusing two bundles."""
     bundles, silent, overt, unmarked = set(), Counter[str](), Counter[str](), set()
     for plan in plans:
-        tags = frozenset(split_tags(plan.tags))
+        tags = frozenset(Tags(plan.tags).parts)
         bundles.add(tags)
         silent.update(tags)
         overt.update({exponent.slot.removesuffix(SECOND) for exponent in plan.exponents})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.learners.lattice.analogy import Analogy
 from ccglab_bridge.learners.lattice.choices import Chooser
@@ -40,7 +40,7 @@ class Generator:
         self.speller = Speller(questions, chooser or teach(questions, alignment.words))
 
     def generate(self, lemma: str, tags: str, best: int) -> list[Generation]:
-        bundle, analogy = frozenset(split_tags(tags)), self._analogy
+        bundle, analogy = frozenset(Tags(tags).parts), self._analogy
         spelled = self.speller.forms(lemma, tags)
         by_lemmas = analogy.from_lemma(lemma, bundle) or {lemma: UNINFLECTED}
         by_relatives = analogy.from_relatives(lemma, bundle)

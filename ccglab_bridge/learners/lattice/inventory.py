@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, permutations
 from math import log
 from typing import NamedTuple
 
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.choices import Menu
 from ccglab_bridge.learners.lattice.edits import SAME
 from ccglab_bridge.learners.lattice.sounds import HIDDEN_VOWEL
@@ -78,7 +78,7 @@ class Inventory:
                         self.actions[system, zone, sounds.kind(letter) + "*"][action] += 1
         for tags, count in Counter(word.tags for word in alignment.words).items():
             self.sizes[self.system_of[tags]] += count
-            self.tags[self.system_of[tags]].update(dict.fromkeys(split_tags(tags), count))
+            self.tags[self.system_of[tags]].update(dict.fromkeys(Tags(tags).parts, count))
         for (system, side, (slot, text)), count in affixes.items():
             name, outward = system + side + slot, text[::-1] if side == "<" else text
             shape = sounds.shape(outward)
@@ -109,7 +109,7 @@ class Inventory:
         return [FIRST if zone else 0, *zones[-2::-1]]
 
     def _frame(self, bundle: str) -> Frame:
-        tags = set(split_tags(bundle))
+        tags = set(Tags(bundle).parts)
         system = self.system_of.get(bundle) or max(
             self.sizes, key=lambda name: (len(tags & self.tags[name].keys()), self.sizes[name])
         )

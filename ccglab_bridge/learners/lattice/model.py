@@ -12,6 +12,7 @@ from ccglab_bridge.ccg.grammar import Grammar, Item
 from ccglab_bridge.ccg.names import literal, symbol
 from ccglab_bridge.ccg.terms import Const, Term, wrap
 from ccglab_bridge.files import read_text, write_text
+from ccglab_bridge.learners.diagnosis import MissExplainer
 from ccglab_bridge.learners.lattice.affixes import REMEMBERED
 from ccglab_bridge.learners.lattice.analyzer import Analyzer, Reading
 from ccglab_bridge.learners.lattice.export import SCORING, Exporter
@@ -33,6 +34,7 @@ def _root(lemma: str) -> Term:
 
 class LatticeModel:
     method = "lattice"
+    needs_lemma = needs_segments = False
 
     def __init__(self, lexicon: Lexicon, generator: Callable[[], "Generator"]) -> None:
         """`generator` is called only when it is first needed, since analysis does without it."""
@@ -96,6 +98,16 @@ class LatticeModel:
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         return self._generator.generate(lemma, tags, best)
+
+    def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
+        return self._misses.explain(word, lemma, segments)
+
+    def explain_form(self, lemma: str, tags: str) -> str:
+        return self._misses.explain_form(lemma, tags)
+
+    @cached_property
+    def _misses(self) -> MissExplainer:
+        return MissExplainer(self.grammar)
 
     def save(self, folder: Path) -> None:
         from ccglab_bridge.formats.ccglab_files import write_grammar

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple, TypeAlias
 
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.lexicon import Morpheme
 from ccglab_bridge.learners.lattice.words import Affix, Alignment, Word
 
@@ -38,7 +38,7 @@ def realisations(alignment: Alignment) -> dict[Pattern, Realisation]:
     patterns, sounds = Counter(map(pattern_of, alignment.words)), alignment.sounds
     company: dict[tuple[str, bool, str, str], Counter[str]] = defaultdict(Counter)
     for (word_class, tags, suffixes, prefixes), count in patterns.items():
-        counts = dict.fromkeys(split_tags(tags), count)
+        counts = dict.fromkeys(Tags(tags).parts, count)
         for prefix, (slot, text) in _sided(suffixes, prefixes):
             for spelling in {"", sounds.unharmonised(text)}:
                 company[alignment.systems[word_class], prefix, slot, spelling].update(counts)
@@ -55,7 +55,7 @@ def realisations(alignment: Alignment) -> dict[Pattern, Realisation]:
     for pattern in patterns:
         word_class, tags, suffixes, prefixes = pattern
         system, affixes = alignment.systems[word_class], _sided(suffixes, prefixes)
-        silent = sorted(set(split_tags(tags)) - {affix.tag for _, affix in affixes})
+        silent = sorted(set(Tags(tags).parts) - {affix.tag for _, affix in affixes})
         expressed, exponents = {word_class, ""}, []
         for prefix, affix in affixes:
             fused = [tag for tag in silent if signals(system, prefix, affix, tag)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.data.rows import split_tags
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.words import Word
 
 MOST_WORDS = 2000
@@ -35,8 +35,8 @@ class Readback:
             run for run, count in Counter(r for each in added for r in each).items() if count > 1
         )
         self._runs = {run: index for index, run in enumerate(repeated)}
-        self._tags = sorted({tag for word in words for tag in split_tags(word.tags)})
-        tags = np.array([self._vector(split_tags(word.tags)) for word in words])
+        self._tags = sorted({tag for word in words for tag in Tags(word.tags).parts})
+        tags = np.array([self._vector(Tags(word.tags).parts) for word in words])
         letters = np.zeros((len(words), len(repeated)), np.float32)
         for row, each in zip(letters, added, strict=True):
             row[self._columns(each)] = 1

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from ccglab_bridge.data.rows import Row, split_tags
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.tags import Tags
 
 
 def word_classes(rows: Sequence[Row]) -> dict[str, str]:
     """Each bundle's part of speech: its first tag, joined with first tags that take the same lemmas."""
-    first = {tags: (split_tags(tags) or ("",))[0] for tags in {row.tags for row in rows}}
+    first = {tags: (Tags(tags).parts or ("",))[0] for tags in {row.tags for row in rows}}
     bundles = Counter(row.lemma for row in rows)
     lemmas: dict[str, set[str]] = defaultdict(set)
     for row in rows:
@@ -27,7 +28,7 @@ def find_systems(rows: Sequence[Row], classes: dict[str, str]) -> dict[str, str]
     """For each part of speech, the one whose morphemes it shares, as adjectives may share the nouns'."""
     tags: dict[str, set[str]] = defaultdict(set)
     for bundle, name in classes.items():
-        tags[name].update(set(split_tags(bundle)) - {name})
+        tags[name].update(set(Tags(bundle).parts) - {name})
     sizes = Counter(classes[row.tags] for row in rows)
     return _join(tags, sizes, lambda name, _, shared: shared >= 0.75 * len(tags[name]) > 0)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import permutations
 from math import log, log1p
 
-from ccglab_bridge.data.rows import split_tags, tag_separator
+from ccglab_bridge.data.tags import Tags, tag_separator
 
 SWAPS = 3
 MOST_BUNDLES = 1000
@@ -14,7 +14,7 @@ LEAST_WEIGHT = -8.0
 
 def likely_bundles(seen: Counter[str], word_class: str) -> dict[str, float]:
     """New bundles, spelled like the `seen` ones of a class, with how many rows each is worth (under 1)."""
-    bundles = {split_tags(tags): count for tags, count in seen.items()}
+    bundles = {Tags(tags).parts: count for tags, count in seen.items()}
     separator = tag_separator(seen)
     rivalry = _Rivalry(bundles, word_class)
     most = min(MOST_BUNDLES, 10 + len(seen) // 4 + 5 * sum(count == 1 for count in seen.values()))

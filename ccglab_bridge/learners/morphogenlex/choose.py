@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from ccglab_bridge.data.schemes import Word
+from ccglab_bridge.data.schemes import RootedWord
 from ccglab_bridge.learners.morphogenlex.segment import Segmented, Segmenter, Split, all_splits
 
 Candidates: TypeAlias = Literal["seen", "lexicon", "all", "counted"]
@@ -30,7 +30,7 @@ def chains_of(segmented: Iterable[Segmented]) -> frozenset[Chain]:
     return frozenset((word.category, *segments[1:]) for word, segments in segmented)
 
 
-class Chooser:
+class SplitSelector:
     def __init__(
         self, segmenter: Segmenter, chains: frozenset[Chain], candidates: Candidates = "seen"
     ) -> None:
@@ -40,7 +40,7 @@ class Chooser:
         self._suffixes = {(chain[0], suffix) for chain in chains for suffix in chain[1:]}
         self._most_suffixes = max(map(len, chains), default=2) - 1
 
-    def _standing(self, word: Word, split: Split) -> int:
+    def _standing(self, word: RootedWord, split: Split) -> int:
         suffixes = split.segments[1:]
         if not split.kept:
             return _FAILED
@@ -53,11 +53,11 @@ class Chooser:
         seen = self._candidates == "lexicon" or (word.category, *suffixes) in self.chains
         return _CANDIDATE if seen else _UNSEEN_CHAIN
 
-    def order(self, word: Word, split: Split) -> tuple[int, float]:
+    def order(self, word: RootedWord, split: Split) -> tuple[int, float]:
         """Lower is better."""
         return self._standing(word, split), -split.mean
 
-    def splits(self, word: Word) -> list[Split]:
+    def splits(self, word: RootedWord) -> list[Split]:
         """The splits whose inner prefixes have vectors, best first; only the chosen one, if any, is kept.
 
         None has more suffixes than a training word. Of equals, the one with fewer or earlier cuts wins.
@@ -74,5 +74,5 @@ class Chooser:
             ranked.append(split if settled else replace(split, reason=_REASONS[standing]))
         return ranked
 
-    def choose(self, word: Word) -> Split | None:
+    def choose(self, word: RootedWord) -> Split | None:
         return next((split for split in self.splits(word) if split.kept), None)

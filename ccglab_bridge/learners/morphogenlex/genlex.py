@@ -10,11 +10,11 @@ from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Functor, atom
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Pair
 from ccglab_bridge.ccg.names import Name, literal, symbol
 from ccglab_bridge.ccg.terms import Const, affix
-from ccglab_bridge.data.schemes import Word, logical_form
-from ccglab_bridge.data.selection import lot
+from ccglab_bridge.data.schemes import RootedWord, logical_form
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.ccglab_files import write_grammar, write_pairs
 from ccglab_bridge.learners.morphogenlex.segment import Segmented, Segments
+from ccglab_bridge.learners.morphogenlex.selection import shuffle_key
 
 Order: TypeAlias = Literal["fewest", "table", "shuffled"]
 
@@ -35,13 +35,13 @@ def tokens(segments: Sequence[str]) -> tuple[Name, ...]:
     return (literal(segments[0]), *map(suffix_form, segments[1:]))
 
 
-def root_entry(word: Word) -> Entry:
+def root_entry(word: RootedWord) -> Entry:
     tag = symbol(word.category.lower())
     return Entry(0, literal(word.stem), tag, atom(word.category), logical_form(word.root, ()))
 
 
-def _root_groups(words: Iterable[Word]) -> Iterator[tuple[str, list[Entry]]]:
-    roots: dict[str, dict[tuple[str, str], Word]] = defaultdict(dict)
+def _root_groups(words: Iterable[RootedWord]) -> Iterator[tuple[str, list[Entry]]]:
+    roots: dict[str, dict[tuple[str, str], RootedWord]] = defaultdict(dict)
     for word in words:
         roots[word.category][word.root, word.stem] = word
     for category, found in sorted(roots.items()):
@@ -66,7 +66,7 @@ def _suffix_groups(segmented: Iterable[Segmented]) -> Iterator[tuple[str, list[E
         yield f"-{suffix} on {category}, in {pairs}: {'-'.join(min(seen))}", entries
 
 
-def generate_lexicon(segmented: Sequence[Segmented], roots: Iterable[Word] = ()) -> Grammar:
+def generate_lexicon(segmented: Sequence[Segmented], roots: Iterable[RootedWord] = ()) -> Grammar:
     """The entries of `segmented`, and the roots of further words, all of weight 1.
 
     Roots are ordered by category and spelling; suffixes by category, spelling, function and slash.
@@ -94,7 +94,9 @@ def in_training_order(
         )
     if order == "table":
         return pairs
-    return sorted(pairs, key=lambda pair: len(pair[1]) if order == "fewest" else lot(pair[0].form, seed))
+    return sorted(
+        pairs, key=lambda pair: len(pair[1]) if order == "fewest" else shuffle_key(pair[0].form, seed)
+    )
 
 
 def supervision(segmented: Iterable[Segmented]) -> list[Pair]:
@@ -108,7 +110,10 @@ def project_files(lexicon_name: str | Path, pairs_name: str | Path) -> list[Path
 
 
 def write_project(
-    segmented: Sequence[Segmented], roots: Iterable[Word], lexicon_name: str | Path, pairs_name: str | Path
+    segmented: Sequence[Segmented],
+    roots: Iterable[RootedWord],
+    lexicon_name: str | Path,
+    pairs_name: str | Path,
 ) -> Grammar:
     """Write `project_files`, and return the lexicon."""
     lexicon, pairs = generate_lexicon(segmented, roots), supervision(segmented)

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ccglab_bridge.ccg.grammar import Scoring, Version
-from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.data.corpus.vectors import Vectors, read_vectors
+from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import read_scheme
-from ccglab_bridge.data.selection import select_words
-from ccglab_bridge.data.vectors import Vectors, read_vectors
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.engines.protocol import Engine, Settings
-from ccglab_bridge.learners.morphogenlex.choose import Chooser, chains_of
+from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import generate_lexicon, in_training_order, supervision
 from ccglab_bridge.learners.morphogenlex.model import MorphoGenLexModel
 from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmenter
+from ccglab_bridge.learners.morphogenlex.selection import select_words
 
 THESIS_VERSION: Version = "3.4"
 
@@ -35,12 +35,12 @@ def learn(
     """The thesis's recipe on `rows` in normal spelling; by default with the Python engine."""
     tag_scheme = read_scheme(scheme)
     if not isinstance(vectors, Vectors):
-        vectors = read_vectors(vectors, Spelling.of(rows).normal)
+        vectors = read_vectors(vectors, Normalizer.of(rows).normal)
     words = select_words(rows, tag_scheme, vectors).reported()
     segmenter = Segmenter(vectors, threshold)
     segmented = in_training_order(segmenter.segment(words))
     lexicon = generate_lexicon(segmented, words)
     engine = engine or choose_engine("python")
     grammar = engine.train(lexicon, supervision(segmented), thesis_training(engine))
-    bundles = Counter(row.tags for row in rows)
-    return MorphoGenLexModel(grammar, Chooser(segmenter, chains_of(segmented)), tag_scheme, bundles)
+    bundles = Counter[str](row.tags for row in rows)
+    return MorphoGenLexModel(grammar, SplitSelector(segmenter, chains_of(segmented)), tag_scheme, bundles)

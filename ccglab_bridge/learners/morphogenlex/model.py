@@ -14,13 +14,14 @@ from ccglab_bridge.ccg.names import symbol
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.data.bundles import Bundles
-from ccglab_bridge.data.schemes import Scheme, Word, functions_of, read_scheme
-from ccglab_bridge.data.vectors import read_vectors, write_vectors
+from ccglab_bridge.data.corpus.vectors import read_vectors, write_vectors
+from ccglab_bridge.data.schemes import RootedWord, Scheme, functions_of, read_scheme
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.formats.ccglab_files import read_grammar, write_grammar
+from ccglab_bridge.learners.diagnosis import MissExplainer
 from ccglab_bridge.learners.model import Analysis, Generation
-from ccglab_bridge.learners.morphogenlex.choose import Chooser
+from ccglab_bridge.learners.morphogenlex.choose import SplitSelector
 from ccglab_bridge.learners.morphogenlex.genlex import root_entry, suffix_form
 from ccglab_bridge.learners.morphogenlex.segment import Segmenter, Segments
 
@@ -31,9 +32,11 @@ class MorphoGenLexModel:
     """It needs each word's lemma, and knows only words that have vectors."""
 
     method = "morphogenlex"
+    needs_lemma = True
+    needs_segments = False
 
     def __init__(
-        self, grammar: Grammar, chooser: Chooser, scheme: Scheme, bundles: Mapping[str, int]
+        self, grammar: Grammar, chooser: SplitSelector, scheme: Scheme, bundles: Mapping[str, int]
     ) -> None:
         self.grammar = grammar
         self._chooser = chooser
@@ -44,12 +47,16 @@ class MorphoGenLexModel:
     def _parser(self) -> Parser:
         return Parser(self.grammar)
 
-    def _known_root(self, word: Word) -> Entry | None:
+    @cached_property
+    def _misses(self) -> MissExplainer:
+        return MissExplainer(self.grammar)
+
+    def _known_root(self, word: RootedWord) -> Entry | None:
         new = root_entry(word)
         entries = self._parser.lexicon.get(new.form, ())
         return next((each for each in entries if (each.category, each.lf) == (new.category, new.lf)), None)
 
-    def _bare_words(self, form: str, lemma: str | None) -> list[Word]:
+    def _bare_words(self, form: str, lemma: str | None) -> list[RootedWord]:
         """The word under each class that its lemma may have; the lexicon settles it where it can."""
         if lemma is None:
             raise InputError("a MorphoGenLex model needs the lemma: use --lemma, or word<TAB>lemma")
@@ -57,14 +64,16 @@ class MorphoGenLexModel:
         return [word for word in words if self._known_root(word)] or words
 
     def _meanings(
-        self, word: Word, segments: Segments, best: int, lf: Term | None = None
+        self, word: RootedWord, segments: Segments, best: int, lf: Term | None = None
     ) -> Sequence[Meaning]:
         # A new root takes the weight that every entry starts with.
         root = self._known_root(word) or root_entry(word)
         suffixes = [self._parser.lexicon.get(suffix_form(suffix), []) for suffix in segments[1:]]
         return self._parser.parse_entries([[root], *suffixes], best=best, lf=lf).meanings
 
-    def _segmentations(self, words: list[Word], given: Sequence[str] | None) -> list[tuple[Word, Segments]]:
+    def _segmentations(
+        self, words: list[RootedWord], given: Sequence[str] | None
+    ) -> list[tuple[RootedWord, Segments]]:
         if given:
             return [(replace(word, stem=given[0]), tuple(given)) for word in words]
         if bare := [word for word in words if word.form == word.root]:
@@ -91,17 +100,15 @@ class MorphoGenLexModel:
                 ]
         return []
 
-    def explain(
-        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None
-    ) -> str | None:
-        """Why no split of `word` was chosen."""
+    def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
+        """Why no split of `word` was chosen, or else why its entries do not combine."""
         words = self._bare_words(word, lemma)
         if not words:
             return f"{word} does not start with the root of {lemma}"
         splits = [] if segments else self._chooser.splits(words[0])
         if splits and not splits[0].kept:
             return f"no split is kept; the best is {'-'.join(splits[0].segments)}: {splits[0].reason}"
-        return None
+        return self._misses.explain(word, lemma, segments)
 
     def derive(self, analysis: Analysis) -> Derivation | None:
         words = self._bare_words("".join(analysis.segments), analysis.lemma)
@@ -110,7 +117,7 @@ class MorphoGenLexModel:
                 return meaning.derivation
         return None
 
-    def _scored_forms(self, word: Word) -> Iterator[tuple[str, float]]:
+    def _scored_forms(self, word: RootedWord) -> Iterator[tuple[str, float]]:
         """The stem with each trained chain of suffixes that can bear the functions and passes Algorithm 1."""
         base, vectors = atom(word.category), self._chooser.segmenter.vectors
         wanted = [(Functor(base, BACKWARD, base), affix([Const(symbol(name))])) for name in word.functions]
@@ -140,7 +147,8 @@ class MorphoGenLexModel:
             return [Generation(word_class.root(lemma), 1.0)]
         root = word_class.root(lemma)
         words = [
-            Word(stem, lemma, root, stem, word_class.category, functions) for stem in word_class.stems(root)
+            RootedWord(stem, lemma, root, stem, word_class.category, functions)
+            for stem in word_class.stems(root)
         ]
         scores = dict(sorted(scored for word in words for scored in self._scored_forms(word)))
         ranked = sorted(scores, key=lambda form: -scores[form])
@@ -148,6 +156,11 @@ class MorphoGenLexModel:
         return [Generation(form, share / fsum(shares)) for form, share in zip(ranked, shares, strict=True)][
             :best
         ]
+
+    def explain_form(self, lemma: str, tags: str) -> str:
+        if isinstance(meaning := self._scheme.functions(tags), str):
+            return meaning
+        return f"no trained chain of suffixes gives {lemma!r} the tags {tags} in a word that has a vector"
 
     def save(self, folder: Path) -> None:
         segmenter = self._chooser.segmenter
@@ -165,7 +178,7 @@ class MorphoGenLexModel:
 def load(folder: Path) -> MorphoGenLexModel:
     settings = json.loads(read_text(folder / _SETTINGS))
     segmenter = Segmenter(read_vectors(folder / _VECTORS), settings["threshold"])
-    chooser = Chooser(segmenter, frozenset(map(tuple, settings["chains"])))
+    chooser = SplitSelector(segmenter, frozenset(map(tuple, settings["chains"])))
     return MorphoGenLexModel(
         read_grammar(folder / _GRAMMAR), chooser, read_scheme(folder / _SCHEME), settings["bundles"]
     )

@@ -6,16 +6,16 @@ from itertools import accumulate, combinations, pairwise
 from math import fsum
 from typing import Any, TypeAlias
 
+from ccglab_bridge.data.corpus.vectors import Vectors
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.schemes import Scheme, Word
-from ccglab_bridge.data.vectors import Vectors
+from ccglab_bridge.data.schemes import RootedWord, Scheme
 from ccglab_bridge.formats.notation import lf_text
 
 THRESHOLD = 0.25
 
 Segments: TypeAlias = tuple[str, ...]
 """The stem, then each suffix."""
-Segmented: TypeAlias = tuple[Word, Segments]
+Segmented: TypeAlias = tuple[RootedWord, Segments]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Split:
         return {"segments": self.segments, "cosines": self.cosines, "kept": self.kept, "reason": self.reason}
 
 
-def all_splits(word: Word, suffixes: int, prefixes: Container[str] | None = None) -> Iterator[Segments]:
+def all_splits(word: RootedWord, suffixes: int, prefixes: Container[str] | None = None) -> Iterator[Segments]:
     """Every way to cut what follows the stem into so many suffixes, in the order of the thesis's list 5.4.
 
     With `prefixes`, a cut can only follow one of those.
@@ -63,11 +63,11 @@ class Segmenter:
     vectors: Vectors
     threshold: float = THRESHOLD
 
-    def root_word(self, word: Word) -> str:
+    def root_word(self, word: RootedWord) -> str:
         """Whose vector stands for the stem: `kitab` is no word, and many verbs are never met bare."""
         return next((each for each in (word.root, word.lemma) if each in self.vectors), word.root)
 
-    def judge(self, word: Word, segments: Segments) -> Split:
+    def judge(self, word: RootedWord, segments: Segments) -> Split:
         prefixes = [self.root_word(word), *list(accumulate(segments))[1:]]
         boundaries = list(pairwise(prefixes))
         cosines = tuple(self.vectors.cosine(left, right) for left, right in boundaries)
@@ -78,16 +78,16 @@ class Segmenter:
                 return Split(segments, cosines, f"cosine of {left} and {right} is below the threshold")
         return Split(segments, cosines)
 
-    def splits(self, word: Word) -> list[Split]:
+    def splits(self, word: RootedWord) -> list[Split]:
         """Algorithm 1: every split with a suffix for each function, kept or dropped."""
         return [self.judge(word, segments) for segments in all_splits(word, len(word.functions))]
 
-    def segment(self, words: Iterable[Word]) -> list[Segmented]:
+    def segment(self, words: Iterable[RootedWord]) -> list[Segmented]:
         """Each word with each of its splits that is kept."""
         return [(word, split.segments) for word in words for split in self.splits(word) if split.kept]
 
 
-def split_record(word: Word, splits: Iterable[Split]) -> dict[str, Any]:
+def split_record(word: RootedWord, splits: Iterable[Split]) -> dict[str, Any]:
     """A word and its splits as plain data."""
     return {
         "word": word.form,

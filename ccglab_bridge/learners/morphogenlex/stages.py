@@ -8,15 +8,14 @@ from pathlib import Path
 
 from ccglab_bridge import progress
 from ccglab_bridge.ccg.grammar import Grammar
-from ccglab_bridge.data.casing import Spelling
+from ccglab_bridge.data.corpus.vectors import read_vectors
+from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.schemes import Scheme, Word, read_scheme, scheme_path
-from ccglab_bridge.data.selection import Selection, select_words
+from ccglab_bridge.data.schemes import RootedWord, Scheme, read_scheme, scheme_path
 from ccglab_bridge.data.tables import read_table
-from ccglab_bridge.data.vectors import read_vectors
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
-from ccglab_bridge.learners.morphogenlex.choose import Chooser, chains_of
+from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import Order, in_training_order, project_files, write_project
 from ccglab_bridge.learners.morphogenlex.segment import (
     THRESHOLD,
@@ -25,17 +24,18 @@ from ccglab_bridge.learners.morphogenlex.segment import (
     Split,
     words_to_compare,
 )
+from ccglab_bridge.learners.morphogenlex.selection import UsableWords, select_words
 
 logger = logging.getLogger(__name__)
 
 
-def normal_table(path: str | Path) -> tuple[list[Row], Spelling]:
+def normal_table(path: str | Path) -> tuple[list[Row], Normalizer]:
     rows = read_table(path)
-    spelling = Spelling.of(rows)
+    spelling = Normalizer.of(rows)
     return spelling.normal_rows(rows), spelling
 
 
-def segmented_rows(judged: Iterable[tuple[Word, Sequence[Split]]]) -> list[Row]:
+def segmented_rows(judged: Iterable[tuple[RootedWord, Sequence[Split]]]) -> list[Row]:
     """A row for each kept split; a word with none has a row without segments."""
     rows = []
     for word, splits in judged:
@@ -43,9 +43,9 @@ def segmented_rows(judged: Iterable[tuple[Word, Sequence[Split]]]) -> list[Row]:
     return rows
 
 
-def read_segmented(path: str | Path, scheme: Scheme) -> tuple[list[Segmented], list[Word]]:
+def read_segmented(path: str | Path, scheme: Scheme) -> tuple[list[Segmented], list[RootedWord]]:
     """The segmented words of a table, and all its words."""
-    selection, segmented = Selection(), []
+    selection, segmented = UsableWords(), []
     for row in normal_table(path)[0]:
         word = scheme.word(row)
         if isinstance(word, str):
@@ -69,7 +69,7 @@ def segment(
     scheme: str | Path | None = None,
     threshold: float = THRESHOLD,
     like: str | Path | None = None,
-) -> list[tuple[Word, list[Split]]]:
+) -> list[tuple[RootedWord, list[Split]]]:
     """Each usable word of `table` with its splits, by Algorithm 1.
 
     Given `like`, a segmented training table, the words are new ones: equation 6.1 keeps one split
@@ -81,10 +81,12 @@ def segment(
     needed = words_to_compare(rows, tag_scheme)
     segmenter = Segmenter(read_vectors(vectors, spelling.normal, needed), threshold)
     words = select_words(rows, tag_scheme, segmenter.vectors).reported(Path(table))
-    return judge_words(words, Chooser(segmenter, chains) if chains else segmenter)
+    return judge_words(words, SplitSelector(segmenter, chains) if chains else segmenter)
 
 
-def judge_words(words: Sequence[Word], judge: Segmenter | Chooser) -> list[tuple[Word, list[Split]]]:
+def judge_words(
+    words: Sequence[RootedWord], judge: Segmenter | SplitSelector
+) -> list[tuple[RootedWord, list[Split]]]:
     judged = []
     with progress.task("Segmenting", len(words)) as advance:
         for word in words:
@@ -114,5 +116,5 @@ def genlex(
     tag_scheme = read_scheme(scheme)
     segmented, words = read_segmented(table, tag_scheme)
     more = (tag_scheme.word(row) for path in roots for row in normal_table(path)[0])
-    words += [word for word in more if isinstance(word, Word)]
+    words += [word for word in more if isinstance(word, RootedWord)]
     return write_project(in_training_order(segmented, order, seed), words, name, name)

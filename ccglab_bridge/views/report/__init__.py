@@ -52,7 +52,7 @@ def write_report(run_folder: str | Path, output: str | Path | None = None) -> Pa
 
 def export_report(run_folder: str | Path, folder: str | Path) -> list[Path]:
     """Write each table as `.csv` and `.tex`, and each plot as `.svg` with its numbers as `.csv`."""
-    from ccglab_bridge.views.report.exhibits import export_files
+    from ccglab_bridge.views.report.figures import export_files
 
     run, target = _open(run_folder), Path(folder)
     in_use = target.is_file() or (target.is_dir() and any(target.iterdir()))

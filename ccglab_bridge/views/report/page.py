@@ -20,9 +20,9 @@ from ccglab_bridge.experiments.stories import derive
 from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.views.derivations import DERIVATION_CSS, derivation_html
-from ccglab_bridge.views.report import exhibits
-from ccglab_bridge.views.stories import splits_table
+from ccglab_bridge.views.report import figures
 from ccglab_bridge.views.tables import table_html
+from ccglab_bridge.views.traces import splits_table
 
 _MEDIA_TYPES = {"csv": "text/csv", "tex": "application/x-tex", "svg": "image/svg+xml"}
 _SPLITS_SHOWN = 5
@@ -108,9 +108,9 @@ def page_html(run: Saved, fingerprint: str) -> str:
         **{key: run.results[key] for key in _PROMISED},
         entries=len(run.grammar.entries),
         affixes=sum(not is_root(entry) for entry in run.grammar.entries),
-        tables=exhibits.result_tables(run),
-        figures=exhibits.figures(run),
-        allomorphs=exhibits.allomorph_table(run),
+        tables=figures.result_tables(run),
+        figures=figures.figures(run),
+        allomorphs=figures.allomorph_table(run),
         lexicons=[_lexicon_data("trained", run.grammar), *others],
         tested=bool(run.test_words),
         wrong=wrong,

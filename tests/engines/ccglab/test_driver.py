@@ -3,15 +3,14 @@
 import math
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from ccglab_bridge.ccg.categories import Atom
 from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import Const, Free, affix
 from ccglab_bridge.engines.ccglab.decoding import Decoder
-from ccglab_bridge.engines.ccglab.encoding import Encoder, Template
+from ccglab_bridge.engines.ccglab.encoding import Encoder, LispTemplate
 from ccglab_bridge.engines.ccglab.sbcl import Request
 from ccglab_bridge.errors import LimitError
 from ccglab_bridge.formats.notation import read_words
@@ -115,7 +114,7 @@ def test_any_word_goes_through_sbcl_and_back(check):
     def round_trip(texts):
         names = list(map(literal, texts))
         entries = [Entry(key, n, n, Atom(n), affix([Const(n), Free(n)])) for key, n in enumerate(names, 1)]
-        job = Encoder(Grammar(tuple(entries))).whole_job(Template())
+        job = Encoder(Grammar(tuple(entries))).whole_job(LispTemplate())
         assert job.text.isascii()
         meanings = Decoder(job, names).meanings(check("chart training ranking", echo, job.text))
         assert [meaning.lf for meaning in meanings] == [entry.lf for entry in entries]
@@ -134,7 +133,7 @@ def test_inputs_alike_but_for_their_names_share_a_job():
     )
 
     def text(words):
-        question = Template()
+        question = LispTemplate()
         question.text = question.words(read_words(words))
         return encoder.job(read_words(words), question).text
 

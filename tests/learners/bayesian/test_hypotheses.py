@@ -1,6 +1,12 @@
-from ccglab_bridge.learners.bayesian.hypotheses import Meaning, clusterings, count_parses, hypotheses, shape
+from ccglab_bridge.learners.bayesian.hypotheses import (
+    WordMeaning,
+    clusterings,
+    count_parses,
+    hypotheses,
+    shape,
+)
 
-MEN = Meaning("N", "man", ("plural", "dative"))
+MEN = WordMeaning("N", "man", ("plural", "dative"))
 SYLLABLES = ("a", "dam", "la", "ra")
 EXAMPLE_10 = r"""
 adam := N : man

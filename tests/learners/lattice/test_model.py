@@ -8,8 +8,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.parser import Parser
@@ -20,6 +19,7 @@ from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.model import load
+from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import save_model
 from tests.learners.lattice.languages import LANGUAGES, split
 
@@ -162,7 +162,7 @@ def test_the_saved_grammar_ranks_the_models_meaning_first(language, tmp_path):
 
 def test_the_parse_command_takes_the_models_segments(run, tmp_path):
     model, held_out, _ = trained("prefixing")
-    save_model(model, tmp_path / "model")
+    save_model(Model(model), tmp_path / "model")
     analysis = model.analyze(next(row.form for row in held_out if " " in row.form))[0]
     result = run("parse", tmp_path / "model" / "grammar.ccg", *analysis.segments, "--format", "json")
     assert json.loads(result.stdout)["results"][0]["lf"] == str(analysis.lf)

@@ -1,0 +1,1 @@
+"""The packed CKY chart, and everything that reads its forests."""

@@ -1,0 +1,214 @@
+"""The one CKY chart. It looks at categories only; `lf_forest` adds logical forms to its forests."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from ccglab_bridge import limits
+from ccglab_bridge.ccg.categories import Category, singletons
+from ccglab_bridge.ccg.chart.forest import NO_TERM, Column, Forest, Lexeme, Node, Packed
+from ccglab_bridge.ccg.chart.term_store import NoNormalFormError, TermId, TermStore
+from ccglab_bridge.ccg.grammar import Item, Scoring, UnaryRule
+from ccglab_bridge.ccg.matching import bind, match
+from ccglab_bridge.ccg.names import Name
+from ccglab_bridge.ccg.rules import RULES, Constituent, RuleSet, combinator
+from ccglab_bridge.ccg.terms import Const, Free, Term, discards
+from ccglab_bridge.errors import LimitError
+
+Span: TypeAlias = tuple[int, int]
+Words: TypeAlias = tuple[Name, ...]
+
+
+class Chart:
+    """Builds forests, and remembers every category, term and forest that it has met."""
+
+    def __init__(self, unary_rules: Sequence[UnaryRule], scoring: Scoring) -> None:
+        self.scoring = scoring
+        self.terms = TermStore()
+        self.constituents: list[Constituent] = []
+        self.constants: list[Const | Free] = []
+        self.size = 0
+        """Edges built so far: a measure of the memory held."""
+        self._rules = RuleSet(scoring)
+        self._constituent_ids: dict[Constituent, int] = {}
+        self._constant_ids: dict[Const | Free, int] = {}
+        self._lexical: dict[Category, int] = {}
+        self._singletons: set[Words] = set()
+        self._outcomes: dict[tuple[int, Words, Words], dict[int, tuple[tuple[int, int], ...]]] = {}
+        self._raised: dict[tuple[int, bool], list[tuple[int, int]]] = {}
+        self._forests: dict[object, Forest] = {}
+        self._templates: dict[Term, tuple[TermId, tuple[int, ...], bool]] = {}
+        self._values: dict[TermId, Term] = {}
+        self._combinators: dict[int, TermId] = {}
+        self.unary_rules = unary_rules
+        self.unary = [self._lexeme(rule) for rule in unary_rules]
+
+    def category(self, node: Node) -> Category:
+        return self.constituents[node.label[0]].category
+
+    def constant_id(self, constant: Const | Free) -> int:
+        number = self._constant_ids.setdefault(constant, len(self.constants))
+        if number == len(self.constants):
+            self.constants.append(constant)
+        return number
+
+    def _constituent_id(self, constituent: Constituent) -> int:
+        number = self._constituent_ids.setdefault(constituent, len(self.constituents))
+        if number == len(self.constituents):
+            self.constituents.append(constituent)
+        return number
+
+    def _template(self, lf: Term) -> tuple[TermId, tuple[int, ...], bool]:
+        constants: list[int] = []
+
+        def next_slot(constant: Const | Free) -> int:
+            constants.append(self.constant_id(constant))
+            return len(constants) - 1
+
+        known = self._templates[lf] = self.terms.load(lf, next_slot), tuple(constants), discards(lf)
+        return known
+
+    def _lexeme(self, item: Item) -> Lexeme:
+        constituent = self._lexical.get(item.category)
+        if constituent is None:
+            constituent = self._lexical[item.category] = self._constituent_id(
+                Constituent(item.category, True)
+            )
+            self._singletons.update(each.words for each in singletons(item.category))
+        try:
+            template, constants, discarding = self._templates.get(item.lf) or self._template(item.lf)
+        except NoNormalFormError as error:
+            name = item.name if isinstance(item, UnaryRule) else item.form
+            raise LimitError(f"entry {item.key} ({name}): {error}") from None
+        return Lexeme(item, item.weight, constituent, template, constants, discarding)
+
+    def column(self, entries: Iterable[Item]) -> Column:
+        lexemes = [self._lexeme(entry) for entry in entries]
+        return Column(lexemes, [(lexeme.constituent, NO_TERM) for lexeme in lexemes])
+
+    def lf(self, lexeme: Lexeme) -> TermId:
+        """A lexeme's logical form, with indices into `constants` as its labels."""
+        return self.terms.relabel(lexeme.template, lexeme.constants)
+
+    def value(self, term: TermId) -> Term:
+        """The logical form whose labels are indices into `constants`."""
+        return self.terms.unload(term, self.constants, self._values)
+
+    def combine_terms(self, rule: int, left: TermId, right: TermId) -> TermId:
+        """The logical form that `RULES[rule]` builds."""
+        functor, other = (left, right) if RULES[rule].direction == "/" else (right, left)
+        if RULES[rule].family:
+            glue = self._combinators.get(rule)
+            if glue is None:
+                term = combinator(RULES[rule], self.scoring)
+                glue = self._combinators[rule] = self.terms.load(term, self.constant_id)
+            functor = self.terms.apply(glue, functor)
+        return self.terms.apply(functor, other)
+
+    def step(self, rule: int, first: TermId, second: TermId | None = None) -> TermId:
+        """The logical form that a binary rule builds or, with no `second`, a unary rule."""
+        if second is None:
+            return self.terms.apply(self.lf(self.unary[rule]), first)
+        return self.combine_terms(rule, first, second)
+
+    def pack(self, columns: Sequence[Column], words: Words, goal: Category | None = None) -> Packed:
+        """Every derivation of the whole input, or those whose category matches `goal`."""
+        key = (tuple([column.shape for column in columns]), tuple(self._singleton_spans(words).items()), goal)
+        forest = self._forests.get(key)
+        if forest is None:
+            roots = self.cells(columns, words).get((0, len(columns)), [])
+            if goal is not None:
+                roots = [root for root in roots if match(goal, self.category(root))]
+            forest = self._forests[key] = Forest(len(columns), roots)
+        return Packed.of(forest, columns)
+
+    def _singleton_spans(self, words: Words) -> dict[Span, Words]:
+        if not self._singletons:
+            return {}
+        spans = ((start, end) for start in range(len(words)) for end in range(start + 1, len(words) + 1))
+        return {
+            (start, end): words[start:end] for start, end in spans if words[start:end] in self._singletons
+        }
+
+    def cells(self, columns: Sequence[Column], words: Words) -> dict[Span, list[Node]]:
+        """The whole chart, with the constituents that lead nowhere."""
+        length, spelled = len(columns), self._singleton_spans(words)
+        if length > limits.INPUT_TOKENS:
+            raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
+        cells: dict[Span, list[Node]] = {}
+        for start, column in enumerate(columns):
+            cells[start, start + 1] = self._with_unary(
+                [Node(start, start + 1, label) for label in column.shape]
+            )
+        edges_before, new_pairs = self.size, 0
+        for width in range(2, length + 1):
+            for start in range(length - width + 1):
+                end, built = start + width, dict[int, Node]()
+                for middle in range(start + 1, end):
+                    if (lefts := cells[start, middle]) and (rights := cells[middle, end]):
+                        sides = spelled.get((start, middle), ()), spelled.get((middle, end), ())
+                        for left in lefts:
+                            new_pairs += self._extend(left, rights, sides, built)
+                            if (
+                                self.size - edges_before > limits.CHART_EDGES
+                                or new_pairs > limits.CATEGORY_PAIRS
+                            ):
+                                raise LimitError(
+                                    f"the chart passes the limit of {limits.CHART_EDGES:,} combinations or "
+                                    f"{limits.CATEGORY_PAIRS:,} pairs of categories; use fewer rules"
+                                )
+                cells[start, end] = self._with_unary(list(built.values()))
+        return cells
+
+    def _extend(
+        self, left: Node, rights: list[Node], sides: tuple[Words, Words], built: dict[int, Node]
+    ) -> int:
+        """Combine `left` with each of `rights`. Returns how many pairs the rules had not seen before."""
+        known = self._outcomes.setdefault((left.label[0], *sides), {})
+        known_before = len(known)
+        for right in rights:
+            outcomes = known.get(right.label[0])
+            if outcomes is None:
+                found = self._rules.combine(
+                    self.constituents[left.label[0]], self.constituents[right.label[0]], sides
+                )
+                outcomes = known[right.label[0]] = tuple(
+                    [(rule, self._constituent_id(made)) for rule, made in found]
+                )
+            for rule, constituent in outcomes:
+                node = built.get(constituent)
+                if node is None:
+                    node = built[constituent] = Node(left.start, right.end, (constituent, NO_TERM))
+                node.edges.append((rule, left, right))
+                self.size += 1
+        return len(known) - known_before
+
+    def _with_unary(self, cell: list[Node]) -> list[Node]:
+        """Each rule runs once, in file order, and sees the earlier rules' output but not its own."""
+        waiting: dict[int, dict[int, list[Node]]] = {}
+        new = cell if self.unary_rules else []
+        while new:
+            for child in new:
+                for index, constituent in self._raisings(child.label[0], child.end - child.start == 1):
+                    if index >= child.stage:
+                        waiting.setdefault(index, {}).setdefault(constituent, []).append(child)
+            if not waiting:
+                break
+            index, new = min(waiting), []
+            for constituent, children in waiting.pop(index).items():
+                new.append(Node(children[0].start, children[0].end, (constituent, NO_TERM), index + 1))
+                new[-1].edges = [(index, child, None) for child in children]
+                self.size += len(children)
+            cell += new
+        return cell
+
+    def _raisings(self, constituent: int, lexical: bool) -> list[tuple[int, int]]:
+        """The unary rules that take `constituent`, each with what it builds."""
+        raisings = self._raised.get((constituent, lexical))
+        if raisings is None:
+            category = self.constituents[constituent].category
+            raisings = self._raised[constituent, lexical] = [
+                (index, self._constituent_id(Constituent(bind(rule.category, found[1]), lexical)))
+                for index, rule in enumerate(self.unary_rules)
+                if (found := match(category, rule.source))
+            ]
+        return raisings

@@ -1,0 +1,134 @@
+"""Packed forests: every derivation of an input, with shared parts stored once.
+
+A forest knows nothing of entries. Its leaves are *classes* of entries, and a `Column` says which
+entries of one token fall in each class. Inputs whose tokens have the same classes share one forest.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from ccglab_bridge.ccg.chart.term_store import TermId
+from ccglab_bridge.ccg.grammar import Item
+
+NO_TERM: TermId = -1
+
+Label: TypeAlias = tuple[int, TermId]
+"""A class of entries: a constituent's number in the chart, and a term or `NO_TERM`."""
+Edge: TypeAlias = "tuple[int, Node, Node | None]"
+"""(index into `RULES`, left, right), or (index of a unary rule, child, None)."""
+Tree: TypeAlias = "Lexeme | tuple[Node, int, Tree, Tree | None]"
+"""One derivation: a lexeme, or a node with the rule and the children chosen."""
+
+
+class Node:
+    """The derivations of tokens `start` to `end` (exclusive) that share a label. A leaf has no edges.
+
+    `stage` is 0, or one more than the index of the unary rule that built the node.
+    """
+
+    __slots__ = ("edges", "end", "label", "stage", "start")
+
+    def __init__(self, start: int, end: int, label: Label, stage: int = 0) -> None:
+        self.start = start
+        self.end = end
+        self.label = label
+        self.stage = stage
+        self.edges: list[Edge] = []
+
+
+class Forest:
+    """The nodes that `roots` reach, children before parents."""
+
+    def __init__(self, length: int, roots: Sequence[Node]) -> None:
+        self.length = length
+        self.roots = roots
+        found, seen = list(roots), set(roots)
+        for node in found:
+            for _, left, right in node.edges:
+                if left not in seen:
+                    seen.add(left)
+                    found.append(left)
+                if right is not None and right not in seen:
+                    seen.add(right)
+                    found.append(right)
+        self.nodes = sorted(found, key=lambda node: (node.end - node.start, node.stage))
+        self.leaves = [node for node in self.nodes if not node.edges]
+        labels: list[list[Label]] = [[] for _ in range(length)]
+        for leaf in self.leaves:
+            labels[leaf.start].append(leaf.label)
+        self.labels = [frozenset(each) for each in labels]
+        self.has_unary = any(node.stage for node in self.nodes)
+        self.derived: dict[Any, Any] = {}
+        """Whatever readers compute from the forest alone, kept for the next input that shares it."""
+
+
+@dataclass(slots=True, eq=False)
+class Lexeme:
+    """An entry or unary rule as the chart sees it."""
+
+    item: Item
+    weight: float
+    constituent: int
+    template: TermId
+    """Its logical form, with leaves labelled 0, 1, ... in place of `constants`."""
+    constants: tuple[int, ...]
+    discards: bool
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    """One token's lexemes in file order, each with its class."""
+
+    lexemes: Sequence[Lexeme]
+    labels: Sequence[Label]
+    classes: dict[Label, list[Lexeme]] = field(init=False)
+    shape: tuple[Label, ...] = field(init=False)
+    derived: dict[Any, Any] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.classes = {}
+        for lexeme, label in zip(self.lexemes, self.labels, strict=True):
+            self.classes.setdefault(label, []).append(lexeme)
+        self.shape = tuple(self.classes)
+
+    def only(self, labels: frozenset[Label]) -> "Column":
+        """This column without the classes that are not among `labels`."""
+        if len(labels) == len(self.shape):
+            return self
+        column: Column | None = self.derived.get(labels)
+        if column is None:
+            kept = [index for index, label in enumerate(self.labels) if label in labels]
+            column = Column([self.lexemes[index] for index in kept], [self.labels[index] for index in kept])
+            self.derived[labels] = column
+        return column
+
+
+class Packed(NamedTuple):
+    """A forest with its leaves filled in. Every lexeme in `columns` is in some derivation."""
+
+    forest: Forest
+    columns: tuple[Column, ...]
+
+    @classmethod
+    def of(cls, forest: Forest, columns: Iterable[Column]) -> "Packed":
+        return cls(forest, tuple(map(Column.only, columns, forest.labels)))
+
+    def lexemes(self, leaf: Node) -> Sequence[Lexeme]:
+        return self.columns[leaf.start].classes[leaf.label]
+
+    def trees(self, node: Node) -> Iterator[Tree]:
+        if not node.edges:
+            yield from self.lexemes(node)
+        for rule, left, right in node.edges:
+            for first in self.trees(left):
+                for second in self.trees(right) if right else [None]:
+                    yield node, rule, first, second
+
+    def counts(self) -> dict[Node, int]:
+        """How many derivations each node stands for."""
+        counts: dict[Node, int] = {}
+        for node in self.forest.nodes:
+            ways = sum([counts[left] * (counts[right] if right else 1) for _, left, right in node.edges])
+            counts[node] = ways or len(self.lexemes(node))
+        return counts

@@ -1,0 +1,174 @@
+"""Splitting a forest's nodes by logical form.
+
+Reduction never looks at which constant a leaf is. So `by_template` works on terms with numbered
+slots, where entries that differ only in their constants stay packed together, and `with_lf` numbers
+constants by their place in the wanted form, so that pairs alike but for their names share one forest.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from ccglab_bridge import limits
+from ccglab_bridge.ccg.chart.cky import Chart
+from ccglab_bridge.ccg.chart.forest import Column, Forest, Label, Lexeme, Node, Packed
+from ccglab_bridge.ccg.chart.lf_pruning import JUNK, GoldLfFilter
+from ccglab_bridge.ccg.chart.term_store import TermId, TermStore
+from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.errors import LimitError
+
+Slot: TypeAlias = tuple[int, int]
+"""(token, index among its entry's constants), or (FIXED, a constant of a unary rule)."""
+FIXED = -1
+
+
+def _refine(
+    chart: Chart,
+    forest: Forest,
+    columns: Sequence[Column],
+    leaf_term: Callable[[int, TermId], TermId],
+    unary_terms: Sequence[TermId],
+    narrowed: Callable[[TermId], TermId | None] | None,
+    by_leaves: bool,
+    budget: int,
+) -> list[tuple[Node, tuple[Node, ...]]] | None:
+    """The split roots, each with its leaves if `by_leaves`; None past `budget` combinations."""
+    split: dict[Node, list[tuple[Node, TermId, tuple[Node, ...]]]] = {}
+    for node in forest.nodes:
+        constituent = node.label[0]
+        if not node.edges:
+            labels = [label for label in columns[node.start].shape if label[0] == constituent]
+            leaves = [Node(node.start, node.end, label) for label in labels]
+            split[node] = [
+                (leaf, leaf_term(leaf.start, leaf.label[1]), (leaf,) * by_leaves) for leaf in leaves
+            ]
+            continue
+        parts: dict[tuple[TermId, tuple[Node, ...]], Node] = {}
+        for rule, left, right in node.edges:
+            rights = split[right] if right else [(None, unary_terms[rule], ())]
+            budget -= len(split[left]) * len(rights)
+            if budget < 0:
+                return None
+            for first, first_term, first_leaves in split[left]:
+                for second, second_term, second_leaves in rights:
+                    if second is None:
+                        made = chart.terms.apply(second_term, first_term)
+                    else:
+                        made = chart.combine_terms(rule, first_term, second_term)
+                    if (term := narrowed(made) if narrowed else made) is not None:
+                        part = parts.get(key := (term, first_leaves + second_leaves))
+                        if part is None:
+                            part = parts[key] = Node(node.start, node.end, (constituent, term), node.stage)
+                        part.edges.append((rule, first, second))
+                        chart.size += 1
+        split[node] = [(part, term, leaves) for (term, leaves), part in parts.items()]
+    return [(part, leaves) for root in forest.roots for part, _, leaves in split[root]]
+
+
+class Template:
+    """A root whose derivations share a logical form up to the choice of one entry for each token."""
+
+    __slots__ = ("labels", "outline", "root", "slots")
+
+    def __init__(
+        self, root: Node, labels: tuple[Label, ...], outline: TermId, slots: tuple[Slot, ...]
+    ) -> None:
+        self.root = root
+        self.labels = labels
+        self.outline = outline
+        self.slots = slots
+
+
+def by_template(chart: Chart, packed: Packed, budget: int) -> tuple[Packed, list[Template]] | None:
+    """The same derivations with one root for each `Template`; None past `budget` combinations."""
+    columns = [_template_column(column) for column in packed.columns]
+    key = "templates", budget, *[column.shape for column in columns]
+    if key not in packed.forest.derived:
+        packed.forest.derived[key] = _template_forest(chart, packed.forest, columns, budget)
+    found = packed.forest.derived[key]
+    return found and (Packed(found[0], tuple(columns)), found[1])
+
+
+def _template_column(column: Column) -> Column:
+    if "templates" not in column.derived:
+        labels = [(lexeme.constituent, lexeme.template) for lexeme in column.lexemes]
+        column.derived["templates"] = Column(column.lexemes, labels)
+    split: Column = column.derived["templates"]
+    return split
+
+
+def _template_forest(
+    chart: Chart, forest: Forest, columns: Sequence[Column], budget: int
+) -> tuple[Forest, list[Template]] | None:
+    terms = chart.terms
+
+    def placed(token: int, template: TermId) -> TermId:
+        slots = max(terms.outline(template)[1], default=-1) + 1
+        return terms.relabel(template, tuple([(token, slot) for slot in range(slots)]))
+
+    unary = [
+        terms.relabel(rule.template, tuple((FIXED, each) for each in rule.constants)) for rule in chart.unary
+    ]
+    roots = _refine(chart, forest, columns, placed, unary, None, True, budget)
+    if roots is None:
+        return None
+    templates = [
+        Template(
+            root,
+            tuple([leaf.label for leaf in leaves]),
+            *terms.outline(root.label[1] if root.edges else placed(0, root.label[1])),
+        )
+        for root, leaves in roots
+    ]
+    return Forest(forest.length, [root for root, _ in roots]), templates
+
+
+def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
+    """The derivations whose logical form is `lf`."""
+    places: dict[int, int] = {}
+    wanted = chart.terms.load(
+        lf, lambda constant: places.setdefault(chart.constant_id(constant), len(places))
+    )
+    # Unless something can discard an argument, every constant of an entry reaches the result.
+    prune = not any(rule.discards for rule in chart.unary) and not any(map(_discards, packed.columns))
+    columns = [_numbered_column(chart.terms, column, places, prune) for column in packed.columns]
+    unary = tuple([_numbered(chart.terms, rule, places) for rule in chart.unary])
+    key = wanted, prune, unary, *[column.shape for column in columns]
+    forest = packed.forest.derived.get(key)
+    if forest is None:
+        narrowed = GoldLfFilter(chart.terms, wanted, can_discard=not prune).narrowed
+        roots = _refine(
+            chart, packed.forest, columns, lambda _, term: term, unary, narrowed, False, limits.CHART_EDGES
+        )
+        if roots is None:
+            raise LimitError(
+                f"seeking that logical form passes the limit of {limits.CHART_EDGES:,} combinations"
+            )
+        forest = Forest(len(columns), [root for root, _ in roots if root.label[1] == wanted])
+        packed.forest.derived[key] = forest
+    return Packed.of(forest, columns)
+
+
+def _discards(column: Column) -> bool:
+    if "discards" not in column.derived:
+        column.derived["discards"] = any(lexeme.discards for lexeme in column.lexemes)
+    return bool(column.derived["discards"])
+
+
+def _numbered(terms: TermStore, lexeme: Lexeme, places: dict[int, int]) -> TermId:
+    return terms.relabel(lexeme.template, tuple([places.get(each, JUNK) for each in lexeme.constants]))
+
+
+def _numbered_column(terms: TermStore, column: Column, places: dict[int, int], prune: bool) -> Column:
+    constants = column.derived.get("constants")
+    if constants is None:
+        constants = column.derived["constants"] = {
+            each for lexeme in column.lexemes for each in lexeme.constants
+        }
+    key = prune, *[place for place in places.items() if place[0] in constants]
+    numbered: Column | None = column.derived.get(key)
+    if numbered is None:
+        wanted = set(places)
+        lexemes = [lexeme for lexeme in column.lexemes if not prune or wanted.issuperset(lexeme.constants)]
+        labels = [(lexeme.constituent, _numbered(terms, lexeme, places)) for lexeme in lexemes]
+        numbered = column.derived[key] = Column(lexemes, labels)
+    return numbered

@@ -1,0 +1,190 @@
+"""Choosing how to find a forest's best meanings: by search, as CCGlab does, or by guessing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeAlias
+
+from ccglab_bridge import limits
+from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.chart.backtrace import category_of
+from ccglab_bridge.ccg.chart.best_first import Choice, Found, best_first, fewest_forms
+from ccglab_bridge.ccg.chart.cky import Chart
+from ccglab_bridge.ccg.chart.forest import Node, Packed
+from ccglab_bridge.ccg.chart.inside import Inside, InsideScores, add_up
+from ccglab_bridge.ccg.chart.kbest import likely_lfs
+from ccglab_bridge.ccg.chart.lf_forest import Template, by_template, with_lf
+from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.errors import LimitError
+
+TEMPLATE_BUDGET = 60_000
+"""Combinations of partial logical forms that proving the best few meanings may take."""
+_FEW = 1_000
+_EXTRA_CANDIDATES = 8
+_MOST_GUESSED = 50
+_TOO_MANY = "the input has too many meanings to list them all; ask for the best few"
+_NEAR_TIE = 1e-4
+_MOST_TIED = 100
+_LARGEST_WHOLE_SINGLE = 2**24
+
+_Form: TypeAlias = tuple[float, list[InsideScores]]
+"""A logical form's score, and its derivations: all together, or category by category."""
+
+
+class Ranking(NamedTuple):
+    derivations: int
+    readings: list[tuple[float, InsideScores]]
+    """Best first, each with the score that ranks it."""
+    log_mass: float
+    exact: bool
+
+
+def _first_place(packed: Packed, template: Template, choices: Sequence[Choice]) -> tuple[Any, ...]:
+    """Where the first of these derivations stands in CCGlab's chart, whose order `expansion` describes."""
+
+    @cache
+    def place(node: Node) -> tuple[Any, ...]:
+        if not node.edges:
+            return 0, -packed.columns[node.start].lexemes.index(choices[node.start].lexemes[-1])
+        return min(
+            [
+                (node.stage, left.end, place(left), right and place(right), rule)
+                for rule, left, right in node.edges
+            ]
+        )
+
+    return place(template.root)
+
+
+@dataclass(slots=True)
+class Ranker:
+    """Ranks one input. See `Parser` for the options."""
+
+    chart: Chart
+    packed: Packed
+    by_category: bool
+
+    @property
+    def _additive(self) -> bool:
+        return self.chart.scoring.estimator == "ccglab"
+
+    def only(self, lf: Term) -> Ranking:
+        forms = self._with_lf(lf)
+        derivations = sum(sums.derivations for _, parts in forms for sums in parts)
+        log_mass = self._whole().log_mass
+        return Ranking(derivations, self._readings(forms, log_mass), log_mass, self._adds_up())
+
+    def best(self, how_many: int | None, expand_up_to: int, always_expand: bool) -> Ranking:
+        whole, exact = self._whole(), self._adds_up()
+        if whole.derivations == 1 and exact and not always_expand:
+            return Ranking(1, [(self._score(whole), whole)], whole.log_mass, True)
+        wanted = min(how_many or whole.derivations, limits.LISTED_MEANINGS + 1)
+        can_expand = self._additive and whole.derivations <= expand_up_to
+        budget = limits.CHART_EDGES if can_expand or wanted > _FEW else TEMPLATE_BUDGET
+        forms, log_mass = None, whole.log_mass
+        if templated := by_template(self.chart, self.packed, budget):
+            if wanted > limits.LISTED_MEANINGS and fewest_forms(self.chart, *templated) >= wanted:
+                raise LimitError(_TOO_MANY)
+            if not can_expand or (exact and not always_expand):
+                forms = self._search(*templated, wanted, as_ccglab=can_expand)
+            if forms is None and can_expand:
+                from ccglab_bridge.ccg.ccglab_order.ranking import rank_as_ccglab
+
+                log_mass, every_form = rank_as_ccglab(self.chart, *templated, self.by_category)
+                forms, exact = list(islice(every_form, wanted)), True
+        if forms is None and how_many is not None:
+            forms, exact = self._guess(whole, wanted)
+        if forms is None or len(forms) > limits.LISTED_MEANINGS:
+            raise LimitError(_TOO_MANY)
+        return Ranking(whole.derivations, self._readings(forms, log_mass), log_mass, exact)
+
+    def _whole(self) -> InsideScores:
+        return Inside(self.chart, self.packed.lexemes).over(self.packed.forest.roots)
+
+    def _adds_up(self) -> bool:
+        """Whether a derivation's score is a weighted sum, as everything on the packed forest assumes."""
+        forest = self.packed.forest
+        wide_unary = (node.stage and node.end - node.start > 1 for node in forest.nodes)
+        return not (self._additive and forest.has_unary and any(wide_unary))
+
+    def _search(
+        self, packed: Packed, templates: list[Template], wanted: int, as_ccglab: bool
+    ) -> list[_Form] | None:
+        """None if the search gives up or, with `as_ccglab`, if CCGlab's order would take longer to find."""
+        found: list[Found] = []
+        tied = False
+        for each in best_first(self.chart, packed, templates, self.by_category and not self._additive):
+            if each is None or len(found) > wanted + _MOST_TIED:
+                return None
+            last = found[-1].score if found else math.inf
+            if as_ccglab and math.isclose(each.score, last, rel_tol=_NEAR_TIE, abs_tol=_NEAR_TIE):
+                if not (
+                    tied := (tied or self._has_whole_weights()) and found[0].score < _LARGEST_WHOLE_SINGLE
+                ):
+                    return None
+            elif len(found) >= wanted:
+                break
+            found.append(each)
+            if len(found) == wanted and not as_ccglab:
+                break
+        if tied:
+            found.sort(
+                key=lambda each: (each.score, min(_first_place(packed, *m) for m in each.members)),
+                reverse=True,
+            )
+        members = ([self._chosen(*member) for member in each.members] for each in found[:wanted])
+        return [self._form(self._grouped(roots)) for roots in members]
+
+    def _has_whole_weights(self) -> bool:
+        """If so, as in an untrained grammar, CCGlab rounds nothing and only its chart's order breaks ties."""
+        lexemes = chain(self.chart.unary, *(column.lexemes for column in self.packed.columns))
+        return all(lexeme.weight >= 0 and lexeme.weight % 1 == 0 for lexeme in lexemes)
+
+    def _chosen(self, template: Template, choices: Sequence[Choice]) -> tuple[Node, InsideScores]:
+        summer = Inside(self.chart, lambda leaf: choices[leaf.start].lexemes)
+        return template.root, summer.over([template.root])
+
+    def _guess(self, whole: InsideScores, wanted: int) -> tuple[list[_Form], bool]:
+        """Score the heaviest derivations' forms exactly. They are proved best if little mass is left."""
+        terms = likely_lfs(self.chart, self.packed, min(wanted, _MOST_GUESSED) + _EXTRA_CANDIDATES)
+        forms = [form for term in terms for form in self._with_lf(self.chart.value(term))]
+        forms.sort(key=lambda form: -form[0])
+        unseen = 1 - sum(math.exp(sums.log_mass - whole.log_mass) for _, parts in forms for sums in parts)
+        # A meaning that was not tried could only be as likely as all that is left.
+        to_beat = forms[wanted - 1][0] if len(forms) >= wanted else -math.inf
+        return forms[:wanted], not self._additive and math.exp(to_beat - whole.log_mass) > unseen + 1e-9
+
+    def _with_lf(self, lf: Term) -> list[_Form]:
+        wanted = with_lf(self.chart, self.packed, lf)
+        summer = Inside(self.chart, wanted.lexemes)
+        parts = self._grouped([(root, summer.over([root])) for root in wanted.forest.roots])
+        if self._additive:
+            return [self._form(parts)] if parts else []
+        return sorted((self._form([sums]) for sums in parts), key=lambda form: -form[0])
+
+    def _grouped(self, roots: Sequence[tuple[Node, InsideScores]]) -> list[InsideScores]:
+        groups: dict[Category | None, list[InsideScores]] = {}
+        for root, sums in roots:
+            category = self.chart.category(root) if self.by_category and len(roots) > 1 else None
+            groups.setdefault(category, []).append(sums)
+        return list(map(add_up, groups.values()))
+
+    def _score(self, sums: InsideScores) -> float:
+        return sums.total if self._additive else sums.log_mass
+
+    def _form(self, parts: list[InsideScores]) -> _Form:
+        return self._score(add_up(parts)), parts
+
+    def _readings(self, forms: list[_Form], log_mass: float) -> list[tuple[float, InsideScores]]:
+        """The categories of one form go by probability, then by name."""
+
+        def order(sums: InsideScores) -> tuple[float, str]:
+            return -round(math.exp(sums.log_mass - log_mass), 6), str(category_of(self.chart, sums.best))
+
+        return [
+            (score, sums)
+            for score, parts in forms
+            for sums in (sorted(parts, key=order) if parts[1:] else parts)
+        ]

@@ -1,0 +1,14 @@
+"""The word tables behind the models that users name without learning them."""
+
+from collections.abc import Callable
+
+from ccglab_bridge.data.rows import Row
+
+
+def _turkish() -> list[Row]:
+    from ccglab_bridge.data.turkish.treebank import analyser_rows
+
+    return analyser_rows()
+
+
+READY_TABLES: dict[str, Callable[[], list[Row]]] = {"turkish": _turkish}

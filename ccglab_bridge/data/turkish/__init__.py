@@ -1,0 +1,1 @@
+"""Turkish resources: the Web Treebank, CHILDES, and an answer key of noun suffixes."""
