@@ -4,12 +4,16 @@ from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Functor, atom
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Pair, Scoring
 from ccglab_bridge.ccg.names import literal, symbol
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.ccg.terms import Const, affix, constants, wrap
+from ccglab_bridge.ccg.terms import Const, affix, wrap
+from ccglab_bridge.data.schemes import RootedWord
+from ccglab_bridge.data.splits import Split
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.engine import PythonEngine
-from ccglab_bridge.experiments.runs import RESULTS, open_run, write_json, write_json_lines
+from ccglab_bridge.evaluation.records import Reading, WordRecord
+from ccglab_bridge.experiments.runs import RESULTS, open_run, write_json
+from ccglab_bridge.experiments.saved import write_records
+from ccglab_bridge.experiments.ustun.scoring import judge
 from ccglab_bridge.formats.ccglab_files import write_grammar, write_pairs
-from ccglab_bridge.formats.notation import lf_text
 
 MARKUP = ["</script><script>document.title='ran'</script>", "=1+1", "50%_a\\b"]
 TRAINING = [
@@ -46,45 +50,28 @@ def lexicon():
 
 
 def record(segments, functions):
-    root, *suffixes = parts = segments.split()
-    rest = "".join(suffixes)
-    return {
-        "word": root + rest,
-        "lemma": root,
-        "tags": f"N;{functions.upper().replace(' ', ';')}",
-        "functions": functions.split(),
-        "lf": lf_text(pair_of(segments, functions).lf),
-        "splits": [
-            {
-                "segments": [root, rest[0], rest[1:]],
-                "cosines": [None, 0.1],
-                "kept": False,
-                "reason": "no vector",
-            },
-            {"segments": parts, "cosines": [0.61] * len(suffixes), "kept": True, "reason": None},
-        ],
-    }
+    root, *suffixes = parts = tuple(segments.split())
+    rest, tags = "".join(suffixes), f"N;{functions.upper().replace(' ', ';')}"
+    splits = [
+        Split((root, rest[0], rest[1:]), (None, 0.1), "no vector"),
+        Split(parts, (0.61,) * len(suffixes)),
+    ]
+    return WordRecord.of(
+        RootedWord(root + rest, root, root, root, "N", tuple(functions.split()), tags), splits
+    )
 
 
 def judged(grammar, segments, functions):
     pair = pair_of(segments, functions)
     meanings = Parser(grammar).parse(pair.words, by_category=False).meanings
-    rank = next((rank for rank, each in enumerate(meanings, 1) if each.lf == pair.lf), None)
-    return record(segments, functions) | {
-        "segments": segments.split(),
-        "tokens": [word.text for word in pair.words],
-        "meanings": [
-            {
-                "lf": lf_text(each.lf),
-                "functions": [constant.name.text for constant in constants(each.lf)[-2::-1]],
-                "probability": each.probability,
-            }
-            for each in meanings
-        ],
-        "correct": rank == 1,
-        "rank": rank,
-        "error": None if rank == 1 else "category mismatch" if meanings else "no parse",
-    }
+    verdict = judge(pair.lf, segments.split(), [each.lf for each in meanings])
+    return record(segments, functions).answered(
+        segments.split(),
+        [word.text for word in pair.words],
+        map(Reading.of, meanings),
+        verdict.rank,
+        verdict.error,
+    )
 
 
 def write_run(folder, iterations=3):
@@ -98,8 +85,8 @@ def write_run(folder, iterations=3):
         write_grammar(lexicon(), run / "lexicon.ccg")
         write_grammar(grammar, run / "grammar.ccg")
         write_pairs(pairs, run / "train.supervision")
-        write_json_lines(run / "train.jsonl", [record(*each) for each in TRAINING])
-        write_json_lines(run / "test.jsonl", tested)
+        write_records(run / "train.jsonl", [record(*each) for each in TRAINING])
+        write_records(run / "test.jsonl", tested)
         (run / "dropped.tsv").write_text("lemma\tform\treason\nel\telden\tnot in the corpus\n")
         results = {
             "experiment": "ustun",
@@ -108,7 +95,7 @@ def write_run(folder, iterations=3):
             "data": MARKUP[0],
             "train_words": len(TRAINING),
             "test_words": len(TESTING),
-            "accuracy": 100 * sum(each["correct"] for each in tested) / len(tested),
+            "accuracy": 100 * sum(each.correct for each in tested) / len(tested),
             "threshold": 0.25,
             "training": {"iterations": iterations, "alpha0": 0.3},
             "tables": [table | {"rows": [[word, 1, 72.8] for word in MARKUP]}],

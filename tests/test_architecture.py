@@ -82,7 +82,7 @@ def test_a_name_is_defined_once():
         for node in ast.parse(path.read_text(encoding="utf-8")).body
         if isinstance(node, ast.ClassDef) and not node.name.startswith("_") and "lattice" not in path.parts
     )
-    assert [name for name, count in classes.items() if count > 1] == ["Split"]
+    assert [name for name, count in classes.items() if count > 1] == []
 
 
 def test_help_and_parse_load_no_heavy_library():

@@ -8,8 +8,9 @@ from ccglab_bridge.cli.console import echo_json
 from ccglab_bridge.cli.options import PATH, number, scheme_option
 from ccglab_bridge.data.schemes import scheme_path
 from ccglab_bridge.data.tables import write_table
+from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.files import refuse_overwrite
-from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, split_record
+from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD
 from ccglab_bridge.learners.morphogenlex.stages import segment, segmented_rows
 
 
@@ -52,7 +53,7 @@ def command(
         write_table(segmented_rows(judged), output)
     if style == "json":
         for word, splits in judged:
-            echo_json(split_record(word, splits))
+            echo_json(WordRecord.of(word, splits).to_json())
     elif not output:
         for word, splits in judged:
             kept = " ".join("-".join(split.segments) for split in splits if split.kept)

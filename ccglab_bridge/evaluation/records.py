@@ -2,26 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
+from ccglab_bridge.ccg.derivations import Meaning
+from ccglab_bridge.data.schemes import RootedWord, functions_of
+from ccglab_bridge.data.splits import Split
 from ccglab_bridge.evaluation.browsing import Grid
-
-
-@dataclass(frozen=True, slots=True)
-class Split:
-    """A candidate segmentation, with one cosine per boundary (`None`: a vector is missing)."""
-
-    segments: tuple[str, ...]
-    cosines: tuple[float | None, ...]
-    kept: bool
-    reason: str = ""
-
-    @property
-    def mean(self) -> float | None:
-        known = [cosine for cosine in self.cosines if cosine is not None]
-        return sum(known) / len(known) if known and len(known) == len(self.cosines) else None
+from ccglab_bridge.formats.notation import lf_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +18,25 @@ class Reading:
     lf: str
     functions: tuple[str, ...]
     probability: float
+    score: float | None = None
+
+    @classmethod
+    def of(cls, meaning: Meaning) -> "Reading":
+        return cls(
+            lf_text(meaning.lf), functions_of(meaning.lf), round(meaning.probability, 9), meaning.score
+        )
+
+    @classmethod
+    def from_json(cls, reading: Mapping[str, Any]) -> "Reading":
+        return cls(reading["lf"], tuple(reading["functions"]), reading["probability"], reading.get("score"))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "lf": self.lf,
+            "functions": self.functions,
+            "score": self.score,
+            "probability": self.probability,
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +53,45 @@ class WordRecord:
     tokens: tuple[str, ...] = ()
     """What the parser was given for a test word."""
     readings: tuple[Reading, ...] = ()
-    correct: bool = False
     rank: int | None = None
+    """The place of the right meaning among `readings`, from 1."""
     error: str = ""
     changes: Mapping[int, float] = field(default_factory=dict)
     """The weight that this word added to each entry, by key, where the learner kept count."""
+    root: str = ""
+    category: str = ""
+
+    @property
+    def correct(self) -> bool:
+        return self.rank == 1
+
+    @property
+    def tested(self) -> bool:
+        """A test word is either right or has an error."""
+        return self.correct or bool(self.error)
+
+    @classmethod
+    def of(cls, word: RootedWord, splits: Iterable[Split] = ()) -> "WordRecord":
+        about = word.form, word.lemma, word.tags, lf_text(word.lf), word.functions
+        return cls(*about, tuple(splits), root=word.root, category=word.category)
+
+    def answered(
+        self,
+        segments: Iterable[str],
+        tokens: Iterable[str],
+        readings: Iterable[Reading],
+        rank: int | None,
+        error: str | None,
+    ) -> "WordRecord":
+        """This word as a test word."""
+        return replace(
+            self,
+            segments=tuple(segments),
+            tokens=tuple(tokens),
+            readings=tuple(readings),
+            rank=rank,
+            error=error or "",
+        )
 
     @classmethod
     def from_json(cls, line: Mapping[str, Any]) -> "WordRecord":
@@ -59,21 +101,32 @@ class WordRecord:
             line.get("tags", ""),
             line["lf"],
             tuple(line["functions"]),
-            tuple(
-                Split(tuple(each["segments"]), tuple(each["cosines"]), each["kept"], each.get("reason") or "")
-                for each in line.get("splits", ())
-            ),
+            tuple(map(Split.from_json, line.get("splits", ()))),
             tuple(line.get("segments") or ()),
             tuple(line.get("tokens") or ()),
-            tuple(
-                Reading(each["lf"], tuple(each["functions"]), each["probability"])
-                for each in line.get("meanings", ())
-            ),
-            line.get("correct", False),
+            tuple(map(Reading.from_json, line.get("meanings", ()))),
             line.get("rank"),
             line.get("error") or "",
             {int(key): change for key, change in line.get("changes", {}).items()},
+            line.get("root", ""),
+            line.get("category", ""),
         )
+
+    def to_json(self) -> dict[str, Any]:
+        line: dict[str, Any] = {"word": self.word, "lemma": self.lemma}
+        if self.root:
+            line |= {"root": self.root, "category": self.category}
+        splits = [split.to_json() for split in self.splits]
+        line |= {"tags": self.tags, "functions": self.functions, "lf": self.lf, "splits": splits}
+        if self.segments or self.tested:
+            line["segments"] = self.segments or None
+        if self.tested:
+            # A test word's split may have been chosen by its mean.
+            for written, split in zip(splits, self.splits, strict=True):
+                written["mean"] = None if split.mean is None else round(split.mean, 6)
+            line |= {"tokens": self.tokens, "meanings": [reading.to_json() for reading in self.readings]}
+            line |= {"correct": self.correct, "rank": self.rank, "error": self.error or None}
+        return line | ({"changes": self.changes} if self.changes else {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +148,7 @@ def accuracy_by_suffixes(records: Iterable[WordRecord]) -> list[Band]:
             suffixes,
             len(group),
             sum(record.correct for record in group),
-            sum(record.correct or record.rank in (1, 2, 3) for record in group),
+            sum(record.rank in (1, 2, 3) for record in group),
         )
         for suffixes, group in sorted(groups.items())
     ]

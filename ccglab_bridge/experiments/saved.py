@@ -1,6 +1,6 @@
 """A grammar file, a model or a run, opened for reading. Each part loads when it is first asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import cached_property
@@ -12,7 +12,14 @@ from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.evaluation.records import WordRecord
-from ccglab_bridge.experiments.runs import RESULTS, Json, is_run, read_json_lines, read_results
+from ccglab_bridge.experiments.runs import (
+    RESULTS,
+    Json,
+    is_run,
+    read_json_lines,
+    read_results,
+    write_json_lines,
+)
 from ccglab_bridge.files import read_text
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
 from ccglab_bridge.learners.normalized import Model
@@ -35,6 +42,10 @@ def expecting_run_data(path: Path) -> Iterator[None]:
         yield
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"the run is damaged ({error!r}); run `reproduce` again", path) from None
+
+
+def write_records(path: Path, records: Iterable[WordRecord]) -> None:
+    write_json_lines(path, map(WordRecord.to_json, records))
 
 
 class Saved:

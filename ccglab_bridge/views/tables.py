@@ -2,65 +2,25 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from html import escape
-from typing import Any, TypeAlias
 
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.terms import Term
-from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.evaluation import table as table_value
+from ccglab_bridge.evaluation.table import Cell, Table, cell_text
 from ccglab_bridge.views.latex import category_math, fitted, latex_escape, lf_math
 from ccglab_bridge.views.terminal import longest_word, pad, paragraph, printable, text_width, wrapped
 
-Cell: TypeAlias = str | int | float | Category | Term | None
+__all__ = ["Cell", "Table", "table_csv", "table_html", "table_latex", "table_text"]
 
 _GAP = "  "
 _ROWS_ON_A_PAGE = 40
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def _text(cell: Cell) -> str:
-    return lf_text(cell) if isinstance(cell, Term) else "" if cell is None else str(cell)
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """Give numbers as numbers: they align right, and CSV keeps all their digits. `None` is blank.
-
-    Categories and logical forms are typeset in LaTeX, and in CCGlab's notation elsewhere.
-    """
-
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    title: str = ""
-    note: str = ""
-    digits: int = 2
-    """Decimal places shown for floats."""
-
-    @classmethod
-    def from_json(cls, table: Mapping[str, Any]) -> "Table":
-        """One of the `tables` in a run's `results.json`."""
-        return cls(table["columns"], table["rows"], table.get("title", ""), table.get("note", ""))
-
-    def shown(self) -> list[list[str]]:
-        """Every cell as a reader sees it."""
-        return [[self._shown(cell) for cell in row] for row in self.rows]
-
-    def _shown(self, cell: Cell) -> str:
-        if isinstance(cell, int | float):
-            return f"{cell:,}" if isinstance(cell, int) else f"{cell:z,.{self.digits}f}"
-        return printable(_text(cell))
-
-    def alignments(self) -> list[str]:
-        """`>` for each column that holds a number, `<` for the others."""
-        return [
-            ">" if any(isinstance(row[column], int | float) for row in self.rows) else "<"
-            for column in range(len(self.columns))
-        ]
-
-    def _repr_html_(self) -> str:
-        return table_html(self)
+def _printable_rows(table: Table) -> list[list[str]]:
+    return [list(map(printable, row)) for row in table.shown()]
 
 
 def _widths(header: list[str], rows: list[list[str]], width: int | None) -> list[int]:
@@ -81,7 +41,7 @@ def _widths(header: list[str], rows: list[list[str]], width: int | None) -> list
 
 def table_text(table: Table, width: int | None = None) -> str:
     """Aligned columns, wrapped at spaces to fit `width` where they can, with no final line feed."""
-    header, rows = [printable(column) for column in table.columns], table.shown()
+    header, rows = [printable(column) for column in table.columns], _printable_rows(table)
     widths, alignments = _widths(header, rows, width), table.alignments()
     lines = [paragraph(table.title, width)] if table.title else []
     for row in (header, ["-" * each for each in widths], *rows):
@@ -100,7 +60,7 @@ def table_text(table: Table, width: int | None = None) -> str:
 
 
 def _inert(cell: Cell) -> str:
-    text = _text(cell)
+    text = cell_text(cell)
     is_formula = text.lstrip().startswith(_FORMULA_STARTS) and not isinstance(cell, int | float)
     return "'" * is_formula + text
 
@@ -128,7 +88,7 @@ def table_latex(table: Table) -> str:
     """A `tabular` that shrinks to the line (`graphicx`), or a `longtable` if it needs several pages."""
     layout = "".join("r" if align == ">" else "l" for align in table.alignments())
     header = " & ".join(map(latex_escape, table.columns)) + r" \\"
-    cells = zip(table.rows, table.shown(), strict=True)
+    cells = zip(table.rows, _printable_rows(table), strict=True)
     rows = [" & ".join(map(_latex_cell, row, shown)) + r" \\" for row, shown in cells]
     long = len(rows) > _ROWS_ON_A_PAGE
     kind = "longtable" if long else "tabular"
@@ -148,8 +108,11 @@ def table_html(table: Table) -> str:
         return f"<tr>{''.join(cells)}</tr>"
 
     caption = f"<caption>{escape(table.title)}</caption>" if table.title else ""
-    body = "".join(row_html("td", row) for row in table.shown())
+    body = "".join(row_html("td", row) for row in _printable_rows(table))
     note = f'<p class="note">{escape(table.note)}</p>' if table.note else ""
     return (
         f"<table>{caption}<thead>{row_html('th', table.columns)}</thead><tbody>{body}</tbody></table>{note}"
     )
+
+
+table_value.render_html = table_html

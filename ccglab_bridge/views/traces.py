@@ -1,7 +1,6 @@
 """One word's story, and one entry's."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.experiments.stories import EntryStory, WordStory
@@ -18,7 +17,7 @@ def splits_table(record: WordRecord, tested: bool, limit: int | None = None) -> 
             "-".join(split.segments),
             " ".join("none" if cosine is None else f"{cosine:.2f}" for cosine in split.cosines),
             *([split.mean] if tested else []),
-            ("chosen" if tested else "kept") if split.kept else split.reason or "dropped",
+            ("chosen" if tested else "kept") if split.kept else split.reason,
         )
         for split in sorted(record.splits, key=lambda split: not split.kept)[:limit]
     ]
@@ -84,7 +83,7 @@ def word_json(story: WordStory) -> dict[str, object]:
         "set": "test" if story.tested else "train",
         "lf": str(read_lf(record.lf)),
         **verdict,
-        "splits": [asdict(split) for split in record.splits],
+        "splits": [split.to_json() | {"reason": split.reason or ""} for split in record.splits],
         "entries": [item_json(entry) for entry in story.entries],
         "meanings": [
             {

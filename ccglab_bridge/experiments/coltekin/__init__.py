@@ -39,6 +39,7 @@ def reproduce(out: Path, data: Path | None = None, seed: int = 1) -> Json:
             [*inputs, *models],
             {"seed": seed},
         )
+        shown = tables.all_tables(corpus, measured, compared, data is not None)
         results = {
             "format": FORMAT,
             "experiment": "coltekin",
@@ -53,7 +54,7 @@ def reproduce(out: Path, data: Path | None = None, seed: int = 1) -> Json:
             **{name: measured[name] for name in ("reference_recovered", "overlap", "tests")},
             "learners": compared,
             "notes": [],
-            "tables": tables.all_tables(corpus, measured, compared, data is not None),
+            "tables": [table.to_json(name) for name, table in shown.items()],
             "curves": tables.curves(measured),
         }
         write_json(run / RESULTS, results)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.experiments.coltekin import published
 from ccglab_bridge.experiments.runs import Json
 
@@ -17,31 +18,21 @@ _GIVEN = {
 }
 
 
-def _table(
-    name: str, title: str, columns: Sequence[str], rows: Sequence[Sequence[object]], note: str = ""
-) -> Json:
-    return {"id": name, "title": title, "columns": list(columns), "rows": list(map(list, rows)), "note": note}
-
-
-def all_tables(corpus: Json, measured: Json, compared: Json, is_childes: bool) -> list[Json]:
+def all_tables(corpus: Json, measured: Json, compared: Json, is_childes: bool) -> dict[str, Table]:
     data = [[name, corpus["counts"][name], theirs] for name, theirs in published.DATA.items()]
-    return [
-        _table(
-            "3.1",
-            "Table 3.1: the nouns",
-            ["", "Ours", "Thesis"],
-            data,
-            _data_note(corpus, measured, is_childes),
+    return {
+        "3.1": Table(
+            ["", "Ours", "Thesis"], data, "Table 3.1: the nouns", _data_note(corpus, measured, is_childes)
         ),
-        _lexicons(measured),
-        _recognition(measured),
-        _generation(corpus, measured),
-        _passes(measured),
-        *(_heaviest(unit, measured["top"][unit]) for unit in _UNITS),
-        _orders(measured),
-        _curve(measured),
-        _learners(compared),
-    ]
+        "3.2": _lexicons(measured),
+        "recognition": _recognition(measured),
+        "generation": _generation(corpus, measured),
+        "passes": _passes(measured),
+        **{f"B.1-{unit}": _heaviest(unit, measured["top"][unit]) for unit in _UNITS},
+        "orders": _orders(measured),
+        "curve": _curve(measured),
+        "learners": _learners(compared),
+    }
 
 
 def curves(measured: Json) -> list[Json]:
@@ -83,8 +74,8 @@ def _data_note(corpus: Json, measured: Json, is_childes: bool) -> str:
     return " ".join(lines)
 
 
-def _lexicons(measured: Json) -> Json:
-    def row(label: str, ours: Sequence[int], theirs: Sequence[int]) -> list[object]:
+def _lexicons(measured: Json) -> Table:
+    def row(label: str, ours: Sequence[int], theirs: Sequence[int]) -> list[Cell]:
         return [label, ours[0], theirs[0], ours[1], theirs[1], sum(ours), sum(theirs)]
 
     rows = [
@@ -103,17 +94,17 @@ def _lexicons(measured: Json) -> Json:
         f"morpheme model's items (thesis: {overlap:.1f}%)."
     )
     columns = ["", "Roots", "Thesis", "Inflections", "Thesis", "All", "Thesis"]
-    return _table("3.2", "Table 3.2: the lexicons compared", columns, rows, note)
+    return Table(columns, rows, "Table 3.2: the lexicons compared", note)
 
 
-def _test_rows(measured: Json, *lines: tuple[str, str, dict[str, float]]) -> list[list[object]]:
+def _test_rows(measured: Json, *lines: tuple[str, str, dict[str, float]]) -> list[list[Cell]]:
     return [
         [label, *(cell for unit in _UNITS for cell in (measured["tests"][unit][name], theirs.get(unit)))]
         for label, name, theirs in lines
     ]
 
 
-def _recognition(measured: Json) -> Json:
+def _recognition(measured: Json) -> Table:
     rows = _test_rows(
         measured,
         ("Recognised: any parse (%)", "recognised", published.RECOGNISED),
@@ -121,10 +112,10 @@ def _recognition(measured: Json) -> Json:
         ("Some parse is correct (%)", "among", {}),
         ("The best parse is correct (%)", "correct", {}),
     )
-    return _table("recognition", "Recognition of the held-out nouns", ["", *_BESIDE_THESIS], rows)
+    return Table(["", *_BESIDE_THESIS], rows, "Recognition of the held-out nouns")
 
 
-def _generation(corpus: Json, measured: Json) -> Json:
+def _generation(corpus: Json, measured: Json) -> Table:
     rows = _test_rows(
         measured,
         ("Meanings with a form (%)", "generated", {}),
@@ -137,11 +128,11 @@ def _generation(corpus: Json, measured: Json) -> Json:
         f"Both models put the same form first for {measured['same_best_form']:.1f}% of the meanings "
         f"(thesis: {published.SAME_BEST_FORM:.0f}%)."
     )
-    return _table("generation", f"Generation of {source} nouns", ["", *_BESIDE_THESIS], rows, note)
+    return Table(["", *_BESIDE_THESIS], rows, f"Generation of {source} nouns", note)
 
 
-def _passes(measured: Json) -> Json:
-    rows = [
+def _passes(measured: Json) -> Table:
+    rows: list[list[Cell]] = [
         [unit, number, ours[0], theirs[0], ours[1], theirs[1]]
         for unit in _UNITS
         for number, (ours, theirs) in enumerate(
@@ -149,12 +140,12 @@ def _passes(measured: Json) -> Json:
         )
     ]
     columns = ["Model", "Pass", "Roots", "Thesis", "Inflections", "Thesis"]
-    return _table("passes", "Items learned per pass", columns, rows)
+    return Table(columns, rows, "Items learned per pass")
 
 
-def _heaviest(unit: str, items: Sequence[tuple[str, str, float]]) -> Json:
+def _heaviest(unit: str, items: Sequence[tuple[str, str, float]]) -> Table:
     theirs = published.TOP[unit]
-    rows = [
+    rows: list[list[Cell]] = [
         [rank, f"{form} := {rest}", f"{weight:.4f}", f"{other} : {gloss}", its_weight]
         for rank, ((form, rest, weight), (other, gloss, its_weight)) in enumerate(
             zip(items, theirs, strict=False), 1
@@ -164,20 +155,20 @@ def _heaviest(unit: str, items: Sequence[tuple[str, str, float]]) -> Json:
     shared = sum(form in forms for form, _, _ in theirs)
     note = f"{shared} of the thesis's {len(theirs)} have a form that is in our list."
     title = f"Table B.1: the heaviest items of the {unit} model"
-    return _table(f"B.1-{unit}", title, ["", "Ours", "Weight", "Thesis", "Weight"], rows, note)
+    return Table(["", "Ours", "Weight", "Thesis", "Weight"], rows, title, note)
 
 
-def _orders(measured: Json) -> Json:
+def _orders(measured: Json) -> Table:
     rows = [
         [name, *each["items"], *each["passes"], each["reference_recovered"], each["overlap"]]
         for name, each in measured["orders"].items()
     ]
     columns = ["Order", "Morpheme items", "Syllable items", "Morpheme passes", "Syllable passes"]
     note = "The thesis found no significant difference between file order and either order of age."
-    return _table("orders", "Input orders", [*columns, "Reference recovered (%)", "Overlap (%)"], rows, note)
+    return Table([*columns, "Reference recovered (%)", "Overlap (%)"], rows, "Input orders", note)
 
 
-def _curve(measured: Json) -> Json:
+def _curve(measured: Json) -> Table:
     rows = [
         [first[0], first[1], second[1], first[2], second[2]]
         for first, second in zip(*(measured["curve"][unit] for unit in _UNITS), strict=True)
@@ -186,10 +177,10 @@ def _curve(measured: Json) -> Json:
         "Nouns heard",
         *(f"{what}, {unit}" for what in ("Reference items", "Correct parses") for unit in _UNITS),
     ]
-    return _table("curve", "Learning curve over the first pass (%)", columns, rows)
+    return Table(columns, rows, "Learning curve over the first pass (%)")
 
 
-def _learners(compared: Json) -> Json:
+def _learners(compared: Json) -> Table:
     rows = [
         [*given, *(compared[method][name] for name in ("top1", "top3", "unseen_top1", "generation"))]
         for method, given in _GIVEN.items()
@@ -210,4 +201,4 @@ def _learners(compared: Json) -> Json:
             **compared["lattice"]
         )
     )
-    return _table("learners", "Four learners on the same held-out nouns (%)", columns, rows, note)
+    return Table(columns, rows, "Four learners on the same held-out nouns (%)", note)

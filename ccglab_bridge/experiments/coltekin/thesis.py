@@ -15,7 +15,8 @@ from ccglab_bridge.evaluation.ranks import percent
 from ccglab_bridge.experiments.coltekin import nouns
 from ccglab_bridge.experiments.coltekin.lexicon_overlap import matches, reference_lexicon
 from ccglab_bridge.experiments.coltekin.records import held_out_records, train_records
-from ccglab_bridge.experiments.runs import Json, write_json_lines
+from ccglab_bridge.experiments.runs import Json
+from ccglab_bridge.experiments.saved import write_records
 from ccglab_bridge.formats.ccglab_files import write_grammar
 from ccglab_bridge.learners.bayesian.hypotheses import Hypothesis, Observation
 from ccglab_bridge.learners.bayesian.learn import heard, prepare
@@ -57,8 +58,8 @@ def run_thesis(folder: Path, run: Path, sessions: Sequence[tuple[float | None, i
     write_grammar(models["morpheme"].grammar, folder / "grammar.ccg")
     write_grammar(models["syllable"].grammar, folder / "lexicons" / "syllable.ccg")
     write_grammar(as_grammar(dict.fromkeys(reference, 1.0)), folder / "lexicons" / "reference.ccg")
-    write_json_lines(folder / "train.jsonl", train_records(models["morpheme"], words["morpheme"], changes))
-    write_json_lines(folder / "test.jsonl", held_out_records(models["morpheme"], held_out))
+    write_records(folder / "train.jsonl", train_records(models["morpheme"], words["morpheme"], changes))
+    write_records(folder / "test.jsonl", held_out_records(models["morpheme"], held_out))
     lexicons: dict[str, Collection[Hypothesis]] = {"reference": reference}
     lexicons |= {unit: model.lexicon for unit, model in models.items()}
     orders = {"file order": _summary(trained, reference)}

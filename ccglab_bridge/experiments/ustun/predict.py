@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from ccglab_bridge.ccg.derivations import Meaning
 from ccglab_bridge.ccg.grammar import Grammar
-from ccglab_bridge.data.schemes import RootedWord, Scheme, functions_of, logical_form
+from ccglab_bridge.data.schemes import RootedWord, Scheme, logical_form
+from ccglab_bridge.data.splits import Segments, Split
 from ccglab_bridge.engines.protocol import Engine
 from ccglab_bridge.evaluation.ranks import TOP, pooled
+from ccglab_bridge.evaluation.records import Reading, WordRecord
 from ccglab_bridge.experiments.runs import Json
 from ccglab_bridge.experiments.ustun.scoring import Verdict, error_counts, judge
-from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.learn import learn
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector
 from ccglab_bridge.learners.morphogenlex.genlex import tokens
-from ccglab_bridge.learners.morphogenlex.segment import Segments, Split, split_record
 
 _SPLITS_RECORDED = 10
 # Several tag bundles can share one logical form, so the best three forms need more bundles than that.
@@ -32,26 +32,16 @@ class Prediction:
     def verdict(self) -> Verdict:
         return judge(self.word.lf, self.segments, [meaning.lf for meaning in self.meanings])
 
-    def to_json(self) -> Json:
-        record, verdict = split_record(self.word, self.splits[:_SPLITS_RECORDED]), self.verdict
-        for entry, split in zip(record["splits"], self.splits, strict=False):
-            entry["mean"] = None if None in split.cosines else round(split.mean, 6)
-        return record | {
-            "segments": self.segments,
-            "tokens": [token.text for token in tokens(self.segments)] if self.segments else [],
-            "meanings": [
-                {
-                    "lf": lf_text(meaning.lf),
-                    "functions": functions_of(meaning.lf),
-                    "score": meaning.score,
-                    "probability": round(meaning.probability, 9),
-                }
-                for meaning in self.meanings
-            ],
-            "correct": verdict.rank == 1,
-            "rank": verdict.rank,
-            "error": verdict.error,
-        }
+    @property
+    def record(self) -> WordRecord:
+        verdict, segments = self.verdict, self.segments or ()
+        return WordRecord.of(self.word, self.splits[:_SPLITS_RECORDED]).answered(
+            segments,
+            [token.text for token in tokens(segments)] if segments else (),
+            map(Reading.of, self.meanings),
+            verdict.rank,
+            verdict.error,
+        )
 
 
 def answer(

@@ -16,7 +16,9 @@ from ccglab_bridge.data.tables import write_table
 from ccglab_bridge.data.turkish.treebank import treebank_files, treebank_sentences
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.engines.protocol import Engine
-from ccglab_bridge.experiments.runs import FORMAT, RESULTS, Json, Run, open_run, write_json, write_json_lines
+from ccglab_bridge.evaluation.records import WordRecord
+from ccglab_bridge.experiments.runs import FORMAT, RESULTS, Json, Run, open_run, write_json
+from ccglab_bridge.experiments.saved import write_records
 from ccglab_bridge.experiments.ustun import tables
 from ccglab_bridge.experiments.ustun.predict import answer, lattice_verdicts, tally
 from ccglab_bridge.experiments.ustun.sources import NOT_COMPARABLE, Sources, find_sources
@@ -26,7 +28,7 @@ from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs, write_g
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import in_training_order, write_project
 from ccglab_bridge.learners.morphogenlex.learn import THESIS_VERSION, thesis_training
-from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter, split_record
+from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter
 from ccglab_bridge.learners.morphogenlex.stages import judge_words, read_segmented, segmented_rows
 
 logger = logging.getLogger(__name__)
@@ -78,7 +80,7 @@ class _Stages:
         pairs = in_training_order(
             (word, each.segments) for word, splits in judged for each in splits if each.kept
         )
-        write_json_lines(folder / "train.jsonl", (split_record(word, splits) for word, splits in judged))
+        write_records(folder / "train.jsonl", (WordRecord.of(word, splits) for word, splits in judged))
         write_table(segmented_rows(judged), folder / SEGMENTS)
         return {"pairs": len(pairs), "words_with_pairs": len({word for word, _ in pairs})}
 
@@ -96,7 +98,7 @@ class _Stages:
     def test(self, folder: Path) -> Json:
         chooser = SplitSelector(self._segmenter, chains_of(self._segmented))
         answers = answer(self._test_words, chooser, read_grammar(self._run / GRAMMAR), self._engine)
-        write_json_lines(folder / "test.jsonl", (each.to_json() for each in answers))
+        write_records(folder / "test.jsonl", (each.record for each in answers))
         return tally(self._test_words, [each.verdict for each in answers])
 
     def lattice(self, folder: Path) -> Json:
@@ -160,14 +162,14 @@ def _results(run: Run, sources: Sources, engine: Engine, seed: int) -> Json:
         "lexicon": {name: count for name, count in lexicon.items() if name != "heaviest"} | splits,
         "notes": [_OPEN_CHOICES] if sources.tables else [NOT_COMPARABLE],
         "tables": [
-            tables.dropped_table(words),
-            tables.data_table(words),
-            tables.lexicon_table(lexicon, corpus_tokens, splits["pairs"]),
-            tables.top_entries_table(lexicon),
-            tables.functions_table(tested),
-            tables.errors_table(tested),
-            tables.comprehension_table(tested),
-            tables.learners_table(tested, lattice),
+            tables.dropped_table(words).to_json("rows"),
+            tables.data_table(words).to_json("4.4"),
+            tables.lexicon_table(lexicon, corpus_tokens, splits["pairs"]).to_json("lexicon"),
+            tables.top_entries_table(lexicon).to_json("6.3"),
+            tables.functions_table(tested).to_json("6.2"),
+            tables.errors_table(tested).to_json("errors"),
+            tables.comprehension_table(tested).to_json("6.1"),
+            tables.learners_table(tested, lattice).to_json("learners"),
         ],
     }
 

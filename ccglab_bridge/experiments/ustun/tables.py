@@ -8,6 +8,7 @@ from ccglab_bridge.ccg.terms import constants
 from ccglab_bridge.evaluation.browsing import heaviest_first
 from ccglab_bridge.evaluation.metrics import PrecisionRecall
 from ccglab_bridge.evaluation.ranks import percent
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.experiments.runs import Json
 from ccglab_bridge.experiments.ustun import published
 from ccglab_bridge.experiments.ustun.scoring import ERROR_CLASSES
@@ -17,13 +18,6 @@ _GROUPS = ("N", "V", "all")
 _SIDE_BY_SIDE = ["", "Nouns", "Nouns (thesis)", "Verbs", "Verbs (thesis)", "Total", "Total (thesis)"]
 _NONE = (None, None, None)
 _CENSUS = ("Word forms", "Roots", "With 4 suffixes", "With 3 suffixes", "With 2 suffixes", "With 1 suffix")
-
-
-def _table(
-    name: str, title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], note: str = ""
-) -> Json:
-    cells = [[round(cell, 2) if isinstance(cell, float) else cell for cell in row] for row in rows]
-    return {"id": name, "title": title, "columns": list(columns), "rows": cells, "note": note}
 
 
 def _beside(label: str, ours: Sequence[Any], theirs: Sequence[Any] = _NONE) -> list[Any]:
@@ -38,7 +32,7 @@ def _shares(tally: Json, key: str) -> list[float | None]:
     return [percent(tally[group][key], tally[group]["words"]) for group in _GROUPS]
 
 
-def data_table(words: Json) -> Json:
+def data_table(words: Json) -> Table:
     rows = []
     for part, name, theirs in (
         ("train", "Training", published.TRAINING_SET),
@@ -50,10 +44,10 @@ def data_table(words: Json) -> Json:
     note = (
         "The thesis prints 480 test nouns, and 102 test verbs with one suffix; its totals require 380 and 2."
     )
-    return _table("4.4", "Table 4.4: training and test words", _SIDE_BY_SIDE, rows, note)
+    return Table(_SIDE_BY_SIDE, rows, "Table 4.4: training and test words", note)
 
 
-def dropped_table(words: Json) -> Json:
+def dropped_table(words: Json) -> Table:
     train, held_out = words["dropped"]["train"], words["dropped"]["held_out"]
     rows = [
         ["Read", words["rows"]["train"], words["rows"]["held_out"]],
@@ -66,10 +60,10 @@ def dropped_table(words: Json) -> Json:
     note = (
         f"{words['tuning_words']:,} held-out words are the tuning set. dropped.tsv lists every dropped row."
     )
-    return _table("rows", "Rows of the word tables", ["", "Training", "Held out"], rows, note)
+    return Table(["", "Training", "Held out"], rows, "Rows of the word tables", note)
 
 
-def comprehension_table(tally: Json) -> Json:
+def comprehension_table(tally: Json) -> Table:
     rows = [
         _beside("Words", _counts(tally, "words"), published.WORDS),
         _beside("Correct meanings", _counts(tally, "correct"), published.CORRECT),
@@ -77,18 +71,18 @@ def comprehension_table(tally: Json) -> Json:
         _beside("Top-3 accuracy %", _shares(tally, "top3")),
     ]
     note = "A word with no segmentation or no parse is wrong. The thesis prints its total of 364 as 374."
-    return _table("6.1", "Table 6.1: word comprehension", _SIDE_BY_SIDE, rows, note)
+    return Table(_SIDE_BY_SIDE, rows, "Table 6.1: word comprehension", note)
 
 
-def errors_table(tally: Json) -> Json:
+def errors_table(tally: Json) -> Table:
     rows = [
         [name.capitalize(), *(tally[group]["errors"][name] for group in _GROUPS)] for name in ERROR_CLASSES
     ]
     note = "A category mismatch has the right number of suffixes, but a wrong meaning."
-    return _table("errors", "Errors", ["", "Nouns", "Verbs", "Total"], rows, note)
+    return Table(["", "Nouns", "Verbs", "Total"], rows, "Errors", note)
 
 
-def functions_table(tally: Json) -> Json:
+def functions_table(tally: Json) -> Table:
     gold, predicted, right = (
         _counts(tally, key) for key in ("functions", "predicted_functions", "correct_functions")
     )
@@ -102,7 +96,7 @@ def functions_table(tally: Json) -> Json:
         _beside("F-score %", [each.f1 for each in overlaps], published.F_SCORE),
     ]
     note = "The thesis's predicted nouns and verbs do not add up to its total; they stand here as printed."
-    return _table("6.2", "Table 6.2: functions in the predicted meanings", _SIDE_BY_SIDE, rows, note)
+    return Table(_SIDE_BY_SIDE, rows, "Table 6.2: functions in the predicted meanings", note)
 
 
 def lexicon_figures(grammar: Grammar) -> Json:
@@ -120,7 +114,7 @@ def lexicon_figures(grammar: Grammar) -> Json:
     }
 
 
-def lexicon_table(lexicon: Json, corpus_tokens: int | None, pairs: int) -> Json:
+def lexicon_table(lexicon: Json, corpus_tokens: int | None, pairs: int) -> Table:
     rows: list[list[Any]] = [
         ["Corpus tokens", corpus_tokens, published.CORPUS_TOKENS],
         ["Training pairs, one for each kept split", pairs, None],
@@ -129,10 +123,10 @@ def lexicon_table(lexicon: Json, corpus_tokens: int | None, pairs: int) -> Json:
         ["Suffix entries", lexicon["suffix_entries"], published.SUFFIX_ENTRIES],
         ["Distinct substrings", lexicon["substrings"], published.SUBSTRINGS],
     ]
-    return _table("lexicon", "Section 6.2: the lexicon", ["", "Ours", "Thesis"], rows)
+    return Table(["", "Ours", "Thesis"], rows, "Section 6.2: the lexicon")
 
 
-def top_entries_table(lexicon: Json) -> Json:
+def top_entries_table(lexicon: Json) -> Table:
     columns = [
         "Suffix",
         "Type",
@@ -145,12 +139,12 @@ def top_entries_table(lexicon: Json) -> Json:
     rows = [
         [*ours, *theirs] for ours, theirs in zip(lexicon["heaviest"], published.TOP_ENTRIES, strict=False)
     ]
-    return _table("6.3", f"Table 6.3: the {len(rows)} heaviest entries", columns, rows)
+    return Table(columns, rows, f"Table 6.3: the {len(rows)} heaviest entries")
 
 
-def learners_table(morphogenlex: Json, lattice: Json) -> Json:
+def learners_table(morphogenlex: Json, lattice: Json) -> Table:
     ours = {"MorphoGenLex, this run": morphogenlex, "Lattice learner, this run": lattice}
     rows: list[list[Any]] = [["MorphoGenLex, in the thesis", *published.ACCURACY, None]]
     rows += [[name, *_shares(tally, "correct"), _shares(tally, "top3")[-1]] for name, tally in ours.items()]
     note = "The lattice learner has the same training and test words and is given the lemma, but no vectors."
-    return _table("learners", "Accuracy by learner, %", ["", "Nouns", "Verbs", "Total", "Top 3"], rows, note)
+    return Table(["", "Nouns", "Verbs", "Total", "Top 3"], rows, "Accuracy by learner, %", note)

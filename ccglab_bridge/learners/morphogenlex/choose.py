@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Literal, TypeAlias
 
 from ccglab_bridge.data.schemes import RootedWord
-from ccglab_bridge.learners.morphogenlex.segment import Segmented, Segmenter, Split, all_splits
+from ccglab_bridge.data.splits import Split
+from ccglab_bridge.learners.morphogenlex.segment import Segmented, Segmenter, all_splits
 
 Candidates: TypeAlias = Literal["seen", "lexicon", "all", "counted"]
 """Which of the splits that pass the threshold compete; the thesis does not say.
@@ -55,7 +56,7 @@ class SplitSelector:
 
     def order(self, word: RootedWord, split: Split) -> tuple[int, float]:
         """Lower is better."""
-        return self._standing(word, split), -split.mean
+        return self._standing(word, split), -(split.mean or 0.0)
 
     def splits(self, word: RootedWord) -> list[Split]:
         """The splits whose inner prefixes have vectors, best first; only the chosen one, if any, is kept.

@@ -11,9 +11,10 @@ from ccglab_bridge.ccg.grammar import Entry, Grammar, Pair
 from ccglab_bridge.ccg.names import Name, literal, symbol
 from ccglab_bridge.ccg.terms import Const, affix
 from ccglab_bridge.data.schemes import RootedWord, logical_form
+from ccglab_bridge.data.splits import Segments
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.ccglab_files import write_grammar, write_pairs
-from ccglab_bridge.learners.morphogenlex.segment import Segmented, Segments
+from ccglab_bridge.learners.morphogenlex.segment import Segmented
 from ccglab_bridge.learners.morphogenlex.selection import shuffle_key
 
 Order: TypeAlias = Literal["fewest", "table", "shuffled"]

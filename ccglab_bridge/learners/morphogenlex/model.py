@@ -16,6 +16,7 @@ from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.data.bundles import Bundles
 from ccglab_bridge.data.corpus.vectors import read_vectors, write_vectors
 from ccglab_bridge.data.schemes import RootedWord, Scheme, functions_of, read_scheme
+from ccglab_bridge.data.splits import Segments
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.formats.ccglab_files import read_grammar, write_grammar
@@ -23,7 +24,7 @@ from ccglab_bridge.learners.diagnosis import MissExplainer
 from ccglab_bridge.learners.model import Analysis, Generation
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector
 from ccglab_bridge.learners.morphogenlex.genlex import root_entry, suffix_form
-from ccglab_bridge.learners.morphogenlex.segment import Segmenter, Segments
+from ccglab_bridge.learners.morphogenlex.segment import Segmenter
 
 _GRAMMAR, _VECTORS, _SCHEME, _SETTINGS = "grammar.ccg", "vectors.bin", "scheme.toml", "morphogenlex.json"
 

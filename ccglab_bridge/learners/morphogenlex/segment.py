@@ -3,40 +3,16 @@
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, combinations, pairwise
-from math import fsum
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from ccglab_bridge.data.corpus.vectors import Vectors
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import RootedWord, Scheme
-from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.data.splits import Segments, Split
 
 THRESHOLD = 0.25
 
-Segments: TypeAlias = tuple[str, ...]
-"""The stem, then each suffix."""
 Segmented: TypeAlias = tuple[RootedWord, Segments]
-
-
-@dataclass(frozen=True, slots=True)
-class Split:
-    segments: Segments
-    cosines: tuple[float | None, ...]
-    """At each boundary, between the word up to it and the word up to the next; `None` without a vector."""
-    reason: str | None = None
-    """Why it was dropped."""
-
-    @property
-    def kept(self) -> bool:
-        return self.reason is None
-
-    @property
-    def mean(self) -> float:
-        """Equation 6.1."""
-        return fsum(cosine or 0.0 for cosine in self.cosines) / len(self.cosines)
-
-    def to_json(self) -> dict[str, Any]:
-        return {"segments": self.segments, "cosines": self.cosines, "kept": self.kept, "reason": self.reason}
 
 
 def all_splits(word: RootedWord, suffixes: int, prefixes: Container[str] | None = None) -> Iterator[Segments]:
@@ -85,17 +61,3 @@ class Segmenter:
     def segment(self, words: Iterable[RootedWord]) -> list[Segmented]:
         """Each word with each of its splits that is kept."""
         return [(word, split.segments) for word in words for split in self.splits(word) if split.kept]
-
-
-def split_record(word: RootedWord, splits: Iterable[Split]) -> dict[str, Any]:
-    """A word and its splits as plain data."""
-    return {
-        "word": word.form,
-        "lemma": word.lemma,
-        "root": word.root,
-        "category": word.category,
-        "tags": word.tags,
-        "functions": word.functions,
-        "lf": lf_text(word.lf),
-        "splits": [split.to_json() for split in splits],
-    }

@@ -12,18 +12,13 @@ from ccglab_bridge.data.corpus.vectors import read_vectors
 from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import RootedWord, Scheme, read_scheme, scheme_path
+from ccglab_bridge.data.splits import Split
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import Order, in_training_order, project_files, write_project
-from ccglab_bridge.learners.morphogenlex.segment import (
-    THRESHOLD,
-    Segmented,
-    Segmenter,
-    Split,
-    words_to_compare,
-)
+from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter, words_to_compare
 from ccglab_bridge.learners.morphogenlex.selection import UsableWords, select_words
 
 logger = logging.getLogger(__name__)
