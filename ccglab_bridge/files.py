@@ -3,14 +3,20 @@
 import hashlib
 import logging
 import os
+import re
+import shutil
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from ccglab_bridge.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+PARTIAL = ".partial"
+_SECONDS_IN_A_DAY = 86_400
 
 
 def decode(data: bytes, source: str | Path, first_line: int = 1) -> str:
@@ -31,6 +37,51 @@ def read_text(path: str | Path) -> str:
     return decode(data, path).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _is_abandoned(scratch: Path, process: int) -> bool:
+    if os.name != "posix":
+        # Windows has no harmless signal with which to ask.
+        return time.time() - scratch.stat().st_mtime > _SECONDS_IN_A_DAY
+    try:
+        os.kill(process, 0)
+    except (ProcessLookupError, OverflowError):
+        return True
+    return process == os.getpid()
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def clear_leftovers(target: Path) -> None:
+    """Remove what killed writers of `target` left. A folder caught in mid-swap is put back first."""
+    name = re.escape(target.name)
+    # The second shape, with no process number, is what release 0.1 left beside a model.
+    scratch_name = re.compile(rf"\{PARTIAL}-(?:(\d+)-{name}|{name}-\w{{8}})")
+    beside = os.listdir(target.parent) if os.access(target.parent, os.R_OK) else []  # noqa: PTH208
+    for found in filter(None, map(scratch_name.fullmatch, beside)):
+        leftover = target.with_name(found[0])
+        with suppress(OSError):
+            if not found[1] or _is_abandoned(leftover, int(found[1])):
+                if (leftover / "old").is_dir() and not target.exists():
+                    (leftover / "old").rename(target)
+                _remove(leftover)
+
+
+@contextmanager
+def scratch_beside(target: Path) -> Iterator[Path]:
+    """Yield a free name, with the same suffix, for a file or folder that is removed after the block."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    clear_leftovers(target)
+    scratch = target.with_name(f"{PARTIAL}-{os.getpid()}-{target.name}")
+    try:
+        yield scratch
+    finally:
+        _remove(scratch)
+
+
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path, with the same suffix, that replaces `path` if the block succeeds."""
@@ -39,17 +90,14 @@ def replacing(path: str | Path) -> Iterator[Path]:
     is_stream = str(Path(path).absolute().parent) in ("/dev", "/dev/fd", "/proc/self/fd")
     if is_stream or (target.exists() and not target.is_file()):
         raise InputError("is not a regular file; name a file to write", path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".partial-{os.getpid()}-{target.name}")
-    try:
-        yield scratch
-        scratch.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(scratch)):
-            error.filename = str(path)
-        raise
-    finally:
-        scratch.unlink(missing_ok=True)
+    with scratch_beside(target) as scratch:
+        try:
+            yield scratch
+            scratch.replace(target)
+        except OSError as error:
+            if error.filename in (None, str(scratch)):
+                error.filename = str(path)
+            raise
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -11,6 +11,7 @@ corpus_files = click.argument("files", nargs=-1, required=True, type=PATH)
 casing = click.option(
     "--turkish/--no-turkish", default=True, help="Whether I is the capital of ı. [default: turkish]"
 )
+force_option = click.option("--force", is_flag=True, help="Replace files even if they were edited.")
 scheme_option = click.option("--scheme", help="A tag scheme, by name or TOML file. [default: turkish]")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ccglab_bridge.cli.options import PATH
+from ccglab_bridge.cli.options import PATH, force_option
 from ccglab_bridge.views.report import export_report, write_report
 
 
@@ -17,9 +17,10 @@ from ccglab_bridge.views.report import export_report, write_report
     metavar="DIR",
     help="Also write each table as CSV and LaTeX, and each plot as SVG.",
 )
-def command(run: Path, output: Path | None, export: Path | None) -> None:
+@force_option
+def command(run: Path, output: Path | None, export: Path | None, force: bool) -> None:
     """Write a run as one HTML page that works offline, and print its path."""
-    click.echo(write_report(run, output))
+    click.echo(write_report(run, output, force))
     if export:
-        for path in export_report(run, export):
+        for path in export_report(run, export, force):
             click.echo(path)

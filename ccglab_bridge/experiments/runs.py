@@ -21,12 +21,15 @@ from ccglab_bridge.files import (
     replacing,
     write_text,
 )
+from ccglab_bridge.ownership import add_to_record, protect, read_record, require_our_folder, sha256
 
 logger = logging.getLogger(__name__)
 
 FORMAT = 1
 MARKER = "run.json"
 RESULTS = "results.json"
+RECORD = ".written.json"
+"""The checksums of the files that no stage writes: the results and the report."""
 _CHECKSUMS = ".checksums.json"
 _SCRATCH = ".partial"
 _DRAFT = ".next"
@@ -117,10 +120,11 @@ def _scratch(folder: Path) -> Iterator[Path]:
 class Run:
     """A locked run folder; see `open_run`."""
 
-    def __init__(self, folder: Path, home: Path) -> None:
+    def __init__(self, folder: Path, home: Path, force: bool) -> None:
         self.folder = folder
         """Where the stages write: `home`, or a draft while `home` holds a finished run."""
         self._home = home
+        self._force = force
         self._checksums = _read_or_empty(folder / _CHECKSUMS)
 
     def __truediv__(self, name: str) -> Path:
@@ -160,6 +164,15 @@ class Run:
         figures: Json = manifest["figures"]
         return figures
 
+    def protect_edits(self, new: Json | None = None) -> None:
+        """Stop if a file of the run was edited, or if one of the user's has the name of a `new` file."""
+        if not self._force:
+            # While a draft is moving in, each file is as either the run or the draft recorded it.
+            recorded, drafted = _outputs(self._home), _outputs(self._home / _DRAFT)
+            recorded |= read_record(self._home / RECORD)
+            coming = drafted | (new or {})
+            protect(self._home, recorded | coming, recorded, new=coming, digest=self._checksum)
+
     def _checksum(self, path: Path) -> str:
         """SHA-256, remembered by inode, size and time so that large files are read once."""
         try:
@@ -167,8 +180,7 @@ class Run:
             identity = f"{status.st_dev}:{status.st_ino}"
             state = [status.st_size, status.st_mtime_ns]
             if self._checksums.get(identity, [])[:2] != state:
-                with path.open("rb") as file:
-                    self._checksums[identity] = [*state, hashlib.file_digest(file, "sha256").hexdigest()]
+                self._checksums[identity] = [*state, sha256(path)]
         except OSError as error:
             raise InputError(f"cannot read: {error.strerror}", path) from None
         return str(self._checksums[identity][2])
@@ -211,6 +223,7 @@ class Run:
     def _install(self, scratch: Path, names: Json, stale: Json, inputs: Sequence[Path]) -> None:
         for name in names:
             refuse_overwrite(self._home / name, inputs)
+        self.protect_edits(names)
         for name in names:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / name).replace(self.folder / name)
@@ -219,13 +232,22 @@ class Run:
                 (self.folder / name).unlink(missing_ok=True)
 
 
+def _manifests(folder: Path) -> list[Path]:
+    return sorted((folder / _MANIFESTS).glob("[!.]*.json"))
+
+
+def _outputs(folder: Path) -> Json:
+    """The checksum of each file that a stage wrote."""
+    stages = (_read_or_empty(path).get("outputs", {}) for path in _manifests(folder))
+    return {name: checksum for outputs in stages for name, checksum in outputs.items()}
+
+
 def _own_files(folder: Path) -> set[Path]:
     """The files that a run's manifests list, and the manifests, relative to `folder`."""
-    manifests = list((folder / _MANIFESTS).glob("[!.]*.json"))
-    outputs = [folder / name for path in manifests for name in _read_or_empty(path).get("outputs", ())]
+    outputs = [folder / name for name in _outputs(folder)]
     return {
         path.relative_to(folder)
-        for path in (*manifests, *outputs, folder / _CHECKSUMS)
+        for path in (*_manifests(folder), *outputs, folder / _CHECKSUMS)
         if path.is_file() and path.resolve().is_relative_to(folder.resolve())
     }
 
@@ -256,15 +278,15 @@ def _require_ours(folder: Path, experiment: str) -> None:
         _require_known_format(folder)
         if (found := read_json(folder / MARKER).get("experiment")) != experiment:
             raise InputError(f"holds a run of {found}; choose another output folder", folder)
-    elif folder.is_file():
-        raise InputError("is a file; name a folder for the run", folder)
-    elif folder.exists() and any(not path.name.startswith((_LOCK, _SCRATCH)) for path in folder.iterdir()):
-        raise InputError("holds other files; name a new or empty folder for the run", folder)
+    require_our_folder(folder, "run", is_run(folder))
 
 
 @contextmanager
-def open_run(folder: str | Path, experiment: str) -> Iterator[Run]:
-    """Create or reopen a run of `experiment`. Another process that opens it waits until this one is done."""
+def open_run(folder: str | Path, experiment: str, force: bool = False) -> Iterator[Run]:
+    """Create or reopen a run of `experiment`. Another process that opens it waits until this one is done.
+
+    A file that was edited in the run stops it, unless `force` is given.
+    """
     folder = Path(folder)
     _require_ours(folder, experiment)
     with locked(folder / _LOCK):
@@ -272,8 +294,14 @@ def open_run(folder: str | Path, experiment: str) -> Iterator[Run]:
         write_json(folder / MARKER, {"format": FORMAT, "kind": "run", "experiment": experiment})
         finished = (folder / RESULTS).exists() or (folder / _DRAFT).exists()
         try:
+            Run(folder, folder, force).protect_edits()
             with _draft(folder) if finished else nullcontext(folder) as working:
-                yield Run(working, folder)
+                yield (run := Run(working, folder, force))
+                # A run is long enough for an edit to be made meanwhile.
+                if finished:
+                    run.protect_edits()
+            if (folder / RESULTS).exists():
+                add_to_record(folder / RECORD, {RESULTS: sha256(folder / RESULTS)})
         except OSError as error:
             if not error.filename or Path(error.filename).is_relative_to(folder):
                 error.filename = str(folder)

@@ -62,3 +62,15 @@ def test_a_damaged_run_is_named(run, small_run, tmp_path, name, text):
     result = run("report", folder)
     assert result.exit_code == 1
     assert f"{name}: the run is damaged" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["paper/table-6-1.tex", "run/report.html"])
+def test_an_edited_export_or_page_is_kept_unless_forced(run, small_run, tmp_path, name):
+    folder = shutil.copytree(small_run, tmp_path / "run")
+    command = ("report", folder, "--export", tmp_path / "paper")
+    run(*command)
+    (tmp_path / name).write_text("my caption")
+    assert f"{name}: was edited" in run(*command).stderr
+    assert (tmp_path / name).read_text() == "my caption"
+    assert run(*command, "--force").exit_code == 0
+    assert (tmp_path / name).read_text("utf-8") != "my caption"

@@ -32,7 +32,7 @@ def test_a_stage_runs_again_only_when_something_changed(tmp_path):
     shout.source.write_text("el")
     assert shout(out) == (2, "EL")
     assert shout(out, settings={"seed": 2}) == (3, "EL")
-    (out / "loud.txt").write_text("damaged")
+    (out / "loud.txt").unlink()
     assert shout(out, settings={"seed": 2}) == (4, "EL")
     assert read_json(out / "manifests/shout.json")["recipe"]["settings"] == {"seed": 2}
     (out / "manifests/shout.json").write_text("{")
