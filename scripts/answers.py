@@ -1,13 +1,8 @@
 """What an engine answers on a trial, as plain data that can be saved and compared."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from ccglab_bridge.ccg.derivations import Derivation, Parse
-from ccglab_bridge.ccg.grammar import Grammar
-from ccglab_bridge.ccg.names import Name
-from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.engines.ccglab.engine import CCGlabEngine
 from ccglab_bridge.engines.protocol import Engine
 from ccglab_bridge.errors import InputError, ScoreOverflowError
 from scripts.random_grammars import Trial
@@ -19,13 +14,6 @@ def tree(derivation: Derivation) -> str:
         return f"({derivation.rule} {' '.join(map(tree, derivation.children))})"
     assert derivation.item
     return str(derivation.item.key)
-
-
-def _parses(engine: Engine, grammar: Grammar, inputs: Sequence[Sequence[Name]]) -> list[Parse]:
-    if isinstance(engine, CCGlabEngine):
-        return engine.parse(grammar, inputs, None)
-    parser = Parser(grammar)
-    return [parser.parse(words, None) for words in inputs]
 
 
 def _ranking(parse: Parse) -> list[str]:
@@ -40,7 +28,7 @@ def answers(engine: Engine, trial: Trial) -> dict[str, Any]:
     """Every reading of each input; the trained weights; and with them each input's best three forms."""
     readings = [
         sorted(f"{each.category} : {each.lf} x{each.derivations}" for each in parse.meanings)
-        for parse in _parses(engine, trial.grammar, trial.inputs)
+        for parse in engine.parse(trial.grammar, trial.inputs, None)
     ]
     grammar = trial.grammar
     weights: list[float] | str

@@ -56,3 +56,5 @@ class Parse(Displayed):
     exact: bool = True
     """False when the search budget ran out before these were proved the best."""
     unknown: tuple[Name, ...] = ()
+    refusal: str | None = None
+    """From an engine: why it gave up on this input, which then has no readings."""

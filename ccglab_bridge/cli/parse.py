@@ -1,6 +1,7 @@
 import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,8 @@ from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.cli.console import STDIN, echo_json, input_lines
 from ccglab_bridge.cli.grammar_options import switched, switches
 from ccglab_bridge.cli.options import PATH, grammar_file
-from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.engines.choose import choose_engine
+from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import read_arguments, read_category, read_input
 from ccglab_bridge.views.latex import latex_document
@@ -36,16 +38,6 @@ def _inputs(parser: Parser, tokens: tuple[str, ...]) -> Iterator[_Input]:
     for number, line in input_lines():
         if text := line.strip():
             yield _Input(number, text, read_input(text, parser.lexicon))
-
-
-def _with_python(
-    parser: Parser, inputs: Iterable[_Input], best: int | None, goal: Category | None
-) -> Iterator[tuple[_Input, Parse | LimitError]]:
-    for each in inputs:
-        try:
-            yield each, parser.parse(each.words, best, category=goal)
-        except LimitError as error:
-            yield each, error
 
 
 # Suffixes are often written `-ler`, so a single hyphen never starts an option here.
@@ -87,51 +79,36 @@ def command(
     goal = None if category is None else read_category(category)
     best = None if everything else best or _DEFAULT_BEST[style]
     lexicon = read_grammar(grammar_file(grammar))
-    real = None
-    if engine == "ccglab" or (engine is None and ccglab_home is not None):
-        from ccglab_bridge.engines.ccglab.engine import CCGlabEngine
-
-        real = CCGlabEngine(ccglab_home)
-        options["version"] = options["version"] or real.version
+    chosen = choose_engine(engine or ("python" if ccglab_home is None else "ccglab"), ccglab_home)
+    options["version"] = options["version"] or chosen.version
     parser = Parser(replace(lexicon, scoring=switched(lexicon.scoring, **options)))
-    results: Iterable[tuple[_Input, Parse | LimitError]]
-    if real is None:
-        results = _with_python(parser, _inputs(parser, tokens), best, goal)
-    else:
-        inputs = list(_inputs(parser, tokens))
-        parses = real.parse(parser.grammar, [each.words for each in inputs], best, goal)
-        refusal = LimitError("CCGlab could not finish this input")
-        results = zip(
-            inputs, (each if each.exact or each.meanings else refusal for each in parses), strict=True
-        )
-    if _show(parser, results, goal, style, trees):
+    inputs, asked = tee(_inputs(parser, tokens))
+    parses = chosen.parse_each(parser.grammar, (each.words for each in asked), best, goal)
+    if _show(parser, zip(inputs, parses, strict=True), goal, style, trees):
         raise click.exceptions.Exit(1)
 
 
 def _show(
     parser: Parser,
-    results: Iterable[tuple[_Input, Parse | LimitError]],
+    results: Iterable[tuple[_Input, Parse]],
     goal: Category | None,
     style: str,
     trees: bool,
 ) -> bool:
     """Print each result as it comes. Returns whether any input was refused."""
     refused, bodies, gap = False, [], ""
-    for (line, text, words), result in results:
+    for (line, text, words), parse in results:
         failure = None
-        if isinstance(result, LimitError):
-            click.echo(f"Error: {InputError(str(result), STDIN if line else None, line)}", err=True)
-            refused, failure = True, Failure((str(result),))
-        elif not result.derivations:
+        if parse.refusal:
+            click.echo(f"Error: {InputError(parse.refusal, STDIN if line else None, line)}", err=True)
+            refused, failure = True, Failure((parse.refusal,))
+        elif not parse.derivations:
             failure = explain(parser, words, goal)
-        parse = result if isinstance(result, Parse) else Parse(words, exact=False)
         if style == "json":
-            echo_json(
-                parse_json(text, parse, failure, trees) | ({} if parse is result else {"error": str(result)})
-            )
-        elif parse is result and style == "latex":
+            echo_json(parse_json(text, parse, failure, trees))
+        elif not parse.refusal and style == "latex":
             bodies.append(parse_latex(parse, failure))
-        elif parse is result:
+        elif not parse.refusal:
             click.echo(gap + parse_text(parse, failure, shutil.get_terminal_size().columns))
             gap = "\n"
     if bodies:

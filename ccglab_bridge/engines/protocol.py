@@ -1,13 +1,18 @@
 """What every engine does. Callers never ask which one they hold."""
 
-from collections.abc import Sequence
+import logging
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,3 +77,37 @@ class Engine(Protocol):
 
         As in CCGlab, derivations of any category add up; `Meaning.category` is the best one's.
         """
+
+    def parse_each(
+        self,
+        grammar: Grammar,
+        inputs: Iterable[Sequence[Name]],
+        best: int | None = 3,
+        category: Category | None = None,
+        by_category: bool = True,
+    ) -> Iterator[Parse]:
+        """As `parse`, giving each answer as soon as the engine has it."""
+
+    def parse(
+        self,
+        grammar: Grammar,
+        inputs: Iterable[Sequence[Name]],
+        best: int | None = 3,
+        category: Category | None = None,
+        by_category: bool = True,
+    ) -> list[Parse]:
+        """The `best` readings of each input (`None`: all), counting derivations that match `category`.
+
+        A reading is a category with a logical form, or without `by_category` a logical form. Under
+        `ccglab` scoring its `score` is that form's total over all categories. An input that is past a limit,
+        or on which the engine fails, is named in a warning, and has a `refusal` and `exact` false.
+        """
+        parses = list(self.parse_each(grammar, inputs, best, category, by_category))
+        for parse in parses:
+            if parse.refusal:
+                logger.warning("stopped parsing %s: %s", shown(parse.words), parse.refusal)
+        return parses
+
+
+def shown(words: Sequence[Name]) -> str:
+    return f"`{textwrap.shorten(' '.join(map(str, words)), 200)}`"

@@ -84,6 +84,8 @@ def parse_json(
         "results": results,
         "exact": parse.exact,
     }
+    if parse.refusal:
+        value["error"] = parse.refusal
     if parse.unknown:
         value["unknown"] = list(map(str, parse.unknown))
     if failure:

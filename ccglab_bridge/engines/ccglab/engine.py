@@ -1,8 +1,6 @@
 """Training, ranking and parsing with the user's CCGlab."""
 
-import logging
-import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ccglab_bridge import limits
@@ -16,12 +14,10 @@ from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, LispTemplate
 from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_SBCL, find_ccglab, find_sbcl
 from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
 from ccglab_bridge.engines.ccglab.shards import Runner
-from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.protocol import Engine, Settings, shown
 from ccglab_bridge.engines.supervision import require_reachable
 from ccglab_bridge.errors import BridgeError, EngineError, InputError, LimitError
 from ccglab_bridge.files import cache_folder
-
-logger = logging.getLogger(__name__)
 
 _SWITCH_FAMILIES = {"": "apply", "B": "comp", "S": "sub", "L": "subbar", "D": "subcomp"}
 
@@ -49,10 +45,6 @@ def _switches(scoring: Scoring, beam_exponent: float | None = None) -> str:
     return f"({' '.join(f'{name} {value}' for name, value in values.items())})"
 
 
-def _shown(words: Sequence[Name]) -> str:
-    return f"`{textwrap.shorten(' '.join(map(str, words)), 200)}`"
-
-
 def _parse_question(words: Sequence[Name], category: Category | None, options: str) -> LispTemplate:
     question = LispTemplate()
     question.text = f"{question.words(words)} {question.category(category) if category else 'nil'} {options}"
@@ -77,7 +69,7 @@ def _shared_requests(head: str, jobs: Iterable[Job], about: Sequence[str]) -> tu
     return requests, numbers
 
 
-class CCGlabEngine:
+class CCGlabEngine(Engine):
     """Runs the CCGlab that `find_ccglab(home)` finds. Raises `EngineError` if it or SBCL is missing.
 
     Finished shards are kept under `cache` (default: the user's cache folder).
@@ -149,7 +141,7 @@ class CCGlabEngine:
         """The weights, each shard's derivatives, and each pair's shard and keys, for `:update`."""
         encoder = Encoder(grammar)
         jobs = [encoder.job(pair.words, _pairs_question([pair])) for pair in pairs]
-        about = [f"training on {_shown(pair.words)}" for pair in pairs]
+        about = [f"training on {shown(pair.words)}" for pair in pairs]
         requests, numbers = _shared_requests(f":derivatives {switches}", jobs, about)
         shards = self._runner.run("CCGlab: derivatives", requests)
         place = {item.key: str(index) for index, item in enumerate(grammar.items, 1)}
@@ -165,20 +157,16 @@ class CCGlabEngine:
         """See `Engine.rank`, and `parse` for an input past a limit."""
         return self.parse(grammar, inputs, best, by_category=False)
 
-    def parse(
+    def parse_each(
         self,
         grammar: Grammar,
-        inputs: Sequence[Sequence[Name]],
+        inputs: Iterable[Sequence[Name]],
         best: int | None = 3,
         category: Category | None = None,
         by_category: bool = True,
-    ) -> list[Parse]:
-        """The `best` readings of each input (`None`: all), counting derivations that match `category`.
-
-        A reading is a category with a logical form, or without `by_category` a logical form. Under
-        `ccglab` scoring its `score` is that form's total over all categories. An input that is past a limit,
-        or on which CCGlab fails, is named in a warning, and has no readings and `exact` false.
-        """
+    ) -> Iterator[Parse]:
+        """Starting SBCL takes a while, so every input is read before the first is answered."""
+        inputs = list(inputs)
         self._check(grammar, grammar.scoring)
         encoder = Encoder(grammar)
         likelihood = grammar.scoring.estimator == "likelihood"
@@ -188,7 +176,7 @@ class CCGlabEngine:
             for words in dict.fromkeys(map(tuple, inputs))
             if 0 < len(words) <= limits.INPUT_TOKENS
         }
-        about = [f"parsing {_shown(words)}" for words in jobs]
+        about = [f"parsing {shown(words)}" for words in jobs]
         requests, numbers = _shared_requests(f":rank {_switches(grammar.scoring)}", jobs.values(), about)
         values = self._runner.run("CCGlab: ranking", requests, keep_going=True)
         answers = {words: values[number] for words, number in zip(jobs, numbers, strict=True)}
@@ -197,10 +185,9 @@ class CCGlabEngine:
         def parsed(words: tuple[Name, ...]) -> Parse:
             answer = answers.get(words, too_long)
             if isinstance(answer, BridgeError):
-                logger.warning("stopped parsing %s: %s", _shown(words), answer)
-                return Parse(words, exact=False)
+                return Parse(words, exact=False, refusal=str(answer))
             derivations, *readings = answer
             meanings = Decoder(jobs[words], words).meanings(readings)[:best]
             return Parse(words, derivations, meanings, unknown=encoder.unknown(words))
 
-        return [parsed(tuple(words)) if words else Parse(()) for words in inputs]
+        return (parsed(tuple(words)) if words else Parse(()) for words in inputs)

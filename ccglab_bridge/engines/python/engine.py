@@ -1,25 +1,28 @@
-"""Training and ranking on the project's own chart."""
+"""Training and parsing on the project's own chart. numpy loads only to train, so that parsing starts quickly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ccglab_bridge import limits, progress
-from ccglab_bridge.ccg.ccglab_order.ranking import shortest
+from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.engines.protocol import Settings
-from ccglab_bridge.engines.python.ascent import ascend
-from ccglab_bridge.engines.python.derivatives import Derivatives
-from ccglab_bridge.engines.python.likelihood import maximise, pair_gradient
+from ccglab_bridge.engines.protocol import Engine, Settings
 from ccglab_bridge.engines.supervision import Supervision
+from ccglab_bridge.errors import LimitError
 
 
-class PythonEngine:
+class PythonEngine(Engine):
     name = "python"
     version = None
 
     def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
+        from ccglab_bridge.ccg.ccglab_order.ranking import shortest
+        from ccglab_bridge.engines.python.ascent import ascend
+        from ccglab_bridge.engines.python.derivatives import Derivatives
+        from ccglab_bridge.engines.python.likelihood import maximise
+
         supervision = Supervision(grammar, pairs, settings.scoring)
         supervision.require_reachable()
         stored = [item.weight for item in grammar.items]
@@ -42,9 +45,27 @@ class PythonEngine:
                 advance(1)
         return parses
 
+    def parse_each(
+        self,
+        grammar: Grammar,
+        inputs: Iterable[Sequence[Name]],
+        best: int | None = 3,
+        category: Category | None = None,
+        by_category: bool = True,
+    ) -> Iterator[Parse]:
+        parser = Parser(grammar)
+        for words in inputs:
+            try:
+                yield parser.parse(words, best, None, category, by_category)
+            except LimitError as error:
+                yield Parse(tuple(words), exact=False, refusal=str(error))
+
 
 def pair_derivatives(grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> list[dict[int, float]]:
     """Each pair's derivative at the grammar's weights, by key, for every key in one of its derivations."""
+    from ccglab_bridge.engines.python.derivatives import Derivatives
+    from ccglab_bridge.engines.python.likelihood import pair_gradient
+
     supervision = Supervision(grammar, pairs, settings.scoring)
     if settings.scoring.estimator == "likelihood":
         return [pair_gradient(supervision.chart, example) for example in supervision.examples]
