@@ -45,6 +45,11 @@ class Meaning(Displayed):
         """The best one; it is only built when it is asked for."""
         return self._derive()
 
+    @property
+    def tokens(self) -> tuple[Name, ...]:
+        """The forms of the best derivation's entries: for written words, the cut that it chose."""
+        return tuple(entry.form for entry in self.derivation.leaves())
+
 
 @dataclass(frozen=True, slots=True)
 class Parse(Displayed):

@@ -12,7 +12,7 @@ from ccglab_bridge.ccg.chart.forest import Node
 from ccglab_bridge.ccg.grammar import Item
 from ccglab_bridge.ccg.matching import is_meta, is_variable, match
 from ccglab_bridge.ccg.names import Name
-from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.ccg.parser import Parser, Tokens
 from ccglab_bridge.ccg.rules import PRESETS, active_rules, uses_normal_form
 from ccglab_bridge.errors import LimitError
 
@@ -42,16 +42,15 @@ def explain(parser: Parser, words: Sequence[Name], category: Category | None = N
     """Why `parser.parse(words, category=category)` found nothing."""
     if not words:
         return Failure(("the input is empty",))
-    if (unknown := parser.unknown(words)) and not parser.grammar.scoring.guess_unknown:
+    tokens = parser.tokens(words)
+    if tokens.unknown and not parser.grammar.scoring.guess_unknown:
         spellings = _loose_spellings(parser)
-        return Failure(tuple(_unknown_word(word, spellings) for word in unknown))
-    cells = parser.chart.cells(parser.columns(words), tuple(words))
-    found = {
-        span: Piece(*span, " ".join(map(str, words[slice(*span)])), _categories(parser, nodes))
-        for span, nodes in cells.items()
-        if nodes
-    }
-    pieces = _fewest_pieces(found, len(words))
+        reasons = [_unknown_word(word, spellings, parser.grammar.scoring.segment) for word in tokens.unknown]
+        return Failure((*reasons, *_if_segmented(parser, words, category)))
+    if not tokens.columns:
+        return Failure(("the input has no words",))
+    found = constituents(parser, tokens)
+    pieces = _fewest_pieces(found, max(end for _, end in found))
     if len(pieces) == 1:
         whole = ", ".join(map(str, pieces[0].categories))
         return Failure((f"the input parses as {whole}, but not as {category}",), pieces)
@@ -66,7 +65,28 @@ def explain(parser: Parser, words: Sequence[Name], category: Category | None = N
     reasons = list(dict.fromkeys(near or plain))[: 2 * _MOST_SHOWN]
     if not reasons:
         reasons = ["no piece has a slash that looks towards its neighbour"]
-    return Failure((*_switches(parser, words, category), *reasons), pieces)
+    return Failure((*_switches(parser, words, tokens, category), *reasons), pieces)
+
+
+def constituents(parser: Parser, tokens: Tokens) -> dict[Span, Piece]:
+    """The chart: every stretch of the input that has a category."""
+    cells = parser.chart.cells(tokens.columns, tokens.forms, tokens.spans)
+    return {
+        span: Piece(*span, tokens.text(*span), _categories(parser, nodes)) for span, nodes in cells.items()
+    }
+
+
+def _if_segmented(parser: Parser, words: Sequence[Name], category: Category | None) -> Iterator[str]:
+    if parser.grammar.scoring.segment:
+        return
+    written = parser.segmenting
+    try:
+        if written.pack(words, category).forest.roots:
+            yield "it parses with --segment, which cuts written words into the grammar's entries"
+        elif len(written.unknown(words)) < len(parser.unknown(words)):
+            yield "try --segment, which cuts written words into the grammar's entries"
+    except LimitError:
+        return
 
 
 def _loosely(text: str) -> str:
@@ -81,10 +101,14 @@ def _loose_spellings(parser: Parser) -> dict[str, list[Name]]:
     return spellings
 
 
-def _unknown_word(word: Name, spellings: dict[str, list[Name]]) -> str:
+def _unknown_word(word: Name, spellings: dict[str, list[Name]], segment: bool) -> str:
     if len(word.text) > limits.WORD_LETTERS:
         return f"unknown word of {len(word.text):,} letters"
     loose = _loosely(word.text)
+    stems = [end for end in range(2, len(loose)) if segment and loose[:end] in spellings]
+    if stems:
+        stem, rest = word.text[: stems[-1]], word.text[stems[-1] :]
+        return f"unknown word `{word}`: no suffixes spell `{rest}` after `{stem}`"
     close = difflib.get_close_matches(loose, spellings, _MOST_SHOWN)
     close += [text for text in spellings if " " in text and loose in text.split() and text not in close]
     near = [str(form) for text in close for form in spellings[text]][:_MOST_SHOWN]
@@ -165,7 +189,9 @@ def _clashes(wanted: Category, found: Category) -> list[str] | None:
     return [*result, *[f"{wanted.slash} clashes with {found.slash}"] * unlike, *argument]
 
 
-def _switches(parser: Parser, words: Sequence[Name], category: Category | None) -> Iterator[str]:
+def _switches(
+    parser: Parser, words: Sequence[Name], tokens: Tokens, category: Category | None
+) -> Iterator[str]:
     """A switch that would let the input parse."""
     scoring = parser.grammar.scoring
     changes = [("without normal form", replace(scoring, normal_form=False))] * uses_normal_form(scoring)
@@ -173,13 +199,14 @@ def _switches(parser: Parser, words: Sequence[Name], category: Category | None) 
         changes.append(("with the basic rules", replace(scoring, rules=PRESETS["basic"])))
     items: tuple[Item, ...] = (
         *parser.grammar.unary_rules,
-        *(entry for word in set(words) for entry in parser.lexicon.get(word, ())),
+        *(entry for word in set(tokens.forms) for entry in parser.lexicon.get(word, ())),
     )
     for change, changed in changes:
         other = Parser(replace(parser.grammar, items=items, scoring=changed))
         try:
-            if other.chart.pack(other.columns(words), tuple(words), category).forest.roots:
+            if other.pack(words, category).forest.roots:
                 yield f"it parses {change}"
                 return
         except LimitError:
             return
+    yield from _if_segmented(parser, words, category)

@@ -65,6 +65,7 @@ class Scoring:
         rules: The binary rules that are on, by name: `>`, `<`, `>B`, `<Bx` and so on.
         normal_form: Whether to leave out derivations that only reorder composition.
         guess_unknown: Whether an unknown word may modify a neighbour.
+        segment: Whether inputs are written words, to be cut into stems and affixes by the grammar's entries.
     """
 
     estimator: Estimator = "ccglab"
@@ -72,6 +73,7 @@ class Scoring:
     rules: frozenset[str] | None = None
     normal_form: bool | None = None
     guess_unknown: bool = False
+    segment: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
+from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Functor, atom
 from ccglab_bridge.ccg.chart.backtrace import category_of, derivation_of, term_of, with_leaves
-from ccglab_bridge.ccg.chart.cky import Chart, Words
+from ccglab_bridge.ccg.chart.cky import Chart, Spans, Words
 from ccglab_bridge.ccg.chart.forest import Column, Lexeme, Packed, Tree
 from ccglab_bridge.ccg.chart.inside import InsideScores
 from ccglab_bridge.ccg.chart.lf_forest import with_lf
@@ -17,6 +19,7 @@ from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
 from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.ccg.names import Name, symbol
 from ccglab_bridge.ccg.terms import Const, Term, affix
+from ccglab_bridge.ccg.written import Cuts, Cutter, is_affix
 from ccglab_bridge.errors import LimitError
 
 _CACHED_PARTS = 1_000_000
@@ -45,6 +48,25 @@ def _likeness(column: Column) -> tuple[object, list[int]]:
         constants = [constant for each in column.lexemes for constant in each.constants]
         likeness = column.derived["likeness"] = tuple(looks), constants
     return likeness
+
+
+class Tokens(NamedTuple):
+    """An input as the chart takes it: a column and a form for each token, of any cut."""
+
+    columns: Sequence[Column]
+    forms: Words
+    unknown: Words = ()
+    cuts: Cuts | None = None
+
+    @property
+    def spans(self) -> Spans:
+        """`None` if the tokens simply follow one another."""
+        if self.cuts is None or len(self.cuts.offsets) - 1 == len(self.forms) <= limits.INPUT_TOKENS:
+            return None
+        return tuple([(arc.start, arc.end) for arc in self.cuts.arcs])
+
+    def text(self, start: int, end: int) -> str:
+        return self.cuts.written(start, end) if self.cuts else " ".join(map(str, self.forms[start:end]))
 
 
 class _Answer(NamedTuple):
@@ -79,11 +101,46 @@ class Parser:
     def _forget(self) -> None:
         self.chart = Chart(self.grammar.unary_rules, self.grammar.scoring)
         self._columns: dict[Name, Column] = {}
+        self._affix_columns: dict[Name, Column] = {}
         fixed = dict.fromkeys(each for rule in self.chart.unary for each in rule.constants)
         self._fixed_numbers = {constant: number for number, constant in enumerate(fixed)}
 
-    def unknown(self, words: Iterable[Name]) -> Words:
+    @cached_property
+    def _cutter(self) -> Cutter:
+        return Cutter(self.grammar.entries)
+
+    @cached_property
+    def segmenting(self) -> "Parser":
+        """A parser of written words with the same grammar."""
+        return Parser(replace(self.grammar, scoring=replace(self.grammar.scoring, segment=True)))
+
+    def unknown(self, words: Sequence[Name]) -> Words:
+        """The words that have no entry or, if the grammar segments, no cut."""
+        if self.grammar.scoring.segment:
+            return self._cutter.cut(words).unknown
         return tuple(dict.fromkeys(word for word in words if word not in self.lexicon))
+
+    def tokens(self, words: Sequence[Name]) -> Tokens:
+        if not self.grammar.scoring.segment:
+            return Tokens(self.columns(words), tuple(words), self.unknown(words))
+        cuts = self._cutter.cut(words)
+        forms = tuple([arc.form for arc in cuts.arcs])
+        columns = [
+            self._affix_column(arc.form) if arc.only_affixes else column
+            for arc, column in zip(cuts.arcs, self.columns(forms), strict=True)
+        ]
+        return Tokens(columns, forms, cuts.unknown, cuts)
+
+    def _affix_column(self, form: Name) -> Column:
+        if form not in self._affix_columns:
+            pairs = zip(self.lexicon[form], self._columns[form].lexemes, strict=True)
+            self._affix_columns[form] = Column.of([lexeme for entry, lexeme in pairs if is_affix(entry)])
+        return self._affix_columns[form]
+
+    def pack(self, words: Sequence[Name], category: Category | None = None) -> Packed:
+        """The forest of every derivation of `words`, over every cut if the grammar segments."""
+        tokens = self.tokens(words)
+        return self.chart.pack(tokens.columns, tokens.forms, category, tokens.spans)
 
     def columns(self, words: Iterable[Name]) -> list[Column]:
         columns = []
@@ -110,9 +167,7 @@ class Parser:
         `by_category`, the categories of one logical form add up. Raises `LimitError`.
         """
         self._make_room()
-        return self._parse(
-            tuple(words), self.columns(words), self.unknown(words), best, lf, category, by_category
-        )
+        return self._parse(tuple(words), self.tokens(words), best, lf, category, by_category)
 
     def parse_entries(
         self,
@@ -125,7 +180,8 @@ class Parser:
         """As `parse`, with each token's entries given instead of looked up."""
         self._make_room()
         words = _forms(columns)
-        return self._parse(words, list(map(self.chart.column, columns)), (), best, lf, category, by_category)
+        tokens = Tokens(list(map(self.chart.column, columns)), words)
+        return self._parse(words, tokens, best, lf, category, by_category)
 
     def derivations(self, columns: Sequence[Sequence[Entry]], lf: Term | None = None) -> Iterator[Derivation]:
         """Every derivation over the given entries, or every one with logical form `lf`, one by one."""
@@ -143,14 +199,16 @@ class Parser:
     def _parse(
         self,
         words: Words,
-        columns: list[Column],
-        unknown: Words,
+        tokens: Tokens,
         best: int | None,
         lf: Term | None,
         category: Category | None,
         by_category: bool,
     ) -> Parse:
-        packed = self.chart.pack(columns, words, category)
+        packed, unknown = (
+            self.chart.pack(tokens.columns, tokens.forms, category, tokens.spans),
+            tokens.unknown,
+        )
         if not packed.forest.roots:
             return Parse(words, unknown=unknown)
         # Inputs that differ only in the names of their constants have one answer, up to those names.
@@ -158,10 +216,11 @@ class Parser:
         likenesses, constants = zip(*map(_likeness, packed.columns), strict=True)
         repeats = tuple([numbers.setdefault(each, len(numbers)) for column in constants for each in column])
         key = "answer", likenesses, repeats, best, by_category
-        answer = None if lf else packed.forest.derived.get(key)
+        is_shared = lf is None and not packed.forest.rival_cuts
+        answer = packed.forest.derived.get(key) if is_shared else None
         if answer is None:
             answer = self._answer(packed, list(numbers), best, lf, by_category)
-            if lf is None:
+            if is_shared:
                 packed.forest.derived[key] = answer
                 self.chart.size += len(answer.readings) + len(repeats)
         return Parse(
@@ -196,7 +255,7 @@ class Parser:
             return packed.columns[token].lexemes[answer.columns[token].lexemes.index(lexeme)]
 
         def derive(tree: Tree) -> Derivation:
-            return derivation_of(chart, with_leaves(tree, own_lexeme))
+            return derivation_of(chart, tree if packed.forest.rival_cuts else with_leaves(tree, own_lexeme))
 
         return tuple(
             Meaning(

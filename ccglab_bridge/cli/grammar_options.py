@@ -42,6 +42,11 @@ def switches(command: F) -> F:
         click.option(
             "--guess-unknown/--no-guess-unknown", default=None, help="Let unknown words modify a neighbour."
         ),
+        click.option(
+            "--segment/--no-segment",
+            default=None,
+            help="Cut written words into stems and -suffix entries.  [default: as the grammar's header says]",
+        ),
     ]
     for option in reversed(options):
         command = option(command)

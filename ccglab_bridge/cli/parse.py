@@ -105,7 +105,7 @@ def _show(
         elif not parse.derivations:
             failure = explain(parser, words, goal)
         if style == "json":
-            echo_json(parse_json(text, parse, failure, trees))
+            echo_json(parse_json(text, parse, failure, trees, parser.grammar.scoring.segment))
         elif not parse.refusal and style == "latex":
             bodies.append(parse_latex(parse, failure))
         elif not parse.refusal:

@@ -19,6 +19,7 @@ from ccglab_bridge.formats.notation import lf_text
 
 logger = logging.getLogger(__name__)
 
+RIVAL_CUTS = "more than one cut of these words parses, and CCGlab takes only one; write the tokens apart"
 _MOST_NAMED = 20
 _LONGEST_SHOWN = 120
 _FORMS_TRIED = 8
@@ -64,7 +65,7 @@ class Supervision:
         with progress.task("Parsing the supervision", len(pairs)) as advance:
             for index, pair in enumerate(pairs):
                 try:
-                    full = self.chart.pack(self.parser.columns(pair.words), pair.words)
+                    full = self.parser.pack(pair.words)
                     self.examples.append(Example(pair, full, with_lf(self.chart, full, pair.lf)))
                 except LimitError as error:
                     self._refused[index] = error
@@ -86,6 +87,11 @@ class Supervision:
             # Without this pair, the weights would not be CCGlab's.
             index = min(self._refused)
             raise LimitError(f"{pair_name(self.examples[index].pair, index)}: {self._refused[index]}")
+        for index, example in enumerate(self.examples if as_ccglab else ()):
+            if example.full.forest.rival_cuts and example.full.forest.roots:
+                raise InputError(
+                    f"{pair_name(example.pair, index)}: {RIVAL_CUTS}, or use the likelihood estimator"
+                )
         missed = list(self.unreachable())
         lines = [f"  {pair_name(each.pair, each.index)}: {each.reason}" for each in missed[:_MOST_NAMED]]
         if len(missed) > _MOST_NAMED:
@@ -151,11 +157,12 @@ class Supervision:
     def _instead(self, example: Example) -> str:
         """A logical form that the words do get, from entries with the wanted constants."""
         wanted = {self.chart.constant_id(name) for name in _names(example.pair.lf)}
+        tokens = self.parser.tokens(example.pair.words)
         columns = [
             self.chart.column(each.item for each in column.lexemes if wanted.issuperset(each.constants))
-            for column in example.full.columns
+            for column in tokens.columns
         ]
-        packed = self.chart.pack(columns, example.pair.words)
+        packed = self.chart.pack(columns, tokens.forms, None, tokens.spans)
         terms = likely_lfs(self.chart, packed, _FORMS_TRIED)
         if not terms:
             return ""

@@ -8,7 +8,8 @@ from ccglab_bridge.ccg.grammar import Estimator, Scoring, Version
 from ccglab_bridge.ccg.rules import RULE_NAMES, rules_named
 from ccglab_bridge.errors import InputError
 
-FORMAT = 1
+FORMATS = ("1", "2")
+"""Format 2 adds `segment`. A grammar without it is written as 1, which every release reads."""
 HEADER = re.compile(
     r"^[ \t]*[%;]+[ \t]*ccglab-bridge:((?:[ \t]+\S+=\S*)+)[ \t]*$", re.MULTILINE | re.IGNORECASE
 )
@@ -19,18 +20,25 @@ _FIELDS: dict[str, tuple[str, dict[str, Any]]] = {
     "version": ("version", {value: value for value in get_args(Version)}),
     "normal-form": ("normal_form", _SWITCH),
     "guess-unknown": ("guess_unknown", _SWITCH),
+    "segment": ("segment", _SWITCH),
 }
 
 
 def header_text(scoring: Scoring) -> str:
     """The header, without its comment sign."""
-    fields = [f"format={FORMAT}", f"estimator={scoring.estimator}", f"version={scoring.version}"]
+    fields = [
+        f"format={FORMATS[scoring.segment]}",
+        f"estimator={scoring.estimator}",
+        f"version={scoring.version}",
+    ]
     if scoring.rules is not None:
         fields.append("rules=" + ",".join(name for name in RULE_NAMES if name in scoring.rules))
     if scoring.normal_form is not None:
         fields.append(f"normal-form={'on' if scoring.normal_form else 'off'}")
     if scoring.guess_unknown:
         fields.append("guess-unknown=on")
+    if scoring.segment:
+        fields.append("segment=on")
     return "ccglab-bridge: " + " ".join(fields)
 
 
@@ -49,7 +57,7 @@ def _settings(fields: str) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for name, _, value in (field.partition("=") for field in fields.split()):
         if name == "format":
-            if value != str(FORMAT):
+            if value not in FORMATS:
                 raise InputError(f"written in format {value}; upgrade ccglab-bridge to read it")
         elif name == "rules":
             settings["rules"] = rules_named(value)

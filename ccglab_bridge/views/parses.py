@@ -65,7 +65,7 @@ def parse_latex(parse: Parse, failure: Failure | None = None) -> str:
 
 
 def parse_json(
-    text: str, parse: Parse, failure: Failure | None = None, trees: bool = False
+    text: str, parse: Parse, failure: Failure | None = None, trees: bool = False, tokens: bool = False
 ) -> dict[str, object]:
     results = [
         {
@@ -74,6 +74,7 @@ def parse_json(
             "derivations": meaning.derivations,
             "probability": meaning.probability,
             "score": meaning.score,
+            **({"tokens": list(map(str, meaning.tokens))} if tokens else {}),
             **({"tree": derivation_json(meaning.derivation)} if trees else {}),
         }
         for meaning in parse.meanings

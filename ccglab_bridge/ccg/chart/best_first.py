@@ -75,7 +75,7 @@ def _prepare(
     """The templates, grouped by outline."""
     forest, additive = packed.forest, chart.scoring.estimator == "ccglab"
     factors = leaf_factors(forest.nodes)
-    weightless = [replace(packed.columns[0].lexemes[0], weight=0.0)]
+    weightless = [replace(packed.lexemes(forest.leaves[0])[0], weight=0.0)]
     summer = Inside(chart, lambda leaf: weightless)
     groups: dict[object, list[_Terms]] = {}
     for template in templates:
@@ -84,7 +84,7 @@ def _prepare(
         if forest.has_unary:
             unary_only = summer.over([template.root])
             base = unary_only.total if additive else unary_only.log_mass
-        visible: list[tuple[int, ...]] = [()] * forest.length
+        visible: list[tuple[int, ...]] = [()] * len(template.leaves)
         for token, slot in sorted(set(template.slots)):
             if token != FIXED:
                 visible[token] += (slot,)
@@ -139,15 +139,15 @@ def _openings(
         packed.forest.derived[key] = _prepare(chart, packed, templates, by_category)
 
     def opening(token: int, terms: _Terms) -> Choice:
-        column, key = packed.columns[token], (terms.template.labels[token], terms.visible[token])
+        leaf = terms.template.leaves[token]
+        column, key = packed.columns[leaf.column], (leaf.label, terms.visible[token])
         choice: Choice | None = column.derived.get(key)
         if choice is None:
             choice = column.derived[key] = Choice(column.classes[key[0]], key[1])
         return choice
 
-    tokens = range(packed.forest.length)
     return [
-        [(terms, tuple([opening(token, terms) for token in tokens])) for terms in group]
+        [(terms, tuple([opening(token, terms) for token in range(len(terms.visible))])) for terms in group]
         for group in packed.forest.derived[key]
     ]
 

@@ -15,7 +15,12 @@ from ccglab_bridge.ccg.terms import Const, Free, Term, discards
 from ccglab_bridge.errors import LimitError
 
 Span: TypeAlias = tuple[int, int]
+Spans: TypeAlias = tuple[Span, ...] | None
 Words: TypeAlias = tuple[Name, ...]
+
+
+def _last_place(columns: Sequence[Column], spans: Spans) -> int:
+    return max(end for _, end in spans) if spans else len(columns)
 
 
 class Chart:
@@ -82,8 +87,7 @@ class Chart:
         return Lexeme(item, item.weight, constituent, template, constants, discarding)
 
     def column(self, entries: Iterable[Item]) -> Column:
-        lexemes = [self._lexeme(entry) for entry in entries]
-        return Column(lexemes, [(lexeme.constituent, NO_TERM) for lexeme in lexemes])
+        return Column.of([self._lexeme(entry) for entry in entries])
 
     def lf(self, lexeme: Lexeme) -> TermId:
         """A lexeme's logical form, with indices into `constants` as its labels."""
@@ -110,41 +114,62 @@ class Chart:
             return self.terms.apply(self.lf(self.unary[rule]), first)
         return self.combine_terms(rule, first, second)
 
-    def pack(self, columns: Sequence[Column], words: Words, goal: Category | None = None) -> Packed:
-        """Every derivation of the whole input, or those whose category matches `goal`."""
-        key = (tuple([column.shape for column in columns]), tuple(self._singleton_spans(words).items()), goal)
+    def pack(
+        self, columns: Sequence[Column], words: Words, goal: Category | None = None, spans: Spans = None
+    ) -> Packed:
+        """Every derivation of the whole input, or those whose category matches `goal`.
+
+        `words` has each column's form. Columns follow one another, unless `spans` places them in a lattice.
+        """
+        spelled = self._singleton_spans(words, spans)
+        key = tuple([column.shape for column in columns]), tuple(spelled.items()), goal, spans
         forest = self._forests.get(key)
         if forest is None:
-            roots = self.cells(columns, words).get((0, len(columns)), [])
+            roots = self.cells(columns, words, spans).get((0, _last_place(columns, spans)), [])
             if goal is not None:
                 roots = [root for root in roots if match(goal, self.category(root))]
-            forest = self._forests[key] = Forest(len(columns), roots)
+            forest = self._forests[key] = Forest(len(columns), roots, spans is not None)
+        if spans is not None and forest.roots:
+            used = [index for index, labels in enumerate(forest.labels) if labels]
+            if len({spans[index][0] for index in used}) == len(used) <= limits.INPUT_TOKENS:
+                # Syntax has left one cut, which is then an input like any other, as CCGlab would see it.
+                return self.pack(
+                    [columns[each] for each in used], tuple([words[each] for each in used]), goal
+                )
         return Packed.of(forest, columns)
 
-    def _singleton_spans(self, words: Words) -> dict[Span, Words]:
+    def _singleton_spans(self, words: Words, spans: Spans) -> dict[Span, Words]:
+        """Where the words of a singleton category stand."""
         if not self._singletons:
             return {}
-        spans = ((start, end) for start in range(len(words)) for end in range(start + 1, len(words) + 1))
-        return {
-            (start, end): words[start:end] for start, end in spans if words[start:end] in self._singletons
-        }
+        places: dict[Name, list[Span]] = {}
+        for index, word in enumerate(words):
+            places.setdefault(word, []).append(spans[index] if spans else (index, index + 1))
+        spelled = {}
+        for singleton in self._singletons:
+            found = places.get(singleton[0], []) if singleton else []
+            for word in singleton[1:]:
+                following = places.get(word, ())
+                found = [(start, end) for start, gap in found for middle, end in following if gap == middle]
+            spelled.update(dict.fromkeys(found, singleton))
+        return spelled
 
-    def cells(self, columns: Sequence[Column], words: Words) -> dict[Span, list[Node]]:
+    def cells(self, columns: Sequence[Column], words: Words, spans: Spans = None) -> dict[Span, list[Node]]:
         """The whole chart, with the constituents that lead nowhere."""
-        length, spelled = len(columns), self._singleton_spans(words)
-        if length > limits.INPUT_TOKENS:
+        length, spelled = _last_place(columns, spans), self._singleton_spans(words, spans)
+        if spans is None and length > limits.INPUT_TOKENS:
             raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
         cells: dict[Span, list[Node]] = {}
-        for start, column in enumerate(columns):
-            cells[start, start + 1] = self._with_unary(
-                [Node(start, start + 1, label) for label in column.shape]
-            )
+        for index, column in enumerate(columns):
+            span = spans[index] if spans else (index, index + 1)
+            if leaves := [Node(*span, label, 0, index) for label in column.shape]:
+                cells.setdefault(span, []).extend(self._with_unary(leaves, True))
         edges_before, new_pairs = self.size, 0
         for width in range(2, length + 1):
             for start in range(length - width + 1):
                 end, built = start + width, dict[int, Node]()
                 for middle in range(start + 1, end):
-                    if (lefts := cells[start, middle]) and (rights := cells[middle, end]):
+                    if (lefts := cells.get((start, middle))) and (rights := cells.get((middle, end))):
                         sides = spelled.get((start, middle), ()), spelled.get((middle, end), ())
                         for left in lefts:
                             new_pairs += self._extend(left, rights, sides, built)
@@ -156,7 +181,8 @@ class Chart:
                                     f"the chart passes the limit of {limits.CHART_EDGES:,} combinations or "
                                     f"{limits.CATEGORY_PAIRS:,} pairs of categories; use fewer rules"
                                 )
-                cells[start, end] = self._with_unary(list(built.values()))
+                if built:
+                    cells.setdefault((start, end), []).extend(self._with_unary(list(built.values()), False))
         return cells
 
     def _extend(
@@ -182,13 +208,13 @@ class Chart:
                 self.size += 1
         return len(known) - known_before
 
-    def _with_unary(self, cell: list[Node]) -> list[Node]:
+    def _with_unary(self, cell: list[Node], lexical: bool) -> list[Node]:
         """Each rule runs once, in file order, and sees the earlier rules' output but not its own."""
         waiting: dict[int, dict[int, list[Node]]] = {}
         new = cell if self.unary_rules else []
         while new:
             for child in new:
-                for index, constituent in self._raisings(child.label[0], child.end - child.start == 1):
+                for index, constituent in self._raisings(child.label[0], lexical):
                     if index >= child.stage:
                         waiting.setdefault(index, {}).setdefault(constituent, []).append(child)
             if not waiting:

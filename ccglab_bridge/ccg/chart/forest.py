@@ -2,6 +2,9 @@
 
 A forest knows nothing of entries. Its leaves are *classes* of entries, and a `Column` says which
 entries of one token fall in each class. Inputs whose tokens have the same classes share one forest.
+
+Written words can be cut in rival ways. Then there is a column for each piece of any cut, positions are the
+places between pieces, and a derivation uses only the columns along one path.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from ccglab_bridge.ccg.chart.term_store import TermId
-from ccglab_bridge.ccg.grammar import Item
+from ccglab_bridge.ccg.grammar import Entry, Item
+from ccglab_bridge.ccg.names import Name
 
 NO_TERM: TermId = -1
 
@@ -24,12 +28,14 @@ Tree: TypeAlias = "Lexeme | tuple[Node, int, Tree, Tree | None]"
 class Node:
     """The derivations of tokens `start` to `end` (exclusive) that share a label. A leaf has no edges.
 
-    `stage` is 0, or one more than the index of the unary rule that built the node.
+    `stage` is 0, or one more than the index of the unary rule that built the node. A leaf's
+    `column` is the index of its column.
     """
 
-    __slots__ = ("edges", "end", "label", "stage", "start")
+    __slots__ = ("column", "edges", "end", "label", "stage", "start")
 
-    def __init__(self, start: int, end: int, label: Label, stage: int = 0) -> None:
+    def __init__(self, start: int, end: int, label: Label, stage: int = 0, column: int = -1) -> None:
+        self.column = column
         self.start = start
         self.end = end
         self.label = label
@@ -38,10 +44,14 @@ class Node:
 
 
 class Forest:
-    """The nodes that `roots` reach, children before parents."""
+    """The nodes that `roots` reach, leaves first and children before parents.
 
-    def __init__(self, length: int, roots: Sequence[Node]) -> None:
+    `length` counts the columns. Unless there are `rival_cuts`, every derivation uses each once, in order.
+    """
+
+    def __init__(self, length: int, roots: Sequence[Node], rival_cuts: bool = False) -> None:
         self.length = length
+        self.rival_cuts = rival_cuts
         self.roots = roots
         found, seen = list(roots), set(roots)
         for node in found:
@@ -52,11 +62,11 @@ class Forest:
                 if right is not None and right not in seen:
                     seen.add(right)
                     found.append(right)
-        self.nodes = sorted(found, key=lambda node: (node.end - node.start, node.stage))
+        self.nodes = sorted(found, key=lambda node: (node.end - node.start if node.edges else 0, node.stage))
         self.leaves = [node for node in self.nodes if not node.edges]
         labels: list[list[Label]] = [[] for _ in range(length)]
         for leaf in self.leaves:
-            labels[leaf.start].append(leaf.label)
+            labels[leaf.column].append(leaf.label)
         self.labels = [frozenset(each) for each in labels]
         self.has_unary = any(node.stage for node in self.nodes)
         self.derived: dict[Any, Any] = {}
@@ -92,6 +102,11 @@ class Column:
             self.classes.setdefault(label, []).append(lexeme)
         self.shape = tuple(self.classes)
 
+    @classmethod
+    def of(cls, lexemes: Sequence[Lexeme]) -> "Column":
+        """With one class for each constituent."""
+        return cls(lexemes, [(lexeme.constituent, NO_TERM) for lexeme in lexemes])
+
     def only(self, labels: frozenset[Label]) -> "Column":
         """This column without the classes that are not among `labels`."""
         if len(labels) == len(self.shape):
@@ -114,8 +129,13 @@ class Packed(NamedTuple):
     def of(cls, forest: Forest, columns: Iterable[Column]) -> "Packed":
         return cls(forest, tuple(map(Column.only, columns, forest.labels)))
 
+    def forms(self) -> tuple[Name, ...]:
+        """The form of each column that a derivation uses."""
+        firsts = [column.lexemes[0].item for column in self.columns if column.lexemes]
+        return tuple([item.form for item in firsts if isinstance(item, Entry)])
+
     def lexemes(self, leaf: Node) -> Sequence[Lexeme]:
-        return self.columns[leaf.start].classes[leaf.label]
+        return self.columns[leaf.column].classes[leaf.label]
 
     def trees(self, node: Node) -> Iterator[Tree]:
         if not node.edges:

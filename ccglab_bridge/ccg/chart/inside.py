@@ -101,7 +101,7 @@ def leaf_factors(nodes: Iterable[Node]) -> dict[Node, tuple[int, list[int]]]:
         for _, left, right in node.edges:
             if right is None:
                 count += found[left][0]
-                rows.append([found[left][0]] * (node.end - node.start))
+                rows.append([found[left][0]] * len(found[left][1]))
             else:
                 count += found[left][0] * found[right][0]
                 rows.append(as_child(left, found[right][0]) + as_child(right, found[left][0]))

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.chart.cky import Chart
-from ccglab_bridge.ccg.chart.forest import Column, Forest, Label, Lexeme, Node, Packed
+from ccglab_bridge.ccg.chart.forest import Column, Forest, Lexeme, Node, Packed
 from ccglab_bridge.ccg.chart.lf_pruning import JUNK, GoldLfFilter
 from ccglab_bridge.ccg.chart.term_store import TermId, TermStore
 from ccglab_bridge.ccg.terms import Term
@@ -36,10 +36,10 @@ def _refine(
     for node in forest.nodes:
         constituent = node.label[0]
         if not node.edges:
-            labels = [label for label in columns[node.start].shape if label[0] == constituent]
-            leaves = [Node(node.start, node.end, label) for label in labels]
+            labels = [label for label in columns[node.column].shape if label[0] == constituent]
+            leaves = [Node(node.start, node.end, label, 0, node.column) for label in labels]
             split[node] = [
-                (leaf, leaf_term(leaf.start, leaf.label[1]), (leaf,) * by_leaves) for leaf in leaves
+                (leaf, leaf_term(leaf.column, leaf.label[1]), (leaf,) * by_leaves) for leaf in leaves
             ]
             continue
         parts: dict[tuple[TermId, tuple[Node, ...]], Node] = {}
@@ -67,15 +67,15 @@ def _refine(
 class Template:
     """A root whose derivations share a logical form up to the choice of one entry for each token."""
 
-    __slots__ = ("labels", "outline", "root", "slots")
+    __slots__ = ("leaves", "outline", "root", "slots")
 
-    def __init__(
-        self, root: Node, labels: tuple[Label, ...], outline: TermId, slots: tuple[Slot, ...]
-    ) -> None:
+    def __init__(self, root: Node, leaves: tuple[Node, ...], outline: TermId, slots: Sequence[Slot]) -> None:
+        """`slots` come by column, and are kept by token: by their leaf's place among `leaves`."""
         self.root = root
-        self.labels = labels
+        self.leaves = leaves
         self.outline = outline
-        self.slots = slots
+        tokens = {FIXED: FIXED} | {leaf.column: token for token, leaf in enumerate(leaves)}
+        self.slots = tuple([(tokens[column], slot) for column, slot in slots])
 
 
 def by_template(chart: Chart, packed: Packed, budget: int) -> tuple[Packed, list[Template]] | None:
@@ -114,12 +114,12 @@ def _template_forest(
     templates = [
         Template(
             root,
-            tuple([leaf.label for leaf in leaves]),
-            *terms.outline(root.label[1] if root.edges else placed(0, root.label[1])),
+            leaves,
+            *terms.outline(root.label[1] if root.edges else placed(root.column, root.label[1])),
         )
         for root, leaves in roots
     ]
-    return Forest(forest.length, [root for root, _ in roots]), templates
+    return Forest(forest.length, [root for root, _ in roots], forest.rival_cuts), templates
 
 
 def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
@@ -143,7 +143,8 @@ def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
             raise LimitError(
                 f"seeking that logical form passes the limit of {limits.CHART_EDGES:,} combinations"
             )
-        forest = Forest(len(columns), [root for root, _ in roots if root.label[1] == wanted])
+        right = [root for root, _ in roots if root.label[1] == wanted]
+        forest = Forest(len(columns), right, packed.forest.rival_cuts)
         packed.forest.derived[key] = forest
     return Packed.of(forest, columns)
 

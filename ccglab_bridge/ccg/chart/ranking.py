@@ -70,6 +70,11 @@ class Ranker:
     def _additive(self) -> bool:
         return self.chart.scoring.estimator == "ccglab"
 
+    @property
+    def _follows_ccglab(self) -> bool:
+        """CCGlab never sees rival cuts, so for those there is no rounding or order of its to follow."""
+        return self._additive and not self.packed.forest.rival_cuts
+
     def only(self, lf: Term) -> Ranking:
         forms = self._with_lf(lf)
         derivations = sum(sums.derivations for _, parts in forms for sums in parts)
@@ -81,7 +86,7 @@ class Ranker:
         if whole.derivations == 1 and exact and not always_expand:
             return Ranking(1, [(self._score(whole), whole)], whole.log_mass, True)
         wanted = min(how_many or whole.derivations, limits.LISTED_MEANINGS + 1)
-        can_expand = self._additive and whole.derivations <= expand_up_to
+        can_expand = self._follows_ccglab and whole.derivations <= expand_up_to
         budget = limits.CHART_EDGES if can_expand or wanted > _FEW else TEMPLATE_BUDGET
         forms, log_mass = None, whole.log_mass
         if templated := by_template(self.chart, self.packed, budget):
@@ -107,7 +112,7 @@ class Ranker:
         """Whether a derivation's score is a weighted sum, as everything on the packed forest assumes."""
         forest = self.packed.forest
         wide_unary = (node.stage and node.end - node.start > 1 for node in forest.nodes)
-        return not (self._additive and forest.has_unary and any(wide_unary))
+        return not (self._follows_ccglab and forest.has_unary and any(wide_unary))
 
     def _search(
         self, packed: Packed, templates: list[Template], wanted: int, as_ccglab: bool
@@ -143,7 +148,8 @@ class Ranker:
         return all(lexeme.weight >= 0 and lexeme.weight % 1 == 0 for lexeme in lexemes)
 
     def _chosen(self, template: Template, choices: Sequence[Choice]) -> tuple[Node, InsideScores]:
-        summer = Inside(self.chart, lambda leaf: choices[leaf.start].lexemes)
+        chosen = dict(zip(template.leaves, choices, strict=True))
+        summer = Inside(self.chart, lambda leaf: chosen[leaf].lexemes)
         return template.root, summer.over([template.root])
 
     def _guess(self, whole: InsideScores, wanted: int) -> tuple[list[_Form], bool]:

@@ -1,13 +1,16 @@
 """Training, ranking and parsing with the user's CCGlab."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import FORWARD, Category, singletons
+from ccglab_bridge.ccg.chart.cky import Words
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
 from ccglab_bridge.ccg.names import Name
+from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.rules import RULES, Rule, active_rules, uses_normal_form
 from ccglab_bridge.engines.ccglab.decoding import Decoder, single
 from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, LispTemplate
@@ -15,7 +18,7 @@ from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_S
 from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
 from ccglab_bridge.engines.ccglab.shards import Runner
 from ccglab_bridge.engines.protocol import Engine, Settings, shown
-from ccglab_bridge.engines.supervision import require_reachable
+from ccglab_bridge.engines.supervision import RIVAL_CUTS, require_reachable
 from ccglab_bridge.errors import BridgeError, EngineError, InputError, LimitError
 from ccglab_bridge.files import cache_folder
 
@@ -67,6 +70,32 @@ def _shared_requests(head: str, jobs: Iterable[Job], about: Sequence[str]) -> tu
         if numbers[-1] == len(requests):
             requests.append(Request(f"({head} {job.text})", purpose, job.size))
     return requests, numbers
+
+
+def _only_cut(parser: Parser, words: Words, category: Category | None = None) -> Words:
+    """The tokens for CCGlab, which cuts no words itself: those given, or else the one cut that parses."""
+    packed = parser.pack(words, category)
+    if not packed.forest.roots or (
+        packed.forest.rival_cuts and all(word in parser.lexicon for word in words)
+    ):
+        return words
+    if packed.forest.rival_cuts:
+        raise LimitError(RIVAL_CUTS)
+    return packed.forms()
+
+
+def _cuts(
+    grammar: Grammar, inputs: Sequence[Words], category: Category | None
+) -> dict[Words, Words | LimitError]:
+    cuts: dict[Words, Words | LimitError] = {words: words for words in inputs}
+    if grammar.scoring.segment:
+        parser = Parser(grammar)
+        for words in cuts:
+            try:
+                cuts[words] = _only_cut(parser, words, category)
+            except LimitError as error:
+                cuts[words] = error
+    return cuts
 
 
 class CCGlabEngine(Engine):
@@ -123,6 +152,9 @@ class CCGlabEngine(Engine):
             )
         self._check(grammar, settings.scoring)
         require_reachable(grammar, pairs, settings.scoring)
+        if settings.scoring.segment:
+            parser = Parser(replace(grammar, scoring=settings.scoring))
+            pairs = [replace(pair, words=_only_cut(parser, pair.words)) for pair in pairs]
         switches = _switches(settings.scoring, settings.beam_exponent if settings.beam else None)
         passes = ":extrapolate" if settings.extrapolate else settings.steps
         schedule = f"{passes} {float(settings.alpha0)!r} {float(settings.c)!r}"
@@ -166,15 +198,16 @@ class CCGlabEngine(Engine):
         by_category: bool = True,
     ) -> Iterator[Parse]:
         """Starting SBCL takes a while, so every input is read before the first is answered."""
-        inputs = list(inputs)
+        written = list(map(tuple, inputs))
+        cuts = _cuts(grammar, written, category)
         self._check(grammar, grammar.scoring)
         encoder = Encoder(grammar)
         likelihood = grammar.scoring.estimator == "likelihood"
         options = f"{'nil' if best is None else best} {_flag(by_category)} {_flag(likelihood)}"
         jobs = {
             words: encoder.job(words, _parse_question(words, category, options))
-            for words in dict.fromkeys(map(tuple, inputs))
-            if 0 < len(words) <= limits.INPUT_TOKENS
+            for words in dict.fromkeys(cuts.values())
+            if isinstance(words, tuple) and 0 < len(words) <= limits.INPUT_TOKENS
         }
         about = [f"parsing {shown(words)}" for words in jobs]
         requests, numbers = _shared_requests(f":rank {_switches(grammar.scoring)}", jobs.values(), about)
@@ -183,11 +216,12 @@ class CCGlabEngine(Engine):
         too_long = LimitError(f"it has more than {limits.INPUT_TOKENS} tokens")
 
         def parsed(words: tuple[Name, ...]) -> Parse:
-            answer = answers.get(words, too_long)
-            if isinstance(answer, BridgeError):
+            cut = cuts[words]
+            answer = answers.get(cut, too_long) if isinstance(cut, tuple) else cut
+            if isinstance(answer, BridgeError) or not isinstance(cut, tuple):
                 return Parse(words, exact=False, refusal=str(answer))
             derivations, *readings = answer
-            meanings = Decoder(jobs[words], words).meanings(readings)[:best]
-            return Parse(words, derivations, meanings, unknown=encoder.unknown(words))
+            meanings = Decoder(jobs[cut], cut).meanings(readings)[:best]
+            return Parse(words, derivations, meanings, unknown=encoder.unknown(cut))
 
-        return (parsed(tuple(words)) if words else Parse(()) for words in inputs)
+        return (parsed(words) if words else Parse(()) for words in written)

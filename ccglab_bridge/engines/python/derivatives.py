@@ -118,7 +118,7 @@ class Derivatives:
         jobs: dict[object, int] = {}
         inputs, sizes, sides = list[Packed](), list[int](), list[tuple[list[int], int]]()
         for index, example in enumerate(self._examples):
-            words = [word.key for word in example.pair.words]
+            words = [form.key for form in example.full.forms()]
             repeats = tuple(map(words.index, words))
             for packed in (example.full, example.gold):
                 if not packed.forest.roots:

@@ -1,4 +1,4 @@
-"""Training and parsing on the project's own chart. numpy loads only to train, so that parsing starts quickly."""
+"""Training and parsing on the project's own chart. numpy loads only to train, so parsing starts fast."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

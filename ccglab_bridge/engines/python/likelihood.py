@@ -67,7 +67,7 @@ class Likelihood:
         """The values whose sum is the log mass of `packed`."""
         forest, terms, bags = packed.forest, [], []
         for leaf in forest.leaves:
-            column = packed.columns[leaf.start]
+            column = packed.columns[leaf.column]
             if column not in self._bags:
                 self._bags[column] = {
                     label: self._gate(tuple([(self._weight(lexeme), self._zero) for lexeme in lexemes]))
@@ -75,7 +75,7 @@ class Likelihood:
                 }
             bags.append(self._bags[column][leaf.label])
             # A token's only class is in every derivation, so it factors out, and more inputs share the rest.
-            if len(column.shape) == 1:
+            if len(column.shape) == 1 and not forest.rival_cuts:
                 terms.append(bags[-1])
                 bags[-1] = self._zero
         key = forest, tuple(bags)

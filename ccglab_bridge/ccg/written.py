@@ -1,0 +1,211 @@
+"""Written words, cut into a grammar's own entries in every possible way: a word lattice.
+
+A word is any `prefix-` entries, one stem, and any `-suffix` entries. With `kuş`, `-u`, `-un`, `-nu`
+and `kuşun`, the word `kuşunu` has three cuts, which share their pieces:
+
+    0 --kuş--> 1 -- -u --> 2 -- -nu --> 4
+               1 -- -un --> 3 -- -u --> 4
+    0 ------ kuşun -------> 3
+
+The chart takes the places for its string positions (Chappelier et al. 1999), so syntax chooses the cut.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ccglab_bridge import limits
+from ccglab_bridge.ccg.grammar import Entry
+from ccglab_bridge.ccg.names import Name, fold, symbol
+from ccglab_bridge.errors import LimitError
+
+MOST_PLACES = 300
+"""Places at which one input may be cut."""
+_AFFIX_TAG = symbol("aff")
+_JOINERS = "-'’"
+_PUNCTUATION = ".,;:!?¿¡…"
+
+
+class Arc(NamedTuple):
+    """A form that leads from one place to a later one."""
+
+    start: int
+    end: int
+    form: Name
+    only_affixes: bool = False
+    """It has no hyphen, and continues a word only by its entries that are tagged `aff`."""
+
+
+class Cuts(NamedTuple):
+    """Every arc lies on a path from place 0 to the last. An unknown word is one arc."""
+
+    arcs: tuple[Arc, ...]
+    unknown: tuple[Name, ...]
+    text: str
+    offsets: tuple[int, ...]
+    """Where in `text` each place is."""
+
+    def written(self, start: int, end: int) -> str:
+        """The text between two places, with a hyphen where it starts inside a word."""
+        first, last = self.offsets[start], self.offsets[end]
+        is_inside = first > 0 and self.text[first - 1] != " " and self.text[first].isalnum()
+        return "-" * is_inside + self.text[first:last].strip()
+
+
+class _Place(NamedTuple):
+    offset: int
+    after_stem: bool = False
+
+
+class _Morph(NamedTuple):
+    letters: str
+    form: Name
+    only_affixes: bool = False
+    is_prefix: bool = False
+
+
+def is_affix(entry: Entry) -> bool:
+    return entry.tag == _AFFIX_TAG
+
+
+@cache
+def _caseless(letter: str) -> str:
+    upper = letter.upper()
+    return (upper if len(upper) == 1 else letter).lower()[0]
+
+
+def _key(text: str) -> str:
+    """`text` with capitals merged under any language's rules, letter for letter."""
+    return text.lower() if text.isascii() else "".join(map(_caseless, text))
+
+
+def _same_letters(written: str, listed: str) -> bool:
+    """Capitals aside. `I` is the capital of both `i` and `ı`, which still differ from each other."""
+    return written == listed or all(
+        fold(one) == fold(other) or one.isupper() != other.isupper()
+        for one, other in zip(written, listed, strict=True)
+    )
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+class _Index:
+    """Morphs by their letters."""
+
+    def __init__(self) -> None:
+        self._morphs: dict[str, list[_Morph]] = {}
+        self._beginnings: set[str] = set()
+
+    def add(self, morph: _Morph) -> None:
+        key = _key(morph.letters)
+        if key and morph not in self._morphs.setdefault(key, []):
+            self._morphs[key].append(morph)
+            self._beginnings.update(key[:end] for end in range(1, len(key) + 1))
+
+    def has_start(self, letter: str) -> bool:
+        return letter in self._beginnings
+
+    def at(self, text: str, key: str, start: int) -> Iterator[tuple[int, _Morph]]:
+        """The morphs that `text` has at `start`, each with its end."""
+        end = start + 1
+        while end <= len(key) and key[start:end] in self._beginnings:
+            written = text[start:end]
+            found = [
+                each for each in self._morphs.get(key[start:end], ()) if _same_letters(written, each.letters)
+            ]
+            # A quoted entry gives way to one that has the very capitals.
+            has_exact = any(each.letters == written for each in found)
+            for each in found:
+                if not (has_exact and each.form.is_quoted and each.letters != written):
+                    yield end, each
+            end += 1
+
+
+class Cutter:
+    """Cuts inputs by the forms of `entries`."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._openers, self._suffixes = _Index(), _Index()
+        for form, tagged_affix in dict.fromkeys((entry.form, is_affix(entry)) for entry in entries):
+            letters = _plain(form.text)
+            self._openers.add(_Morph(letters, form))
+            if letters.startswith("-"):
+                self._suffixes.add(_Morph(letters[1:], form))
+            elif letters.endswith("-"):
+                self._openers.add(_Morph(letters[:-1], form, is_prefix=True))
+            elif tagged_affix:
+                self._suffixes.add(_Morph(letters, form, only_affixes=True))
+
+    def cut(self, words: Sequence[Name]) -> Cuts:
+        """Raises `LimitError` if there are too many words or places."""
+        if len(words) > limits.INPUT_TOKENS:
+            raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
+        if any(len(word.text) > limits.WORD_LETTERS for word in words):
+            raise LimitError(f"a word is past the limit of {limits.WORD_LETTERS} letters")
+        text = _plain(" ".join(word.text for word in words))
+        first, last = self._next_word(text, 0), _Place(len(text))
+        steps = self._steps(text, first)
+        # The paths that leave the fewest words unknown.
+        cost = {last: 0}
+        for place in sorted(steps, reverse=True):
+            costs = [cost[end] + (morph is None) for end, morph in steps[place] if end in cost]
+            if costs:
+                cost[place] = min(costs)
+        reached, kept, unknown = {first}, list[tuple[_Place, _Place, _Morph]](), dict[Name, None]()
+        for place in sorted(steps):
+            for end, morph in steps[place] if place in reached else ():
+                if cost.get(end) == cost[place] - (morph is None):
+                    if morph is None:
+                        letters = text[place.offset : end.offset].rstrip(" " + _PUNCTUATION)
+                        morph = _Morph(letters, symbol(letters or text[place.offset]))
+                        unknown[morph.form] = None
+                    reached.add(end)
+                    kept.append((place, end, morph))
+        if len(reached) > MOST_PLACES:
+            raise LimitError(f"the words can be cut at more than {MOST_PLACES} places, which is the limit")
+        number = {place: index for index, place in enumerate(sorted(reached))}
+        arcs = [Arc(number[start], number[end], each.form, each.only_affixes) for start, end, each in kept]
+        return Cuts(tuple(dict.fromkeys(arcs)), tuple(unknown), text, tuple(each.offset for each in number))
+
+    def _next_word(self, text: str, offset: int) -> _Place:
+        """Past spaces, and any punctuation for which the grammar has no entry."""
+        while offset < len(text) and (
+            text[offset] == " "
+            or (text[offset] in _PUNCTUATION and not self._openers.has_start(text[offset]))
+        ):
+            offset += 1
+        return _Place(offset)
+
+    def _after(self, text: str, end: int, morph: _Morph) -> _Place | None:
+        if end == len(text) or text[end] == " " or text[end] in _PUNCTUATION or text[end - 1] in _PUNCTUATION:
+            return None if morph.is_prefix else self._next_word(text, end)
+        return _Place(end, not (morph.is_prefix or text[end - 1] == "-"))
+
+    def _steps(self, text: str, first: _Place) -> dict[_Place, list[tuple[_Place, _Morph | None]]]:
+        """Where each place leads, and by which morph; by `None`, past a whole word as unknown."""
+        key, waiting = _key(text), [first]
+        steps: dict[_Place, list[tuple[_Place, _Morph | None]]] = {}
+        while waiting:
+            place = waiting.pop()
+            if place in steps or place.offset == len(text):
+                continue
+            start = place.offset
+            found = list((self._suffixes if place.after_stem else self._openers).at(text, key, start))
+            if place.after_stem and text[start] in _JOINERS:
+                # A written hyphen joins any two entries; an apostrophe only comes before a suffix.
+                joins_any = text[start] == "-"
+                found += self._openers.at(text, key, start + 1) if joins_any else ()
+                found += [
+                    (end, morph)
+                    for end, morph in self._suffixes.at(text, key, start + 1)
+                    if not (joins_any and morph.only_affixes)
+                ]
+            steps[place] = [(after, each) for end, each in found if (after := self._after(text, end, each))]
+            if not place.after_stem and (start == 0 or text[start - 1] in " " + _PUNCTUATION):
+                end = start + (len(text[start:].partition(" ")[0].rstrip(_PUNCTUATION)) or 1)
+                steps[place].append((self._next_word(text, end), None))
+            waiting += [after for after, _ in steps[place]]
+        return steps
