@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ccglab_bridge.data.text import tidy
 
@@ -10,6 +10,7 @@ from ccglab_bridge.data.text import tidy
 _SEPARATORS = ";|, +"
 _SPACED_SEPARATOR = re.compile(r" ?([;|,=]) ?")
 _INNERMOST_GROUP = re.compile(r"\([^()]*\)")
+CLOSE = ")"
 
 
 class Tags(str):
@@ -35,6 +36,36 @@ class Tags(str):
     @classmethod
     def joined(cls, parts: Iterable[str], separator: str = ";") -> "Tags":
         return cls(separator.join(parts), separator)
+
+    @classmethod
+    def of_tokens(cls, tokens: Iterable[str], separator: str = ";") -> "Tags":
+        """The inverse of `tokens`."""
+        text = ""
+        for token in tokens:
+            text += token if token == CLOSE or text[-1:] in ("", "(") else separator + token
+        return cls(text, separator)
+
+    @cached_property
+    def tokens(self) -> tuple[str, ...]:
+        """Nested tags laid flat: `N;ABL(PL;PSS(1,PL))` is `N`, `ABL(`, `PL`, `PSS(1,PL)`, `)`.
+
+        A list between commas names one thing, such as a person and number, so it stays whole.
+        """
+        tokens: list[str] = []
+        for part in self.parts:
+            head, _, inside = part.partition("(")
+            if head and inside[:-1] and set(_outline(part)[len(head) :]) == {"_"} and part.endswith(CLOSE):
+                inner = Tags(inside[:-1], self.separator)
+                if len(inner.parts) > 1 or "," not in _outline(inner):
+                    tokens += [head + "(", *inner.tokens, CLOSE]
+                    continue
+            tokens.append(part)
+        return tuple(tokens)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """`tokens` without their brackets: `N`, `ABL`, `PL`, `PSS(1,PL)`."""
+        return tuple(token.removesuffix("(") for token in self.tokens if token != CLOSE)
 
     @property
     def part_of_speech(self) -> str:

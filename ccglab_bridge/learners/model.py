@@ -20,6 +20,8 @@ class Analysis:
     """Spelled as in the training table."""
     lf: Term
     probability: float
+    guess: bool = False
+    """Whether it rests on a new lemma, or on a spelling that the model would not generate."""
 
 
 @dataclass(frozen=True, slots=True)
