@@ -66,6 +66,7 @@ class Scoring:
         normal_form: Whether to leave out derivations that only reorder composition.
         guess_unknown: Whether an unknown word may modify a neighbour.
         segment: Whether inputs are written words, to be cut into stems and affixes by the grammar's entries.
+        skip_unknown: With `segment`, whether to leave out a word, or the end of one, that no entries spell.
     """
 
     estimator: Estimator = "ccglab"
@@ -74,6 +75,7 @@ class Scoring:
     normal_form: bool | None = None
     guess_unknown: bool = False
     segment: bool = False
+    skip_unknown: bool = False
 
 
 @dataclass(frozen=True, slots=True)

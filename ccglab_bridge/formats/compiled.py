@@ -47,6 +47,9 @@ def _list(datum: Datum, what: str) -> tuple[Datum, ...]:
 def _fields(datum: Datum) -> dict[str, Datum]:
     fields = {}
     for pair in _list(datum, "a list of (NAME value) pairs"):
+        if not pair or (isinstance(pair, str) and pair.upper() == "NIL"):
+            # Lisp's lookup passes over these, and CCGlab's type-raising compiler leaves them round `@X`.
+            continue
         if isinstance(pair, str) or len(pair) != 2 or not isinstance(name := pair[0], str):
             raise _expected("a (NAME value) pair", pair)
         fields[name.upper()] = pair[1]
@@ -82,7 +85,7 @@ class _Decoder:
 
     def _category(self, datum: Datum) -> Category:
         parts = _list(datum, "a category")
-        if len(parts) > 3 and isinstance(parts[0], tuple) and isinstance(parts[0][:1] and parts[0][0], tuple):
+        if len(parts) > 3 and any(part and str(part[0]).upper() == "DIR" for part in parts[1:-1]):
             slash = _fields(parts[1:-1])
             direction, modality = _choice(slash, "DIR", DIRECTIONS), _choice(slash, "MODAL", MODALITIES)
             lexical = str(slash.get("LEX", "NIL")).upper() != "NIL"
