@@ -6,14 +6,18 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
+from typing import cast
 
 import click
 
 from ccglab_bridge import progress
-from ccglab_bridge.files import decode
+from ccglab_bridge.data.lines import NumberedLine, numbered_lines
+from ccglab_bridge.errors import InputError
 
 STDIN = "<stdin>"
 _SECONDS_BETWEEN_LINES = 15
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class _Handler(logging.Handler):
@@ -59,13 +63,25 @@ def reporting() -> Iterator[None]:
     finally:
         progress.display.reset(previous)
         logger.removeHandler(handler)
+        sys.stdout.flush()
 
 
-def input_lines() -> Iterator[tuple[int, str]]:
-    """The lines of standard input, as they arrive, numbered from 1 and without their endings."""
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        yield number, decode(line, STDIN, number).rstrip("\r\n")
+def input_lines() -> Iterator[NumberedLine]:
+    """The lines of standard input, as they arrive. What was echoed goes out before each wait for more."""
+    if sys.stdin is None:
+        raise InputError("standard input is closed; pipe the input in, or give it as arguments")
+
+    def read(size: int) -> bytes:
+        sys.stdout.flush()
+        return cast(BufferedIOBase, sys.stdin.buffer).read1(size)
+
+    return numbered_lines(read, STDIN)
+
+
+def echo_line(text: str) -> None:
+    """Print without `click.echo`'s flush, which costs more than analysing a word."""
+    sys.stdout.write(text + "\n")
 
 
 def echo_json(value: object) -> None:
-    click.echo(json.dumps(value, ensure_ascii=False))
+    echo_line(_to_json(value))

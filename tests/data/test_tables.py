@@ -97,7 +97,8 @@ def test_written_tables_read_back(tmp_path):
 
 def test_conllu_gives_a_row_for_each_word_with_a_lemma(read):
     assert read(CONLLU.replace("\n", "\r\n")) == [
-        Row("kirjakauppa", "NOUN|Case=Ine|Number=Sing", "Kirjakaupassa"),
+        Row("kirja#kauppa", "NOUN|Case=Ine|Number=Sing", "Kirjakaupassa"),
+        Row("ir", "VERB|PRON", "vámonos"),
         Row("ir", "VERB", "vamos"),
     ]
 

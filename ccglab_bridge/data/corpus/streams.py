@@ -1,15 +1,12 @@
 """Files too large to hold in memory, plain or compressed, read a block at a time."""
 
-import bz2
-import gzip
-import lzma
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, TypeVar
 
+from ccglab_bridge.data.lines import READ_ERRORS, plain_suffix, through_codec
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.files import decode
 
@@ -17,18 +14,7 @@ BLOCK_BYTES = 1 << 17
 """Small enough that the arrays made from a block stay in the processor's cache."""
 
 _Item = TypeVar("_Item")
-_CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {
-    # No name and no time in the header, so that the same text gives the same bytes.
-    ".gz": lambda file, mode: gzip.GzipFile("", mode, fileobj=file, mtime=0),
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
 _ARCHIVES = {".zip", ".tar", ".tgz", ".7z", ".rar", ".zst"}
-
-
-def plain_suffix(path: Path) -> str:
-    """`.vec` for `words.vec.gz`."""
-    return (Path(path.stem) if path.suffix.lower() in _CODECS else path).suffix.lower()
 
 
 def expand_folders(sources: Iterable[str | Path]) -> list[Path]:
@@ -52,16 +38,9 @@ def expand_folders(sources: Iterable[str | Path]) -> list[Path]:
 
 
 @contextmanager
-def _through_codec(path: Path, mode: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    codec = _CODECS.get(path.suffix.lower())
-    with path.open(mode) as stored, codec(stored, mode) if codec else stored as file:
-        yield file, stored
-
-
-@contextmanager
 def open_output(path: Path) -> Iterator[IO[bytes]]:
     """`path` for writing, compressed if its suffix says so."""
-    with _through_codec(path, "wb") as (file, _):
+    with through_codec(path, "wb") as (file, _):
         yield file
 
 
@@ -70,13 +49,13 @@ def byte_blocks(path: Path) -> Iterator[tuple[bytes, int]]:
     if plain_suffix(path) in _ARCHIVES:
         raise InputError("is an archive; unpack it first (.gz, .bz2 and .xz files are read directly)", path)
     try:
-        with _through_codec(path, "rb") as (file, stored):
+        with through_codec(path, "rb") as (file, stored):
             done = 0
             while block := file.read(BLOCK_BYTES):
                 position = stored.tell() if stored.seekable() else done + len(block)
                 yield block, position - done
                 done = position
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except READ_ERRORS as error:
         raise InputError(f"cannot read: {getattr(error, 'strerror', None) or error}", path) from None
 
 

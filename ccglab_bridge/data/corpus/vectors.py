@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccglab_bridge import progress
-from ccglab_bridge.data.corpus.streams import byte_blocks, open_output, plain_suffix, text_blocks
+from ccglab_bridge.data.corpus.streams import byte_blocks, open_output, text_blocks
+from ccglab_bridge.data.lines import plain_suffix
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import replacing
 

@@ -8,11 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ccglab_bridge import limits
+from ccglab_bridge.data.lines import file_lines, plain_suffix
 from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.tables.conllu import conllu_sentences, is_conllu, sentence_rows
 from ccglab_bridge.data.tables.sniffing import Layout, Line, find_layout, is_bundle, is_header, split_lines
 from ccglab_bridge.data.tags import table_tags, tidy_tags
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.files import read_text, write_text
+from ccglab_bridge.files import write_text
 
 logger = logging.getLogger(__name__)
 
@@ -31,14 +33,13 @@ def read_table(path: str | Path) -> list[Row]:
     Raises:
         InputError: With the line of a row that cannot be read.
     """
-    text = read_text(path)
+    lines = list(file_lines(path))
+    text = "\n".join(text for _, text in lines)
     if control := _CONTROL.search(text):
         reason = f"holds the control character {control[0]!r}; save the file as plain UTF-8 text"
         raise InputError(reason, path, 1 + text.count("\n", 0, control.start()))
-    if Path(path).suffix.lower() == ".conllu" or _CONLLU_LINE.search(text, endpos=20_000):
-        from ccglab_bridge.data.tables.conllu import conllu_rows
-
-        rows = conllu_rows(text, path)
+    if plain_suffix(Path(path)) == ".conllu" or is_conllu(lines[:200]):
+        rows = [row for sentence in conllu_sentences(lines, path) for row in sentence_rows(sentence)]
     else:
         rows = _table_rows(split_lines(text), path)
     rows = [row for row in rows if _is_usable(row, path)]
