@@ -6,9 +6,9 @@ from ccglab_bridge.data.rows import Row
 
 
 def _turkish() -> list[Row]:
-    from ccglab_bridge.data.turkish.treebank import analyser_rows
+    from ccglab_bridge.data.turkish.ready_rows import ready_rows
 
-    return analyser_rows()
+    return ready_rows()
 
 
 READY_TABLES: dict[str, Callable[[], list[Row]]] = {"turkish": _turkish}

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.turkish import treebank
+from ccglab_bridge.data.turkish import ready_rows
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.bayesian.model import BayesianModel
 from ccglab_bridge.learners.learn import learn
@@ -84,7 +84,7 @@ def test_a_damaged_or_newer_model_says_so(saved, damage, message):
 def test_the_ready_model_is_learned_once_and_again_if_damaged(tmp_path, monkeypatch):
     reads = []
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(treebank, "analyser_rows", lambda: reads.append(1) or ROWS)
+    monkeypatch.setattr(ready_rows, "ready_rows", lambda: reads.append(1) or ROWS)
     with ThreadPoolExecutor(3) as pool:
         models = list(pool.map(load_model, ["turkish"] * 3))
     assert [model.analyze("Van’da")[0].tags for model in models] == ["N;LOC"] * 3
@@ -97,6 +97,6 @@ def test_the_ready_model_is_learned_once_and_again_if_damaged(tmp_path, monkeypa
 def test_the_ready_model_works_where_no_cache_can_be_made(tmp_path, monkeypatch, caplog):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
-    monkeypatch.setattr(treebank, "analyser_rows", lambda: ROWS)
+    monkeypatch.setattr(ready_rows, "ready_rows", lambda: ROWS)
     assert load_model("turkish").knows("kız")
     assert "cannot keep the model" in caplog.text

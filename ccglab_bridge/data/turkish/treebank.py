@@ -1,15 +1,12 @@
 """The Turkish Web Treebank (Kayadelen, Öztürel and Bohnet 2020), from the `turkish-treebanks` package."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.syllables import DEFAULT_VOWELS
 from ccglab_bridge.data.tables.conllu import Token, read_tokens
 from ccglab_bridge.errors import BridgeError
 from ccglab_bridge.files import read_text
@@ -20,7 +17,7 @@ _PARTS_OF_SPEECH = {"NN": "N", "NNP": "N", "NOMP": "N", "VB": "V", "JJ": "ADJ", 
 _FUNCTION_WORDS = {"PRON": "PRO", "ADP": "ADP", "CONJ": "CONJ", "DET": "DET", "PRT": "PART", "NUM": "NUM"}
 
 # The treebank's values in UniMorph's spelling, where UniMorph has one.
-_TAGS = {
+FEATURE_TAGS = {
     "A3sg": "SG", "A3pl": "PL",
     "P1sg": "PSS1S", "P2sg": "PSS2S", "P3sg": "PSS3S", "P1pl": "PSS1P", "P2pl": "PSS2P", "P3pl": "PSS3P",
     "Bare": "NOM", "Nom": "NOM", "Acc": "ACC", "Dat": "DAT", "Loc": "LOC", "Abl": "ABL", "Gen": "GEN",
@@ -30,13 +27,6 @@ _TAGS = {
     "PastCop": "COP.PST", "EvCop": "COP.INFR", "CndCop": "COP.COND", "GenCop": "COP",
     "V1sg": "1SG", "V2sg": "2SG", "V3sg": "3SG", "V1pl": "1PL", "V2pl": "2PL", "V3pl": "3PL",
 }  # fmt: skip
-_VERB_DERIVATIONS = {
-    "Cau": "CAUS", "Pass": "PASS", "Able": "POT", "Inf": "NFIN", "Nonf": "MSDR",
-    "PresPart": "PTCP.PRS", "PresNom": "PTCP.PRS", "PastPart": "PTCP.PST", "PastNom": "PTCP.PST",
-    "FutPart": "PTCP.FUT", "FutNom": "PTCP.FUT", "After": "CVB.SEQ", "Ger": "CVB.MAN", "When": "CVB.TEMP",
-}  # fmt: skip
-_UNACCENTED = str.maketrans("çğıöşü", "cgiosu")
-_ODD_SHARE = 0.02
 _PLURAL = re.compile("l[ae]r")
 
 
@@ -55,53 +45,15 @@ def treebank_sentences() -> list[str]:
 
 
 @cache
-def treebank_rows(derived_verbs: bool = False) -> tuple[Row, ...]:
+def treebank_rows() -> tuple[Row, ...]:
     """A row for each token of an underived word, in text order: `ev`, `N;PL;PSS1P;ABL`, `Evlerimizden`.
 
-    A verb's lemma is its bare stem, and its tags read `V;NEG;PROG;COP.PST;1SG`. `derived_verbs` adds
-    voices, participles and converbs: `oku`, `V;PTCP.PST;PSS1S`, `okuduğum`.
+    A verb's lemma is its bare stem, and its tags read `V;NEG;PROG;COP.PST;1SG`.
     """
-    return tuple(row for word in _words() if (derived_verbs or len(word) == 1) and (row := _row(word)))
+    return tuple(row for word in treebank_words() if len(word) == 1 and (row := _row(word[0])))
 
 
-def analyser_rows() -> list[Row]:
-    """The rows for the ready model: with derived verbs, and without the web's typing slips."""
-    rows = [_as_noun(row) for row in treebank_rows(derived_verbs=True) if not _lacks_accents(row)]
-    endings = {row: ending for row in set(rows) if (ending := _ending(row))}
-    types, per_tag = Counter(endings.values()), Counter(tag for tag, _ in endings.values())
-    odd = {row for row, ending in endings.items() if types[ending] < _ODD_SHARE * per_tag[ending[0]]}
-    return [row for row in rows if row not in odd]
-
-
-def _as_noun(row: Row) -> Row:
-    """Postpositions such as `içinde` inflect as nouns do; the others have no case."""
-    first, *tags = row.tags.parts
-    if first != "ADP":
-        return row
-    number = ["SG"] if {"SG", "PL"}.isdisjoint(tags) else []
-    return Row(row.lemma, "ADP" if set(tags) <= {"NOM"} else ";".join(["N", *number, *tags]), row.form)
-
-
-def _ending(row: Row) -> tuple[str, str] | None:
-    """The last suffix's tag and last letter, with vowels alike: an accusative in -m is a slip."""
-    tags = [tag for tag in row.tags.parts[1:] if tag not in ("SG", "NOM", "3SG")]
-    letter = turkish_lower(row.form)[-1]
-    return (
-        (tags[-1], "V" if letter in DEFAULT_VOWELS else letter)
-        if tags and tags[-2:] != ["IMP", "2SG"]
-        else None
-    )
-
-
-def _lacks_accents(row: Row) -> bool:
-    # The lemma's last letter may change by rule: ağaç, ağacı.
-    pairs = zip(turkish_lower(row.lemma)[:-1], turkish_lower(row.form), strict=False)
-    return any(
-        own != typed and own.translate(_UNACCENTED) == typed.translate(_UNACCENTED) for own, typed in pairs
-    )
-
-
-def _words() -> Iterator[list[Token]]:
+def treebank_words() -> Iterator[list[Token]]:
     """The treebank makes a token of the root and of each derivation."""
     for path in treebank_files():
         word = []
@@ -112,26 +64,20 @@ def _words() -> Iterator[list[Token]]:
                 word = []
 
 
-def _row(word: Sequence[Token]) -> Row | None:
-    root, form = word[0], "".join(token.form for token in word)
-    part_of_speech = _PARTS_OF_SPEECH.get(root.xpos) or _FUNCTION_WORDS.get(root.upos)
-    if not (root.lemma and root.lemma.isalpha() and part_of_speech):
+def part_of_speech(root: Token) -> str | None:
+    return _PARTS_OF_SPEECH.get(root.xpos) or _FUNCTION_WORDS.get(root.upos)
+
+
+def _row(token: Token) -> Row | None:
+    category = part_of_speech(token)
+    if not (token.lemma and token.lemma.isalpha() and category):
         return None
-    tags = [part_of_speech]
-    for token in word:
-        for name, _, value in (feature.partition("=") for feature in token.features):
-            if name == "Derivation" and token is not root:
-                if part_of_speech != "V" or value not in _VERB_DERIVATIONS:
-                    return None
-                tags.append(_VERB_DERIVATIONS[value])
-            elif value in _TAGS:
-                tags.append(_TAGS[value])
-    if len(word) > 1:
-        tags = [tag for tag in tags if tag not in ("SG", "NOM")]
+    values = (feature.partition("=")[2] for feature in token.features)
+    tags = [category, *(FEATURE_TAGS[value] for value in values if value in FEATURE_TAGS)]
     # The treebank also marks agreement that only the sentence shows, and calls a final noun a predicate.
-    plurals = len(_PLURAL.findall(form[len(root.lemma) :].lower()))
+    plurals = len(_PLURAL.findall(token.form[len(token.lemma) :].lower()))
     if "3PL" in tags and plurals <= ("PL" in tags or "PSS3P" in tags):
         tags[tags.index("3PL")] = "3SG"
-    if word[-1].xpos == "NOMP" and "3SG" in tags:
+    if token.xpos == "NOMP" and "3SG" in tags:
         tags.remove("3SG")
-    return Row(root.lemma, ";".join(tags), form) if len(set(tags)) == len(tags) else None
+    return Row(token.lemma, ";".join(tags), token.form) if len(set(tags)) == len(tags) else None

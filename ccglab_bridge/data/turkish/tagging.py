@@ -1,0 +1,90 @@
+"""The ready model's tags for a word of the treebank: one for each suffix, in the suffixes' order."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from ccglab_bridge.data.orthography import turkish_lower
+from ccglab_bridge.data.tables.conllu import Token
+from ccglab_bridge.data.turkish.suffixation import CASES, POSSESSIVES
+from ccglab_bridge.data.turkish.treebank import FEATURE_TAGS, part_of_speech
+
+_DERIVATIONS = {
+    "Cau": "CAUS", "Pass": "PASS", "Able": "POT", "Inf": "NFIN", "Nonf": "MSDR",
+    "PresPart": "PTCP.PRS", "PresNom": "PTCP.PRS", "PastPart": "PTCP.PST", "PastNom": "PTCP.PST",
+    "FutPart": "PTCP.FUT", "FutNom": "PTCP.FUT", "After": "CVB.SEQ", "Ger": "CVB.MAN", "When": "CVB.TEMP",
+    "Rcp": "RECP", "Rfx": "REFL", "PerPart": "PTCP.INFR", "PerNom": "PTCP.INFR", "AorPart": "PTCP.HAB",
+    "AorNom": "PTCP.HAB", "While": "CVB.SIM", "As": "CVB.DUR",
+    "Agt": "N.AGT", "Ness": "N.NESS", "For": "ADJ.FOR", "Dim": "N.DIM", "Lang": "N.LANG", "Inh": "N.DOER",
+    "With": "ADJ.WITH", "From": "ADJ.WITH", "Wout": "ADJ.PRIV", "Rel": "ADJ.REL", "Rtd": "ADJ.ASSOC",
+    "Ly": "ADV.MAN", "Act": "ADV.MAN", "By": "ADV.MAN", "Of": "ADV.MAN", "Coll": "ADV.MAN",
+    "Make": "V.MAKE", "Acq": "V.ACQ", "Bcm": "V.BCM",
+}  # fmt: skip
+_OWN_TAGS = FEATURE_TAGS | {"Ord": "ADJ.ORD", "Dist": "ADJ.DISTR"}
+_OTHER_WORDS = {"WRB": "ADV", "UH": "INTJ"}
+_CATEGORIES = ("N.", "V.", "ADJ.", "ADV.")
+_NOMINAL = {"PL", *POSSESSIVES, *CASES}
+# Where the treebank's label covers two suffixes, or marks agreement that only the sentence shows.
+_RELABELLINGS = [
+    (re.compile(old), new)
+    for old, new in (
+        (r";3PL(;COP.*)?$", r"\1;3SG"),
+        (r"NEG;CVB\.MAN", "CVB.PRIV"),
+        (r"MSDR", "MSDR.MAN"),
+        (r"IMP;2PL", "IMP;2PL;FORM"),
+        (r"NFIN;ADJ\.PRIV", "NFIN;ADV.PRIV"),
+        (r"^N;PSS3S", "N"),
+        (r"PASS", "PASS;PASS"),
+        (r"CAUS", "CAUS;CAUS"),
+        (r"COP;([12]..)$", r"\1;COP"),
+        (r"ADV\.MAN", "PL;ADV.MAN"),
+    )
+]
+
+
+def possible_tags(word: Sequence[Token], adjectives: Collection[str]) -> list[list[str]]:
+    """The treebank's own tags, then what else its labels may stand for; none for a rare derivation.
+
+    Args:
+        word: The root and each derivation.
+        adjectives: Lemmas that are adjectives, though the treebank calls them nouns before a suffix.
+    """
+    root = word[0]
+    tags = [part_of_speech(root) or _OTHER_WORDS.get(root.xpos, "")]
+    for token in word:
+        for name, _, value in (feature.partition("=") for feature in token.features):
+            if name == "Derivation" and token is not root:
+                is_noun = value == "For" and token.xpos != "JJ"
+                tags.append("N.NESS" if is_noun else _DERIVATIONS.get(value, ""))
+            elif value in _OWN_TAGS and _OWN_TAGS[value] not in ("SG", "NOM"):
+                tags.append(_OWN_TAGS[value])
+    if not all(tags):
+        return []
+    inflected = not _NOMINAL.isdisjoint(tags[1:2])
+    if tags[0] == "ADP" and inflected:
+        tags[0] = "N"
+    elif tags[0] == "N" and not inflected and turkish_lower(root.lemma or "") in adjectives:
+        tags[0] = "ADJ"
+    own = ";".join(tags)
+    bundles = dict.fromkeys([own, *(old.sub(new, own, count=1) for old, new in _RELABELLINGS)])
+    finite = word[-1].xpos == "VB"
+    return [with_silent_tags(each.removesuffix("" if finite else ";3SG").split(";")) for each in bundles]
+
+
+def with_silent_tags(tags: Sequence[str]) -> list[str]:
+    """`tags` with `SG` and `NOM` in the places where the ready model writes them.
+
+    A noun or pronoun has a number and a case, unless a derivation follows its bare stem. Other words have
+    them once they take a noun's suffix, and a verb's non-finite forms never do.
+    """
+    starts = [at for at, tag in enumerate(tags) if at == 0 or tag.startswith(_CATEGORIES)]
+    full: list[str] = []
+    for start, end in zip(starts, [*starts[1:], len(tags)], strict=True):
+        head, *rest = tags[start:end]
+        category = head.partition(".")[0]
+        nominal = [tag for tag in rest if tag in _NOMINAL]
+        if category != "V" and (nominal or (category in ("N", "PRO") and (rest or end == len(tags)))):
+            number = [] if "PL" in nominal else ["SG"]
+            case = ["NOM"] if CASES.keys().isdisjoint(nominal) else []
+            rest = [*number, *nominal, *case, *(tag for tag in rest if tag not in _NOMINAL)]
+        full += [head, *rest]
+    return full
