@@ -61,5 +61,7 @@ class Parse(Displayed):
     exact: bool = True
     """False when the search budget ran out before these were proved the best."""
     unknown: tuple[Name, ...] = ()
+    skipped: tuple[str, ...] = ()
+    """The words and `-endings` that `skip_unknown` left out."""
     refusal: str | None = None
     """From an engine: why it gave up on this input, which then has no readings."""

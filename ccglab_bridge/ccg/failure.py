@@ -48,7 +48,7 @@ def explain(parser: Parser, words: Sequence[Name], category: Category | None = N
         reasons = [_unknown_word(word, spellings, parser.grammar.scoring.segment) for word in tokens.unknown]
         return Failure((*reasons, *_if_segmented(parser, words, category)))
     if not tokens.columns:
-        return Failure(("the input has no words",))
+        return Failure(("the input has no known words",))
     found = constituents(parser, tokens)
     pieces = _fewest_pieces(found, max(end for _, end in found))
     if len(pieces) == 1:

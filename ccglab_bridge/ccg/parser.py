@@ -107,7 +107,7 @@ class Parser:
 
     @cached_property
     def _cutter(self) -> Cutter:
-        return Cutter(self.grammar.entries)
+        return Cutter(self.grammar.entries, self.grammar.scoring.skip_unknown)
 
     @cached_property
     def segmenting(self) -> "Parser":
@@ -209,8 +209,9 @@ class Parser:
             self.chart.pack(tokens.columns, tokens.forms, category, tokens.spans),
             tokens.unknown,
         )
+        skipped = tokens.cuts.skipped if tokens.cuts else ()
         if not packed.forest.roots:
-            return Parse(words, unknown=unknown)
+            return Parse(words, unknown=unknown, skipped=skipped)
         # Inputs that differ only in the names of their constants have one answer, up to those names.
         numbers = dict(self._fixed_numbers)
         likenesses, constants = zip(*map(_likeness, packed.columns), strict=True)
@@ -224,7 +225,7 @@ class Parser:
                 packed.forest.derived[key] = answer
                 self.chart.size += len(answer.readings) + len(repeats)
         return Parse(
-            words, answer.derivations, self._meanings(answer, packed, numbers), answer.exact, unknown
+            words, answer.derivations, self._meanings(answer, packed, numbers), answer.exact, unknown, skipped
         )
 
     def _answer(

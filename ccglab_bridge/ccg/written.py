@@ -23,6 +23,7 @@ from ccglab_bridge.errors import LimitError
 MOST_PLACES = 300
 """Places at which one input may be cut."""
 _AFFIX_TAG = symbol("aff")
+_SHORTEST_STEM = 3
 _JOINERS = "-'’"
 _PUNCTUATION = ".,;:!?¿¡…"
 
@@ -35,6 +36,7 @@ class Arc(NamedTuple):
     form: Name
     only_affixes: bool = False
     """It has no hyphen, and continues a word only by its entries that are tagged `aff`."""
+    is_unknown: bool = False
 
 
 class Cuts(NamedTuple):
@@ -45,6 +47,7 @@ class Cuts(NamedTuple):
     text: str
     offsets: tuple[int, ...]
     """Where in `text` each place is."""
+    skipped: tuple[str, ...] = ()
 
     def written(self, start: int, end: int) -> str:
         """The text between two places, with a hyphen where it starts inside a word."""
@@ -92,6 +95,10 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
+def _word_at(text: str, start: int) -> str:
+    return text[start:].partition(" ")[0].rstrip(_PUNCTUATION) or text[start]
+
+
 class _Index:
     """Morphs by their letters."""
 
@@ -125,9 +132,10 @@ class _Index:
 
 
 class Cutter:
-    """Cuts inputs by the forms of `entries`."""
+    """Cuts inputs by the forms of `entries`. With `skip_unknown`, what they do not spell is left out."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], skip_unknown: bool = False) -> None:
+        self._skip_unknown = skip_unknown
         self._openers, self._suffixes = _Index(), _Index()
         for form, tagged_affix in dict.fromkeys((entry.form, is_affix(entry)) for entry in entries):
             letters = _plain(form.text)
@@ -145,7 +153,26 @@ class Cutter:
             raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
         if any(len(word.text) > limits.WORD_LETTERS for word in words):
             raise LimitError(f"a word is past the limit of {limits.WORD_LETTERS} letters")
-        text = _plain(" ".join(word.text for word in words))
+        cuts = self._cut(_plain(" ".join(word.text for word in words)))
+        while cuts.unknown and self._skip_unknown:
+            arc = next(arc for arc in cuts.arcs if arc.is_unknown)
+            start, word = cuts.offsets[arc.start], arc.form.text
+            known = self._known_beginning(word)
+            skipped = "-" + word[len(known) :].lstrip(_JOINERS) if known else word
+            rest = _plain(cuts.text[:start] + known + cuts.text[start + len(word) :])
+            cuts = self._cut(rest)._replace(skipped=(*cuts.skipped, skipped))
+        return cuts
+
+    def _known_beginning(self, word: str) -> str:
+        """The longest that can be cut. A very short stem would match by chance, and does not count."""
+        for end in range(len(word) - 1, _SHORTEST_STEM - 1, -1):
+            cuts = self._cut(word[:end])
+            stems = (arc.form.text for arc in cuts.arcs if arc.start == 0 and not arc.is_unknown)
+            if not cuts.unknown and any(len(stem) >= _SHORTEST_STEM for stem in stems):
+                return word[:end]
+        return ""
+
+    def _cut(self, text: str) -> Cuts:
         first, last = self._next_word(text, 0), _Place(len(text))
         steps = self._steps(text, first)
         # The paths that leave the fewest words unknown.
@@ -154,21 +181,23 @@ class Cutter:
             costs = [cost[end] + (morph is None) for end, morph in steps[place] if end in cost]
             if costs:
                 cost[place] = min(costs)
-        reached, kept, unknown = {first}, list[tuple[_Place, _Place, _Morph]](), dict[Name, None]()
+        reached, kept = {first}, list[tuple[_Place, _Place, _Morph | None]]()
         for place in sorted(steps):
             for end, morph in steps[place] if place in reached else ():
                 if cost.get(end) == cost[place] - (morph is None):
-                    if morph is None:
-                        letters = text[place.offset : end.offset].rstrip(" " + _PUNCTUATION)
-                        morph = _Morph(letters, symbol(letters or text[place.offset]))
-                        unknown[morph.form] = None
                     reached.add(end)
                     kept.append((place, end, morph))
         if len(reached) > MOST_PLACES:
             raise LimitError(f"the words can be cut at more than {MOST_PLACES} places, which is the limit")
         number = {place: index for index, place in enumerate(sorted(reached))}
-        arcs = [Arc(number[start], number[end], each.form, each.only_affixes) for start, end, each in kept]
-        return Cuts(tuple(dict.fromkeys(arcs)), tuple(unknown), text, tuple(each.offset for each in number))
+        arcs = dict.fromkeys(
+            Arc(number[start], number[end], morph.form, morph.only_affixes)
+            if morph
+            else Arc(number[start], number[end], symbol(_word_at(text, start.offset)), is_unknown=True)
+            for start, end, morph in kept
+        )
+        unknown = dict.fromkeys(arc.form for arc in arcs if arc.is_unknown)
+        return Cuts(tuple(arcs), tuple(unknown), text, tuple(place.offset for place in number))
 
     def _next_word(self, text: str, offset: int) -> _Place:
         """Past spaces, and any punctuation for which the grammar has no entry."""
@@ -205,7 +234,6 @@ class Cutter:
                 ]
             steps[place] = [(after, each) for end, each in found if (after := self._after(text, end, each))]
             if not place.after_stem and (start == 0 or text[start - 1] in " " + _PUNCTUATION):
-                end = start + (len(text[start:].partition(" ")[0].rstrip(_PUNCTUATION)) or 1)
-                steps[place].append((self._next_word(text, end), None))
+                steps[place].append((self._next_word(text, start + len(_word_at(text, start))), None))
             waiting += [after for after, _ in steps[place]]
         return steps

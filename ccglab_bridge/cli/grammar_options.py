@@ -47,6 +47,11 @@ def switches(command: F) -> F:
             default=None,
             help="Cut written words into stems and -suffix entries.  [default: as the grammar's header says]",
         ),
+        click.option(
+            "--skip-unknown/--no-skip-unknown",
+            default=None,
+            help="With --segment, leave out the words and endings that no entries spell.",
+        ),
     ]
     for option in reversed(options):
         command = option(command)

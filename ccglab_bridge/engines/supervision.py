@@ -163,7 +163,7 @@ class Supervision:
             for column in tokens.columns
         ]
         packed = self.chart.pack(columns, tokens.forms, None, tokens.spans)
-        terms = likely_lfs(self.chart, packed, _FORMS_TRIED)
+        terms = list(likely_lfs(self.chart, packed, _FORMS_TRIED))
         if not terms:
             return ""
         nearest = max(terms, key=lambda term: len(set(self.chart.terms.outline(term)[1])))

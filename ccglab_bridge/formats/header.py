@@ -9,7 +9,7 @@ from ccglab_bridge.ccg.rules import RULE_NAMES, rules_named
 from ccglab_bridge.errors import InputError
 
 FORMATS = ("1", "2")
-"""Format 2 adds `segment`. A grammar without it is written as 1, which every release reads."""
+"""Format 2 adds `segment` and `skip-unknown`. A grammar with neither is written as 1, for older releases."""
 HEADER = re.compile(
     r"^[ \t]*[%;]+[ \t]*ccglab-bridge:((?:[ \t]+\S+=\S*)+)[ \t]*$", re.MULTILINE | re.IGNORECASE
 )
@@ -21,13 +21,14 @@ _FIELDS: dict[str, tuple[str, dict[str, Any]]] = {
     "normal-form": ("normal_form", _SWITCH),
     "guess-unknown": ("guess_unknown", _SWITCH),
     "segment": ("segment", _SWITCH),
+    "skip-unknown": ("skip_unknown", _SWITCH),
 }
 
 
 def header_text(scoring: Scoring) -> str:
     """The header, without its comment sign."""
     fields = [
-        f"format={FORMATS[scoring.segment]}",
+        f"format={FORMATS[scoring.segment or scoring.skip_unknown]}",
         f"estimator={scoring.estimator}",
         f"version={scoring.version}",
     ]
@@ -39,6 +40,8 @@ def header_text(scoring: Scoring) -> str:
         fields.append("guess-unknown=on")
     if scoring.segment:
         fields.append("segment=on")
+    if scoring.skip_unknown:
+        fields.append("skip-unknown=on")
     return "ccglab-bridge: " + " ".join(fields)
 
 

@@ -14,13 +14,14 @@ _CATEGORIES_SHOWN = 4
 
 def _headline(parse: Parse) -> str:
     words = " ".join(str(word)[: limits.WORD_LETTERS] for word in parse.words)
+    skipped = f"; skipped {', '.join(parse.skipped)}" * bool(parse.skipped)
     if not parse.derivations:
-        return f"{words}: no parse"
+        return f"{words}: no parse{skipped}"
     rest = parse.derivations - sum(meaning.derivations for meaning in parse.meanings)
     notes = [f"{rest:,} of them for meanings not shown"] * (rest > 0)
     notes += ["these meanings are not proved to be the best"] * (not parse.exact)
     notes += [f"guessed {', '.join(map(str, parse.unknown))}"] * bool(parse.unknown)
-    return f"{words}: " + "; ".join([counted(parse.derivations, "derivation"), *notes])
+    return f"{words}: " + "; ".join([counted(parse.derivations, "derivation"), *notes]) + skipped
 
 
 def _meaning_lines(rank: int, meaning: Meaning) -> list[str]:
@@ -85,6 +86,8 @@ def parse_json(
         "results": results,
         "exact": parse.exact,
     }
+    if parse.skipped:
+        value["skipped"] = list(parse.skipped)
     if parse.refusal:
         value["error"] = parse.refusal
     if parse.unknown:

@@ -91,6 +91,7 @@ def test_past_the_budget_meanings_keep_exact_scores_and_claim_no_more_than_is_pr
         everything = Parser(grammar).parse(inputs[-1], best=None, by_category=False).meanings
         with monkeypatch.context() as patch:
             patch.setattr(ranking, "TEMPLATE_BUDGET", 0)
+            patch.setattr(ranking, "QUICK_BUDGET", 0)
             parse = Parser(grammar).parse(inputs[-1], best=1, by_category=False)
         for meaning in parse.meanings:
             assert meaning.score == pytest.approx({each.lf: each.score for each in everything}[meaning.lf])

@@ -65,6 +65,14 @@ def test_failures_name_the_word_or_the_option():
     assert parser(guess_unknown=True).parse(read_words("mavi kuşler")).unknown == read_words("mavi")
 
 
+def test_unknown_words_and_endings_can_be_skipped():
+    parse = parser(skip_unknown=True).parse(read_words("new mavi kuşlerce new york"))
+    assert (parse.skipped, parse.unknown) == (("new", "mavi", "-ce"), ())
+    assert parser(skip_unknown=True).parse(read_words("o kuşlerce")).meanings[0].tokens == read_words(
+        "kuş ler"
+    )
+
+
 def test_too_many_places_are_refused():
     with pytest.raises(LimitError, match="300 places"):
         parser().parse(read_words(" ".join(["kuş" + "u" * 150] * 3)))

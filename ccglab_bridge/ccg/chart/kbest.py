@@ -4,6 +4,7 @@ This is Huang and Chiang's (2005) lazy k-best algorithm, keeping one derivation 
 """
 
 import heapq
+from collections.abc import Iterator
 
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.chart.forest import Lexeme, Node, Packed
@@ -60,7 +61,7 @@ class _Ranker:
         return found[rank] if rank < len(found) else None
 
 
-def likely_lfs(chart: Chart, packed: Packed, how_many: int) -> list[TermId]:
+def likely_lfs(chart: Chart, packed: Packed, how_many: int) -> Iterator[TermId]:
     """Up to `how_many` distinct forms, with the chart's constants as labels."""
     ranker = _Ranker(chart, packed)
     queue = [
@@ -69,10 +70,11 @@ def likely_lfs(chart: Chart, packed: Packed, how_many: int) -> list[TermId]:
         if (first := ranker.nth(root, 0))
     ]
     heapq.heapify(queue)
-    found: dict[TermId, None] = {}
+    found: set[TermId] = set()
     while queue and len(found) < how_many:
         _, index, rank, term = heapq.heappop(queue)
-        found[term] = None
+        if term not in found:
+            found.add(term)
+            yield term
         if following := ranker.nth(packed.forest.roots[index], rank + 1):
             heapq.heappush(queue, (-following[0], index, rank + 1, following[1]))
-    return list(found)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from ccglab_bridge import limits
@@ -21,6 +21,7 @@ from ccglab_bridge.errors import LimitError
 
 TEMPLATE_BUDGET = 60_000
 """Combinations of partial logical forms that proving the best few meanings may take."""
+QUICK_BUDGET = 2_000
 _FEW = 1_000
 _EXTRA_CANDIDATES = 8
 _MOST_GUESSED = 50
@@ -39,6 +40,10 @@ class Ranking(NamedTuple):
     """Best first, each with the score that ranks it."""
     log_mass: float
     exact: bool
+
+
+def _has_ties(forms: list[_Form]) -> bool:
+    return any(math.isclose(first[0], second[0], abs_tol=1e-9) for first, second in pairwise(forms))
 
 
 def _first_place(packed: Packed, template: Template, choices: Sequence[Choice]) -> tuple[Any, ...]:
@@ -88,8 +93,14 @@ class Ranker:
         wanted = min(how_many or whole.derivations, limits.LISTED_MEANINGS + 1)
         can_expand = self._follows_ccglab and whole.derivations <= expand_up_to
         budget = limits.CHART_EDGES if can_expand or wanted > _FEW else TEMPLATE_BUDGET
-        forms, log_mass = None, whole.log_mass
-        if templated := by_template(self.chart, self.packed, budget):
+        forms, log_mass, templated, guess = None, whole.log_mass, None, None
+        if not self._additive and how_many and wanted <= _MOST_GUESSED:
+            # A trained grammar puts nearly all mass on a few meanings, which is often the quicker proof.
+            templated = by_template(self.chart, self.packed, QUICK_BUDGET)
+            guess = None if templated else self._guess(whole, wanted)
+            if guess and guess[1] and not _has_ties(guess[0]):
+                return Ranking(whole.derivations, self._readings(guess[0], log_mass), log_mass, True)
+        if templated := templated or by_template(self.chart, self.packed, budget):
             if wanted > limits.LISTED_MEANINGS and fewest_forms(self.chart, *templated) >= wanted:
                 raise LimitError(_TOO_MANY)
             if not can_expand or (exact and not always_expand):
@@ -100,7 +111,7 @@ class Ranker:
                 log_mass, every_form = rank_as_ccglab(self.chart, *templated, self.by_category)
                 forms, exact = list(islice(every_form, wanted)), True
         if forms is None and how_many is not None:
-            forms, exact = self._guess(whole, wanted)
+            forms, exact = guess or self._guess(whole, wanted)
         if forms is None or len(forms) > limits.LISTED_MEANINGS:
             raise LimitError(_TOO_MANY)
         return Ranking(whole.derivations, self._readings(forms, log_mass), log_mass, exact)
@@ -154,13 +165,17 @@ class Ranker:
 
     def _guess(self, whole: InsideScores, wanted: int) -> tuple[list[_Form], bool]:
         """Score the heaviest derivations' forms exactly. They are proved best if little mass is left."""
-        terms = likely_lfs(self.chart, self.packed, min(wanted, _MOST_GUESSED) + _EXTRA_CANDIDATES)
-        forms = [form for term in terms for form in self._with_lf(self.chart.value(term))]
-        forms.sort(key=lambda form: -form[0])
-        unseen = 1 - sum(math.exp(sums.log_mass - whole.log_mass) for _, parts in forms for sums in parts)
-        # A meaning that was not tried could only be as likely as all that is left.
-        to_beat = forms[wanted - 1][0] if len(forms) >= wanted else -math.inf
-        return forms[:wanted], not self._additive and math.exp(to_beat - whole.log_mass) > unseen + 1e-9
+        forms: list[_Form] = []
+        unseen = 1.0
+        for term in likely_lfs(self.chart, self.packed, min(wanted, _MOST_GUESSED) + _EXTRA_CANDIDATES):
+            new = self._with_lf(self.chart.value(term))
+            forms = sorted(forms + new, key=lambda form: -form[0])
+            unseen -= sum(math.exp(sums.log_mass - whole.log_mass) for _, parts in new for sums in parts)
+            # A meaning that was not tried could only be as likely as all that is left.
+            to_beat = forms[wanted - 1][0] if len(forms) >= wanted else -math.inf
+            if not self._additive and math.exp(to_beat - whole.log_mass) > unseen + 1e-9:
+                return forms[:wanted], True
+        return forms[:wanted], False
 
     def _with_lf(self, lf: Term) -> list[_Form]:
         wanted = with_lf(self.chart, self.packed, lf)
