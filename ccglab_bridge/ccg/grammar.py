@@ -25,9 +25,11 @@ class Entry:
     weight: float = 1.0
     heading: str = field(default="", compare=False)
     """A comment that a `.ccg` file shows above this entry, to open a group."""
+    note: str = field(default="", compare=False)
+    """A comment that it shows beside this entry."""
 
     def reweighted(self, weight: float) -> "Entry":
-        return Entry(self.key, self.form, self.tag, self.category, self.lf, weight, self.heading)
+        return Entry(self.key, self.form, self.tag, self.category, self.lf, weight, self.heading, self.note)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class UnaryRule:
     heading: str = field(default="", compare=False)
     source_lf: Term = field(default=Free(symbol("lf")), compare=False)
     """Written left of the arrow, and otherwise ignored."""
+    note: str = field(default="", compare=False)
 
     def reweighted(self, weight: float) -> "UnaryRule":
         return replace(self, weight=weight)
@@ -86,11 +89,13 @@ class Grammar(Displayed):
         items: Entries and unary rules in file order. Keys are unique.
         scoring: How the weights are read.
         comment: Text that a file shows at its top.
+        closing: Text that it shows at its end.
     """
 
     items: tuple[Item, ...]
     scoring: Scoring = Scoring()
     comment: str = field(default="", compare=False)
+    closing: str = field(default="", compare=False)
 
     @property
     def entries(self) -> list[Entry]:
@@ -103,7 +108,7 @@ class Grammar(Displayed):
     def reweighted(self, weights: Mapping[int, float], scoring: Scoring) -> "Grammar":
         """This grammar with a new weight for every key, to be read under `scoring`."""
         items = tuple([item.reweighted(weights[item.key]) for item in self.items])
-        return Grammar(items, scoring, self.comment)
+        return replace(self, items=items, scoring=scoring)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,4 +117,19 @@ class Pair:
 
     words: tuple[Name, ...]
     lf: Term
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Judgment:
+    """One test of a suite: `words;` must parse, and `words : lf;` must rank that meaning first.
+
+    A `starred` one must not parse or, with a logical form, must not have that meaning at all.
+    With `category`, only derivations of a matching category count.
+    """
+
+    words: tuple[Name, ...]
+    lf: Term | None = None
+    starred: bool = False
+    category: Category | None = None
     line: int | None = field(default=None, compare=False)

@@ -18,7 +18,7 @@ from ccglab_bridge.cli.options import PATH, grammar_file
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.ccglab_files import read_grammar
-from ccglab_bridge.formats.notation import read_arguments, read_category, read_input
+from ccglab_bridge.formats.notation import read_arguments, read_category, read_line
 from ccglab_bridge.views.latex import latex_document
 from ccglab_bridge.views.parses import parse_json, parse_latex, parse_text
 
@@ -36,8 +36,8 @@ def _inputs(parser: Parser, tokens: tuple[str, ...]) -> Iterator[_Input]:
         yield _Input(None, " ".join(tokens), read_arguments(tokens, parser.lexicon))
         return
     for number, line in input_lines():
-        if text := line.strip():
-            yield _Input(number, text, read_input(text, parser.lexicon))
+        if words := read_line(line, parser.lexicon):
+            yield _Input(number, line.strip(), words)
 
 
 # Suffixes are often written `-ler`, so a single hyphen never starts an option here.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ccglab_bridge.ccg.grammar import Grammar, Pair
+from ccglab_bridge.ccg.grammar import Grammar, Judgment, Pair
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text, refuse_overwrite, write_text
-from ccglab_bridge.formats import compiled, source
+from ccglab_bridge.formats import compiled, source, suites
 
 GRAMMAR_SUFFIXES = (".ccg", ".ded", ".ind", ".ccg.lisp")
 SUPERVISION_SUFFIXES = (".supervision", ".sup")
@@ -51,6 +51,19 @@ def read_pairs(path: str | Path) -> list[Pair]:
     """
     is_source = suffix_of(path, SUPERVISION_SUFFIXES) == ".supervision"
     return (source.pairs_from_source if is_source else compiled.pairs_from_compiled)(read_text(path), path)
+
+
+def read_suite(path: str | Path) -> list[Judgment]:
+    """A test suite: inputs that must parse, must not parse, or must rank a meaning first.
+
+    Args:
+        path: A `.supervision` or `.sup` file.
+    """
+    if suffix_of(path, SUPERVISION_SUFFIXES) == ".sup":
+        return [Judgment(pair.words, pair.lf, line=pair.line) for pair in read_pairs(path)]
+    if tests := suites.suite_from_source(read_text(path), path):
+        return tests
+    raise InputError("no tests; they look like `ev ler;`, `* ler ev;` and `ev ler : !plu !ev;`", path)
 
 
 def write_pairs(pairs: Sequence[Pair], path: str | Path) -> None:

@@ -10,9 +10,14 @@ from ccglab_bridge.errors import InputError
 
 FORMATS = ("1", "2")
 """Format 2 adds `segment` and `skip-unknown`. A grammar with neither is written as 1, for older releases."""
-HEADER = re.compile(
-    r"^[ \t]*[%;]+[ \t]*ccglab-bridge:((?:[ \t]+\S+=\S*)+)[ \t]*$", re.MULTILINE | re.IGNORECASE
+_NAMES = "format|estimator|version|rules|normal-form|guess-unknown|segment|skip-unknown"
+# A comment that opens with the program's name is the header if it goes on to a setting.
+_HEADER = re.compile(
+    rf"^[ \t]*[%;]+[ \t]*ccglab-bridge[ \t]*(?::(?=.*=|[ \t]*(?:{_NAMES})\b)|(?=(?:{_NAMES})[ \t]*=))"
+    r"(?P<settings>(?:[ \t]*[\w-]+[ \t]*=[ \t]*(?:\S*,[ \t]+(?=-?[<>]))*\S*)*)(?P<note>.*)",
+    re.MULTILINE | re.IGNORECASE,
 )
+_SETTING = re.compile(r"([\w-]+)\s*=\s*(.*?)[\s,;]*(?=\s[\w-]+\s*=|$)")
 
 _SWITCH = {"on": True, "off": False}
 _FIELDS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -45,20 +50,32 @@ def header_text(scoring: Scoring) -> str:
     return "ccglab-bridge: " + " ".join(fields)
 
 
+def without_header(comments: str) -> str:
+    """`comments` with only the note, if any, that follows the header's settings."""
+    return _HEADER.sub(lambda found: found["note"].strip() and "%" + found["note"], comments)
+
+
 def read_header(text: str, path: str | Path) -> Scoring:
     """The scoring that a file's header states; without one, CCGlab's."""
-    found = HEADER.search(text)
-    if not found:
-        return Scoring()
-    try:
-        return Scoring(**_settings(found[1].lower()))
-    except InputError as error:
-        raise InputError(error.reason, path, text.count("\n", 0, found.start()) + 1) from None
+    settings: dict[str, Any] = {}
+    for found in _HEADER.finditer(text):
+        try:
+            note = found["note"].strip()
+            if not found["settings"] or re.search(
+                rf"(?:{_NAMES})\s*[=:]|^(?:{_NAMES})\b", note, re.IGNORECASE
+            ):
+                raise InputError(f"expected header settings such as estimator=likelihood, found `{note}`")
+            for name, value in _settings(found["settings"].lower()).items():
+                if settings.setdefault(name, value) != value:
+                    raise InputError(f"an earlier header gives another {name.replace('_', '-')}")
+        except InputError as error:
+            raise InputError(error.reason, path, text.count("\n", 0, found.start()) + 1) from None
+    return Scoring(**settings)
 
 
 def _settings(fields: str) -> dict[str, Any]:
     settings: dict[str, Any] = {}
-    for name, _, value in (field.partition("=") for field in fields.split()):
+    for name, value in _SETTING.findall(fields):
         if name == "format":
             if value not in FORMATS:
                 raise InputError(f"written in format {value}; upgrade ccglab-bridge to read it")

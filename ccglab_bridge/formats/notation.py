@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TypeVar
 
 from ccglab_bridge import limits
@@ -207,14 +207,28 @@ def read_words(text: str) -> tuple[Name, ...]:
     return tuple(_words(text))
 
 
-def read_input(text: str, known: Container[Name]) -> tuple[Name, ...]:
-    """As `read_words`, but a word that the grammar has only in quotes is found without them.
+def as_listed(word: Name, known: Container[Name]) -> Name:
+    """A word that the grammar has only in quotes is found without them."""
+    return quoted(word.text) if word not in known and quoted(word.text) in known else word
 
-    Reading stops once there are too many words to parse.
-    """
-    return tuple(
-        quoted(word.text) if word not in known and quoted(word.text) in known else word
-        for word in islice(_words(text), limits.INPUT_TOKENS + 1)
+
+def read_input(text: str, known: Container[Name]) -> tuple[Name, ...]:
+    """As `read_words`, with each word `as_listed`. Reading stops once there are too many words to parse."""
+    return tuple(as_listed(word, known) for word in islice(_words(text), limits.INPUT_TOKENS + 1))
+
+
+def _unstarred(words: tuple[Name, ...], known: Container[Name]) -> tuple[Name, ...]:
+    """Without the star by which linguists mark a bad sentence, unless the grammar has such a word."""
+    if not words or words[0] in known or words[0].is_quoted or not words[0].text.startswith("*"):
+        return words
+    return read_input(words[0].text.lstrip("*"), known) + words[1:]
+
+
+def read_line(text: str, known: Container[Name]) -> tuple[Name, ...]:
+    """The words of one line of a list of inputs, without any leading `*` or `%` comment."""
+    words = read_input(text, known)
+    return _unstarred(
+        tuple(takewhile(lambda word: word.text[:1] != "%" or word.is_quoted or word in known, words)), known
     )
 
 
@@ -224,7 +238,7 @@ def read_arguments(arguments: Iterable[str], known: Container[Name]) -> tuple[Na
     for argument in arguments:
         whole = quoted(unicodedata.normalize("NFC", argument))
         words += [whole] if whole in known and argument.split() != [argument] else read_input(argument, known)
-    return tuple(words)
+    return _unstarred(tuple(words), known)
 
 
 def category_text(category: Category) -> str:
