@@ -1,9 +1,6 @@
 """Models as folders of plain files, under a versioned manifest."""
 
 import json
-import shutil
-import tempfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -12,64 +9,43 @@ from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.data.ready_tables import READY_TABLES
 from ccglab_bridge.data.tags import table_tags
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.files import read_text, write_text
+from ccglab_bridge.files import clear_leftovers, read_text, write_text
 from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.registry import LEARNERS
+from ccglab_bridge.ownership import crc32, file_names, protect, replacing_folder, require_our_folder
 
 FORMAT = 1
 MANIFEST = "model.json"
 _KIND = "ccglab-bridge model"
 _TABLE = "table.json"
 _AGAIN = "learn the model again"
+_CORRECTING = (
+    "To make a correction count, add the right rows to the table, or start from the edited grammar: "
+    "`ccglab-bridge learn TABLE --lexicon {grammar} -o NEW`"
+)
 
 
-def check_destination(folder: str | Path) -> None:
-    """Raise `InputError` unless `folder` is new, empty, or a model with nothing else in it."""
+def check_destination(folder: str | Path, force: bool = False) -> list[str]:
+    """The files of the model in `folder`, if any. Raises `InputError` if saving there would lose work."""
     target = Path(folder)
-    if not target.exists():
-        return
-    if not target.is_dir():
-        raise InputError("is a file; a model is a folder, so choose another name", folder)
-    if target.samefile(Path.cwd()):
+    clear_leftovers(target.resolve())
+    if target.exists() and target.samefile(Path.cwd()):
         raise InputError("is the current folder, which a model would replace; choose another folder", folder)
-    present = set(_files(target))
-    if not present:
-        return
     try:
-        ours = {MANIFEST, *_read_manifest(target)["files"]}
+        recorded = _read_manifest(target)["files"]
     except InputError:
-        raise InputError(
-            "exists and is not a model that can be replaced; choose another folder", folder
-        ) from None
-    if others := sorted(present - ours):
-        raise InputError(
-            f"holds {others[0]}, which is no part of the model; move it or choose another folder", folder
-        )
+        require_our_folder(target, "model", has_record=False)
+        return []
+    if not force:
+        advice = f"Move it, or choose another output. {_CORRECTING.format(grammar=target / 'grammar.ccg')}"
+        protect(target, set(file_names(target)) - {MANIFEST}, recorded, advice=advice)
+    return list(recorded)
 
 
-def write_model(model: Model, folder: str | Path) -> None:
+def write_model(model: Model, folder: str | Path, force: bool = False) -> None:
     """Write a model folder. An earlier model there stays whole until the new one is."""
-    check_destination(folder)
-    try:
-        _replace(model, Path(folder).resolve())
-    except OSError as error:
-        error.filename = str(folder)
-        raise
-
-
-def _replace(model: Model, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".partial-{target.name}-", dir=target.parent) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        new.mkdir()
+    with replacing_folder(Path(folder), check_destination(folder, force)) as new:
         _write(model, new)
-        try:
-            if target.exists():
-                target.rename(old)
-            new.rename(target)
-        finally:
-            if old.exists() and not target.exists():
-                shutil.move(old, target)
 
 
 def read_model(folder: Path) -> Model:
@@ -77,9 +53,11 @@ def read_model(folder: Path) -> Model:
     for name, checksum in manifest["files"].items():
         if not (folder / name).is_file():
             raise InputError(f"the model is damaged: {name} is missing; {_AGAIN}", folder)
-        if _checksum(folder / name) != checksum:
-            reason = f"the model is damaged: {name} has changed since it was saved; restore it, or {_AGAIN}"
-            raise InputError(reason, folder)
+        if crc32(folder / name) != checksum:
+            advice = _CORRECTING.format(grammar=folder / "grammar.ccg")
+            raise InputError(
+                f"{name} has changed since it was saved, so it no longer fits the model. {advice}", folder
+            )
     try:
         table = json.loads(read_text(folder / _TABLE))
         learned = LEARNERS[manifest["method"]].load(folder)
@@ -87,16 +65,6 @@ def read_model(folder: Path) -> Model:
         return Model(learned, spelling, frozenset(table["forms"]), tuple(table_tags(table["tags"]).values()))
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"the model is damaged ({error!r}); {_AGAIN}", folder) from None
-
-
-def _files(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
-
-
-def _checksum(path: Path) -> int:
-    """CRC-32, blind to the line endings that version control may give a text file."""
-    data = path.read_bytes()
-    return zlib.crc32(data.replace(b"\r\n", b"\n") if path.suffix in (".json", ".ccg") else data)
 
 
 def _write(model: Model, folder: Path) -> None:
@@ -108,7 +76,7 @@ def _write(model: Model, folder: Path) -> None:
         "format": FORMAT,
         "method": model.method,
         "written_by": __version__,
-        "files": {name: _checksum(folder / name) for name in _files(folder)},
+        "files": {name: crc32(folder / name) for name in file_names(folder)},
     }
     write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
 

@@ -13,14 +13,15 @@ def is_model(source: str | Path) -> bool:
     return (Path(source) / MANIFEST).is_file() or source in READY_TABLES
 
 
-def save_model(model: Model, folder: str | Path) -> None:
+def save_model(model: Model, folder: str | Path, force: bool = False) -> None:
     """Write a model as a folder of plain files. An earlier model there stays whole until the new one is.
 
     Args:
         model: From `learn` or `load_model`.
         folder: New, empty, or a model with nothing else in it.
+        force: Replace the model even if its files were edited. Other files in it are kept.
     """
-    write_model(model, folder)
+    write_model(model, folder, force)
 
 
 def load_model(source: str | Path) -> Model:

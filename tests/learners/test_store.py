@@ -49,6 +49,18 @@ def test_a_failed_save_leaves_the_earlier_model(saved, monkeypatch):
     assert contents(saved.parent) == before
 
 
+def test_an_edited_model_is_kept_unless_forced(saved):
+    (saved / "grammar.ccg").write_text("% corrected")
+    (saved / "notes.txt").write_text("mine")
+    before = contents(saved.parent)
+    with pytest.raises(InputError, match=r"grammar\.ccg: was edited.*--lexicon.*--force"):
+        save_model(learn(ROWS, "syllable"), saved)
+    assert contents(saved.parent) == before
+    save_model(learn(ROWS, "syllable"), saved, force=True)
+    assert load_model(saved).method == "syllable"
+    assert (saved / "notes.txt").read_text() == "mine"
+
+
 @pytest.mark.parametrize("target", ["model", ".", "model/notes.txt"])
 def test_nothing_that_is_not_ours_is_overwritten(saved, target):
     (saved / "notes.txt").write_text("mine")
