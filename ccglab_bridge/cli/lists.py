@@ -6,15 +6,23 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ccglab_bridge.cli.console import STDIN, input_lines
 from ccglab_bridge.data.tables.word_lists import list_items
+from ccglab_bridge.errors import InputError
 
 logger = logging.getLogger(__name__)
 
 
-def listed_lines(fields: Sequence[str], lone_headings: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+def listed_lines(
+    fields: Sequence[str], lone_headings: Collection[str] = (), columns: str | None = None
+) -> Iterator[tuple[str, str]]:
     """Each input with its place, such as `<stdin>:3: `. Typed input has no title or header."""
-    if sys.stdin.isatty():
+    lines = input_lines()
+    if sys.stdin.isatty() and not columns:
         logger.info("Reading from the keyboard, one input per line; Ctrl-D ends.")
-        lines: Iterator[tuple[int, str]] = (each for each in input_lines() if each[1].strip())
+        lines = ((number, text) for number, text in lines if text.strip())
     else:
-        lines = list_items(input_lines(), fields, lone_headings)
-    return ((f"{STDIN}:{number}: ", line) for number, line in lines)
+        lines = list_items(lines, fields, lone_headings, columns)
+    try:
+        for number, text in lines:
+            yield f"{STDIN}:{number}: ", text
+    except InputError as error:
+        raise InputError(error.reason, STDIN, error.line) from None

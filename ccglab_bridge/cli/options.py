@@ -11,6 +11,12 @@ corpus_files = click.argument("files", nargs=-1, required=True, type=PATH)
 casing = click.option(
     "--turkish/--no-turkish", default=True, help="Whether I is the capital of ı. [default: turkish]"
 )
+columns_option = click.option(
+    "--columns",
+    metavar="LIST",
+    help="What each column holds, such as form,lemma,-,tags: lemma, form, tags (may repeat), segments, "
+    "or - to skip one. In a wide paradigm, the tags of each column of forms: 'lemma,N;SG,N;PL'.",
+)
 force_option = click.option("--force", is_flag=True, help="Replace files even if they were edited.")
 scheme_option = click.option("--scheme", help="A tag scheme, by name or TOML file. [default: turkish]")
 

@@ -1,13 +1,26 @@
-"""The lines of a word list: words to analyse, or lemmas with tags to inflect."""
+"""Lists, read as they arrive: words to analyse, lemmas with tags to inflect, and a user's lemmas."""
 
 import logging
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from ccglab_bridge.data.tables import split_segments
-from ccglab_bridge.data.tables.sniffing import MOST_TITLE_LINES, heading, is_bundle, row_cells, split_cells
+from ccglab_bridge.data.lines import NumberedLine
+from ccglab_bridge.data.tables.cells import (
+    Line,
+    alike,
+    is_blank,
+    is_bundle,
+    letters,
+    like_tags,
+    rejoin_tags,
+    split_cells,
+)
+from ccglab_bridge.data.tables.columns import MOST_TITLE_LINES, Layout, heading, is_header
+from ccglab_bridge.data.tables.delimited import split_segments
+from ccglab_bridge.data.tables.layouts import refuse
 from ccglab_bridge.data.tags import tidy_tags
+from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -15,67 +28,106 @@ logger = logging.getLogger(__name__)
 _SPREADSHEET_SEPARATOR = re.compile("[,;]")
 _AFTER_LEMMA = re.compile("[,; ]")
 _TITLE_MARK = re.compile(r"[ #:=]")
+_COUNTED = re.compile(r"\d+ \D+|\D+ \d+")
+_NUMBER = re.compile(r" *\d[\d.,]* *")
+_OTHERS = "--columns names other layouts"
 _MOST_LEMMA_WORDS = 20
 
 
-@dataclass(frozen=True, slots=True)
-class WordQuery:
+class WordQuery(NamedTuple):
     word: str
     lemma: str | None = None
     segments: tuple[str, ...] | None = None
 
 
-def list_cells(line: str, separator: str | None = None) -> list[str]:
-    return row_cells(line, separator) if separator else split_cells(line, _separator(line))
+def list_cells(text: str) -> list[str]:
+    return split_cells(text, _separator(text))
 
 
-def _separator(line: str) -> str:
-    """A tab, or else a spreadsheet's comma or semicolon."""
-    mark = None if "\t" in line else _SPREADSHEET_SEPARATOR.search(line)
-    return mark[0] if mark else "\t"
+def _separator(text: str, usual: str = "\t") -> str:
+    """A tab, or else the header's separator, or else a spreadsheet's comma or semicolon."""
+    marks = ("\t", usual, *_SPREADSHEET_SEPARATOR.findall(text))
+    return next(filter(text.__contains__, marks), "\t")
 
 
 def list_items(
-    lines: Iterable[tuple[int, str]], fields: Sequence[str], lone_headings: Collection[str] = ()
-) -> Iterator[tuple[int, str]]:
-    """Numbered lines without blanks, comments, a header or titles above it; under a header, as `fields`.
+    lines: Iterable[NumberedLine],
+    fields: Sequence[str],
+    lone_headings: Collection[str] = (),
+    columns: str | Sequence[str] | None = None,
+) -> Iterator[NumberedLine]:
+    """The lines without blanks, comments, a header or titles above it. Named columns come as `fields`.
 
     Lines pass as they arrive, except opening ones that may yet prove to be titles. One of
     `lone_headings` is a header only if something stands below it.
     """
-    held: list[tuple[int, str]] = []
-    columns: list[int] = []
-    separator = None
-    opening, headed = True, False
-    for number, line in ((number, part) for number, text in lines for part in text.split("\r")):
-        if not (cells := list_cells(line, separator)) or cells[0].startswith("# "):
+    layout = _list_layout(Layout.named(columns), fields, None) if columns else None
+    held: list[NumberedLine] = []
+    usual, opening, headed = "\t", True, False
+    for number, text in lines:
+        if not (opening or layout or held) and text.isalpha():
+            yield number, text
             continue
-        roles = [heading(cell) for cell in cells] if number <= MOST_TITLE_LINES and not columns else []
-        if fields[0] in roles and len(set(roles) - {None}) > 1:
-            held, opening, headed = [], False, False
-            if roles != list(fields[: len(roles)]):
-                columns = [roles.index(field) if field in roles else len(roles) for field in fields]
-                separator = _separator(line)
+        separator = _separator(text, usual)
+        if is_blank(text) or not (cells := split_cells(text, separator)):
+            continue
+        line = Line(number, cells)
+        # A line typed without its header's separator speaks for itself, if the order is the usual one.
+        is_plain = (
+            layout and not columns and usual not in text and "\t" not in text and layout.roles[0] == fields[0]
+        )
+        item = text if is_plain or not layout else _in_order(line, separator, layout, fields)
+        if is_header(cells) or (opening and _names_one_column(cells, fields[0])):
+            held, usual, opening, headed = [], separator, False, False
+            layout = layout if columns else _list_layout(Layout.named(cells), fields, line)
+        elif cells[0].startswith("# ") or (cells[0].startswith("#") and is_bundle(cells[-1])):
+            continue
         elif opening and len(cells) == 1 and cells[0].lower() in lone_headings:
             opening, headed = False, True
-            held.append((number, line.lstrip()))
+            held.append((number, text))
         elif opening and len(held) < MOST_TITLE_LINES and _may_be_title(cells):
-            held.append((number, line.lstrip()))
+            held.append((number, item))
         else:
             if headed:
                 logger.info("line %d: read as a header, not as a word", held[-1][0])
             else:
                 yield from held
             held, opening, headed = [], False, False
-            yield (
-                number,
-                "\t".join("".join(cells[at : at + 1]) for at in columns) if columns else line.lstrip(),
-            )
+            yield number, item
     yield from held
+
+
+def _names_one_column(cells: Sequence[str], field: str) -> bool:
+    """`word, Häufigkeit` is a header, but `formed, form` and `root, PL` are not."""
+    others = [cell for cell in cells if heading(cell) != field]
+    named = next((cell for cell in cells if heading(cell) == field), None)
+    return bool(named and others) and not any(like_tags(cell) or alike(named or "", cell) for cell in others)
 
 
 def _may_be_title(cells: Sequence[str]) -> bool:
     return bool(_TITLE_MARK.search(cells[0])) and not any(map(is_bundle, cells))
+
+
+def _list_layout(layout: Layout, fields: Sequence[str], header: Line | None) -> Layout:
+    if header and "tags" in fields and not layout.sources["tags"]:
+        layout = layout.with_tags_in(layout.columns(None))
+    if fault := layout.fault(fields[:1]):
+        if header:
+            refuse(fault, header, ",".join(fields))
+        raise InputError(f"--columns: {fault}")
+    used = {column for field in fields for column in layout.sources[field]}
+    if unused := [
+        layout.label(column) for column, name in enumerate(layout.names) if name and column not in used
+    ]:
+        logger.info("Not used: %s", ", ".join(unused))
+    return layout
+
+
+def _in_order(line: Line, separator: str, layout: Layout, fields: Sequence[str]) -> str:
+    """Cells that no column names come last, where the reader of the line refuses them."""
+    width = len(layout.roles)
+    line = Line(line.number, rejoin_tags(line.cells, separator)) if len(line.cells) > width else line
+    return "\t".join([*(layout.field(line, name) for name in fields), *line.cells[width:]])
 
 
 def word_query(word: str, lemma: str | None = None, segments: str | None = None) -> WordQuery:
@@ -85,25 +137,63 @@ def word_query(word: str, lemma: str | None = None, segments: str | None = None)
     return WordQuery(word, lemma or None, cut)
 
 
-def read_word_query(line: str) -> WordQuery:
+def read_word_query(text: str) -> WordQuery:
     """`word`, then perhaps its lemma, then perhaps its segments."""
-    cells = list_cells(line)
+    if text.isalpha():
+        return WordQuery(tidy(text))
+    if _NUMBER.fullmatch(text):
+        return WordQuery(text.strip())
+    has_tabs = "\t" in text
+    cells = list_cells(text if "\t" in text.strip() else text.lstrip())
     if not (1 <= len(cells) <= 3 and cells[0]) or any(map(is_bundle, cells[1:])):
-        raise InputError("a line is word, or word<TAB>lemma, or word<TAB>lemma<TAB>segments")
+        raise InputError(f"a line is word, or word<TAB>lemma, or word<TAB>lemma<TAB>segments; {_OTHERS}")
+    word, lemma = cells[0], "".join(cells[1:2])
+    has_count = (
+        lemma
+        and bool(_NUMBER.fullmatch(word)) != bool(_NUMBER.fullmatch(lemma))
+        and not word.startswith(lemma)
+    )
+    if has_count or (not has_tabs and _COUNTED.fullmatch(word)):
+        advice = "with a tab between them, --columns word,- or -,word skips the count"
+        raise InputError(f"{tidy(text)!r} seems to be a word and its count; {advice}")
+    # Without a tab, a comma may only be punctuation, the more so before a space.
+    if (
+        lemma
+        and not has_tabs
+        and not (letters(lemma) in letters(word) if ", " in text else alike(lemma, word))
+    ):
+        advice = "put one word on each line, and a tab before a lemma"
+        raise InputError(f"{lemma!r} may be a second word or the lemma of {word!r}; {advice}")
     return word_query(*cells)
 
 
-def read_lemma_query(line: str, are_tags: Callable[[str], bool]) -> tuple[str, str]:
+def read_lemma_query(text: str, are_tags: Callable[[str], bool]) -> tuple[str, str]:
     """The lemma and tags of a line, which may be a whole row of a table. `are_tags` knows the model's."""
-    cells = [cell for cell in list_cells(line) if cell]
-    if "\t" not in line:
-        text = line.replace('"', "").strip()
-        for mark in list(_AFTER_LEMMA.finditer(text))[:_MOST_LEMMA_WORDS]:
-            if (tags := tidy_tags(text[mark.end() :])) and are_tags(tags):
-                return split_cells(text[: mark.start()], "\t")[0] if mark.start() else "", tags
-    if len(cells) == 2 and not is_bundle(cells[0]):
-        return cells[0], tidy_tags(cells[1])
-    bundles = [cell for cell in cells[1:] if is_bundle(cell)] or list(filter(are_tags, cells[1:]))
-    if len(bundles) != 1:
-        raise InputError("a line is lemma<TAB>tags")
-    return cells[0], tidy_tags(bundles[0])
+    separator = _separator(text)
+    cells = split_cells(text, separator)
+    if separator == "\t" and len(cells) > 2 and not cells[0]:
+        cells = cells[1:] if not is_bundle(cells[1]) else cells
+    if "\t" not in text:
+        unquoted = text.replace('"', "").strip()
+        marks = list(_AFTER_LEMMA.finditer(unquoted))[:_MOST_LEMMA_WORDS]
+        splits = ([tidy(unquoted[: mark.start()]), tidy_tags(unquoted[mark.end() :])] for mark in marks)
+        known = next((each for each in splits if each[1] and are_tags(each[1])), None)
+        cells = (
+            known if known and not _SPREADSHEET_SEPARATOR.search(known[0]) else rejoin_tags(cells, separator)
+        )
+        if are_tags(tidy_tags(unquoted)):
+            cells = ["", unquoted]
+    lemma, *others = cells or [""]
+    others = list(filter(None, others))
+    bundles = (
+        others if len(others) == 1 else list(filter(is_bundle, others)) or list(filter(are_tags, others))
+    )
+    if others and not lemma:
+        raise InputError("the lemma is empty; a line is lemma<TAB>tags")
+    if (
+        len(bundles) != 1
+        or is_bundle(lemma)
+        or any(like_tags(cell) and are_tags(cell) for cell in others if cell not in bundles)
+    ):
+        raise InputError(f"a line is lemma<TAB>tags; {_OTHERS}")
+    return lemma, tidy_tags(bundles[0])

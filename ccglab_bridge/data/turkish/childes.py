@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ccglab_bridge.data.lines import file_lines
 from ccglab_bridge.data.orthography import TURKISH
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.tables.sniffing import heading, split_lines
+from ccglab_bridge.data.tables.cells import split_lines
+from ccglab_bridge.data.tables.columns import heading
 from ccglab_bridge.data.turkish.chat import Morphology, Transcript, Utterance, read_chat
 from ccglab_bridge.data.turkish.noun_tagger import NounTagger, TaggedNoun
 from ccglab_bridge.errors import InputError
@@ -57,8 +59,9 @@ def childes_files(data: Path) -> list[Path]:
 def read_dictionary(path: Path) -> dict[str, TaggedNoun]:
     """Lines of word, morphs joined by `-`, and count. A `+` joins the parts of one compound root."""
     dictionary: dict[str, TaggedNoun] = {}
-    for number, cells in split_lines(read_text(path)):
-        if not dictionary and (len(cells) == 1 or heading(cells[0])) and not cells[-1].isdigit():
+    for number, cells in split_lines(file_lines(path))[0]:
+        is_heading = not dictionary and (len(cells) == 1 or heading(cells[0])) and not cells[-1].isdigit()
+        if is_heading or cells[0].startswith("#"):
             continue
         if len(cells) != 3 or not cells[2].isdecimal():
             raise InputError("a line is a word, its morphs joined by -, and a count", path, number)
