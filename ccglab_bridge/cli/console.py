@@ -2,11 +2,13 @@
 
 import json
 import logging
+import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedIOBase
+from io import BufferedIOBase, TextIOWrapper
+from pathlib import Path
 from typing import cast
 
 import click
@@ -51,6 +53,25 @@ def _occasional_lines(description: str, total: int | None) -> Iterator[progress.
     yield advance
 
 
+def prepare_streams() -> None:
+    """Write UTF-8 whatever the locale. Python gives `None` for a stream that the shell closed."""
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
+    if sys.stdout is None:
+        sys.exit("Error: standard output is closed; to discard it, redirect it with > /dev/null")
+    for stream in (sys.stdout, sys.stderr):
+        cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would try again on its way out, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        error.filename = "standard output"
+        raise
+
+
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show the library's log and progress while a command runs."""
@@ -63,7 +84,7 @@ def reporting() -> Iterator[None]:
     finally:
         progress.display.reset(previous)
         logger.removeHandler(handler)
-        sys.stdout.flush()
+        _flush()
 
 
 def input_lines() -> Iterator[NumberedLine]:
@@ -72,7 +93,7 @@ def input_lines() -> Iterator[NumberedLine]:
         raise InputError("standard input is closed; pipe the input in, or give it as arguments")
 
     def read(size: int) -> bytes:
-        sys.stdout.flush()
+        _flush()
         return cast(BufferedIOBase, sys.stdin.buffer).read1(size)
 
     return numbered_lines(read, STDIN)

@@ -11,7 +11,7 @@ from ccglab_bridge.data.lines import NumberedLine, file_lines, plain_suffix
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables.cells import SAMPLE, alike
 from ccglab_bridge.data.tables.conllu import conllu_sentences, is_conllu, sentence_rows
-from ccglab_bridge.data.tables.delimited import Reading, delimited_rows
+from ccglab_bridge.data.tables.delimited import TableReading, delimited_rows
 from ccglab_bridge.data.tables.tag_case import TAG, case_slips
 from ccglab_bridge.data.tags import table_tags
 from ccglab_bridge.errors import InputError, LimitError
@@ -42,7 +42,9 @@ def read_table(
     try:
         if plain_suffix(Path(path)) == ".conllu" or (not columns and is_conllu(lines[:SAMPLE])):
             sentences = conllu_sentences(lines, path)
-            reading = Reading("CoNLL-U", [row for sentence in sentences for row in sentence_rows(sentence)])
+            reading = TableReading(
+                "CoNLL-U", [row for sentence in sentences for row in sentence_rows(sentence)]
+            )
         else:
             reading = delimited_rows(lines, columns)
     except InputError as error:
@@ -81,7 +83,7 @@ def _text_lines(path: str | Path) -> list[NumberedLine]:
     return lines
 
 
-def _usable_rows(reading: Reading, path: str | Path) -> list[Row]:
+def _usable_rows(reading: TableReading, path: str | Path) -> list[Row]:
     rows, left_out = [], defaultdict(list, reading.left_out)
     for row in reading.rows:
         if reason := _flaw(row):

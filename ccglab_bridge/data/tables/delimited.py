@@ -26,7 +26,7 @@ _tidy_tags = lru_cache(1 << 14)(tidy_tags)
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TableReading:
     """A table's rows, and all that the user should hear about how they were read."""
 
     layout: str
@@ -46,7 +46,7 @@ def split_segments(text: str, form: str) -> tuple[str, ...] | None:
     return None
 
 
-def delimited_rows(numbered: Sequence[NumberedLine], columns: str | Sequence[str] | None) -> Reading:
+def delimited_rows(numbered: Sequence[NumberedLine], columns: str | Sequence[str] | None) -> TableReading:
     lines, separator = split_lines(numbered)
     place = find_header(lines)
     header = None if place is None else lines[place]
@@ -64,7 +64,7 @@ def delimited_rows(numbered: Sequence[NumberedLine], columns: str | Sequence[str
                 Line(line.number, rejoin_tags(line.cells, separator)) if len(line.cells) > width else line
             )
     if not (body or header):
-        return Reading("", [])
+        return TableReading("", [])
     layout = told or (header_layout(header, body[:SAMPLE]) if header else evident_layout(body[:SAMPLE]))
     while (
         not header
@@ -88,7 +88,7 @@ def delimited_rows(numbered: Sequence[NumberedLine], columns: str | Sequence[str
             f"the segments of {underlying:,} do not spell their form, and are read as underlying forms"
         )
     authority = " by --columns" if told else " by its header" if header else ""
-    return Reading(
+    return TableReading(
         f"{layout}{authority}", rows, notes, {"commented out with #": commented} if commented else {}
     )
 
