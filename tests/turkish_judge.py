@@ -1,3 +1,4 @@
+# ruff: noqa: T201
 """A rule-based inflector of regular Turkish, to judge the ready model. It shares nothing with the product.
 
 `python -m tests.turkish_judge [dev|test] [MODEL]` prints a model's scores and some of its errors.

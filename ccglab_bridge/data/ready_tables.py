@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from ccglab_bridge.data.conventions import Conventions
 from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.turkish.writing import CONVENTIONS
 
 
 def _turkish() -> list[Row]:
@@ -12,3 +14,4 @@ def _turkish() -> list[Row]:
 
 
 READY_TABLES: dict[str, Callable[[], list[Row]]] = {"turkish": _turkish}
+READY_CONVENTIONS: dict[str, Conventions] = {"turkish": CONVENTIONS}

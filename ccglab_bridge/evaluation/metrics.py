@@ -3,8 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import TypeAlias, TypeVar
 
@@ -67,7 +66,7 @@ class Evaluation:
 def evaluate(
     model: Model, rows: Sequence[Row], tasks: Iterable[str] = TASKS, warn_if_seen: bool = True
 ) -> Evaluation:
-    """Score `model` on `rows`. Lemmas and forms match under the model's casing policy, tags in any order.
+    """Score `model` on `rows`. Lemmas and forms must match letter for letter, and tags in their order.
 
     Args:
         model: From `learn` or `load_model`.
@@ -75,21 +74,18 @@ def evaluate(
         tasks: Any of `analysis_with_lemma`, `analysis` and `generation`.
         warn_if_seen: Whether to log how many of the forms were in training.
     """
-    normal = [
-        Row(row.lemma, model.table_tags(row.tags), row.form, row.segments)
-        for row in model.spelling.normal_rows(rows)
-    ]
-    seen = sum(row.form in model.forms for row in normal)
+    rows = _with_table_tags(model, rows)
+    forms = [model.spelling.normal(row.form) for row in rows]
+    seen = sum(form in model.forms for form in forms)
     if seen and warn_if_seen:
-        forms = {row.form for row in normal}
         message = "%d of %d test forms were seen in training; seen and unseen forms are also scored apart"
-        logger.warning(message, len(forms & model.forms), len(forms))
+        logger.warning(message, len(model.forms.intersection(forms)), len(set(forms)))
     scores, refused = {}, {}
     for task in tasks:
         if task not in TASKS:
             raise InputError(f"no task {task!r}; choose from {', '.join(TASKS)}")
         try:
-            scores[task] = (_generation if task == "generation" else _analysis)(model, normal, task)
+            scores[task] = (_generation if task == "generation" else _analysis)(model, rows, task)
         except InputError as error:
             refused[task] = error.reason
     return Evaluation(model.method, len(rows), seen, scores, refused)
@@ -110,9 +106,12 @@ def _cuts(segments: Sequence[str]) -> set[int]:
     return set(accumulate(lengths)) - {0, sum(lengths)}
 
 
-@cache
-def _tag_set(tags: str) -> frozenset[str]:
-    return frozenset(Tags(tags).parts)
+def _with_table_tags(model: Model, rows: Sequence[Row]) -> Sequence[Row]:
+    """With the separator and letter case of the model's tags, unless that would merge two bundles."""
+    spelled = {tags: model.table_tags(tags, reorder=False) for tags in {row.tags for row in rows}}
+    uses = Counter(spelled.values())
+    own = {tags: new if uses[new] == 1 else tags for tags, new in spelled.items()}
+    return [replace(row, tags=own[row.tags]) for row in rows]
 
 
 def _ask(task: str, question: Callable[[Row], list[Result]], rows: Sequence[Row]) -> list[list[Result]]:
@@ -140,22 +139,22 @@ def _analysis(model: Model, rows: Sequence[Row], task: str) -> TaskScores:
         return model.analyze(row.form, lemma, segments, TOP)
 
     answered = list(zip(rows, _ask(task, analyze, rows), strict=True))
-    normal = model.spelling.normal
     cases = [
-        ((row.lemma, _tag_set(row.tags)), [(normal(each.lemma), _tag_set(each.tags)) for each in analyses])
+        ((row.lemma, row.tags.parts), [(each.lemma, Tags(each.tags).parts) for each in analyses])
         for row, analyses in answered
     ]
-    cut = [(found[0].segments if found else (), row.segments) for row, found in answered if row.segments]
+    cut = [
+        (found[0].segments if found else (), model.spelling.normal_segments(row.segments))
+        for row, found in answered
+        if row.segments
+    ]
     boundaries = boundary_scores(cut) if cut and not with_segments else None
     return TaskScores(_groups(model, rows, cases), _tag_scores(answered), boundaries)
 
 
 def _generation(model: Model, rows: Sequence[Row], task: str) -> TaskScores:
     answers = _ask(task, lambda row: model.generate(row.lemma, row.tags, TOP), rows)
-    cases = [
-        (row.form, [model.spelling.normal(each.form) for each in forms])
-        for row, forms in zip(rows, answers, strict=True)
-    ]
+    cases = [(row.form, [each.form for each in forms]) for row, forms in zip(rows, answers, strict=True)]
     return TaskScores(_groups(model, rows, cases), {}, None)
 
 
@@ -165,8 +164,10 @@ def _groups(model: Model, rows: Sequence[Row], cases: Sequence[_Case]) -> dict[s
     }
     for row, case in zip(rows, cases, strict=True):
         groups["all"].append(case)
-        groups["seen_lemmas" if row.lemma in model.spelling.lemmas else "unseen_lemmas"].append(case)
-        groups["seen_forms" if row.form in model.forms else "unseen_forms"].append(case)
+        groups["seen_lemmas" if model.knows(row.lemma) else "unseen_lemmas"].append(case)
+        groups["seen_forms" if model.spelling.normal(row.form) in model.forms else "unseen_forms"].append(
+            case
+        )
     return {name: Accuracy.of(group) for name, group in groups.items()}
 
 
@@ -175,7 +176,7 @@ def _tag_scores(answered: Iterable[tuple[Row, Sequence[Analysis]]]) -> dict[str,
     predicted: Counter[str] = Counter()
     gold: Counter[str] = Counter()
     for row, analyses in answered:
-        wanted, found = _tag_set(row.tags), _tag_set(analyses[0].tags if analyses else "")
+        wanted, found = Counter(row.tags.parts), Counter(Tags(analyses[0].tags).parts if analyses else ())
         right.update(wanted & found)
         predicted.update(found)
         gold.update(wanted)

@@ -1,22 +1,29 @@
 """A learner's model behind the spelling of its training table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.data.conventions import Conventions
+from ccglab_bridge.data.folding import is_plain
 from ccglab_bridge.data.orthography import Normalizer
+from ccglab_bridge.data.punctuation import edge_marks, is_punctuation, unpunctuated
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.tags import Tags, tag_separator, tidy_tags
+from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.learners.model import Analysis, Generation, LearnedModel
+from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, favouring, stem_cut
+from ccglab_bridge.learners.tagset import Tagset
 
 # What Python makes of the bytes of a command line that are not UTF-8.
 _UNDECODED = re.compile("[\ud800-\udfff]")
+_REMEMBERED_BUNDLES = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,15 @@ class Model:
         forms = frozenset(spelling.normal(row.form) for row in rows)
         return cls(learned, spelling, forms, tuple(sorted({row.tags for row in rows})))
 
+    def extended(self, learned: LearnedModel, rows: Sequence[Row]) -> "Model":
+        """`learned`, which added `spelling.normal_rows(rows)` to this model's own. The new rows win."""
+        added = Model.of(learned, rows, self.spelling.extended(rows))
+        bundles = tuple(sorted({*self.bundles, *added.bundles}))
+        return replace(added, forms=self.forms | added.forms, bundles=bundles)
+
+    def with_conventions(self, conventions: Conventions) -> "Model":
+        return replace(self, spelling=replace(self.spelling, conventions=conventions))
+
     @property
     def method(self) -> str:
         return self.learned.method
@@ -58,26 +74,22 @@ class Model:
         self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
     ) -> list[Analysis]:
         """The `best` readings of `word`, best first. A `lemma` or `segments`, if given, must be theirs."""
-        spelling, normal = self.spelling, self._normal(word, "word")
-        cut = spelling.normal_segments(segments) if segments else None
-        if cut and "".join(cut) != normal:
-            raise InputError(f"the segments {' '.join(cut)!r} do not spell {word!r}")
-        analyses = self.learned.analyze(normal, self._normal(lemma, "lemma") if lemma else None, cut, best)
-        typed = lemma or word
-        if typed == normal and not spelling.written:
-            return analyses
-        return [
-            each
-            if (written := spelling.lemma_as_written(each.lemma, each.tags, typed)) == each.lemma
-            else replace(each, lemma=written)
-            for each in analyses
-        ]
+        spelling = self.spelling
+        if lemma or segments or not self._is_ordinary(word):
+            return self._spelled_analyses(word, lemma, segments, best)
+        analyses = self.learned.analyze(word, None, None, best)
+        for each in analyses:
+            if each.lemma in spelling.written or spelling.in_capitals:
+                return [self._with_written_lemma(each, word) for each in analyses]
+        return analyses
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         """Why `analyze` finds nothing for these arguments."""
         spelling = self.spelling
+        if is_punctuation(word):
+            return "it is punctuation"
         query = (
-            spelling.normal(word),
+            spelling.normal(self._unpunctuated(tidy(word))),
             lemma and spelling.normal(lemma),
             spelling.normal_segments(segments or ()),
         )
@@ -86,7 +98,7 @@ class Model:
     def explain_form(self, lemma: str, tags: str) -> str:
         """Why `generate` finds nothing for these arguments."""
         if unknown := self.unknown_tags(tags):
-            known = " ".join(sorted({tag for bundle in self.bundles for tag in bundle.parts}))
+            known = " ".join(sorted(self._tagset.tags))
             return f"the training table has no tag {' or '.join(unknown)}; its tags are {known}"
         return self.learned.explain_form(self.spelling.normal(lemma), self.table_tags(tags))
 
@@ -95,57 +107,118 @@ class Model:
         return self.spelling.normal(lemma) in self.spelling.lemmas
 
     def derive(self, analysis: Analysis) -> Derivation | None:
+        """The derivation of an analysis; of `1990'da`, that of the word as it is read."""
+        if spoken := self.spelling.conventions.spoken_as(analysis.lemma):
+            heard = self.learned.analyze(
+                "".join((spoken.stem, *analysis.segments[1:])), spoken.stem, None, SPARE
+            )
+            if same := [each for each in heard if each.tags == analysis.tags]:
+                return self.learned.derive(same[0])
         return self.learned.derive(replace(analysis, lemma=self.spelling.normal(analysis.lemma)))
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         """The `best` forms of `lemma` with `tags`, best first; none for a tag that the table never used."""
-        tags, normal = self.table_tags(tags), self._normal(lemma, "lemma")
-        if self.unknown_tags(tags):
+        spelling, normal = self.spelling, self._normal(lemma, "lemma")
+        tags, unknown = self._asked(tags)
+        if unknown:
             return []
-        return [
-            Generation(self.spelling.form_as_written(each.form, lemma, tags), each.probability)
-            for each in self.learned.generate(normal, tags, best)
-        ]
+        typed = lemma if lemma == normal else tidy(lemma)
+        way = spelling.way_of(normal, tags, typed)
+        kept = spelling.kept_forms
+        if forms := kept.get((typed, tags)) or kept.get((way.lemma if way else normal, tags)):
+            return [Generation(form, 1 / len(forms)) for form in forms[:best]]
+        if way is None and normal in spelling.lemmas and normal.isalpha() and not spelling.in_capitals:
+            return self.learned.generate(normal, tags, best)
+        if spoken := spelling.conventions.spoken_as(stem := way.stem if way else typed):
+            mark, start = spelling.apostrophes[0], len(spoken.stem)
+            return [
+                Generation(stem + mark * (len(each.form) > start) + each.form[start:], each.probability)
+                for each in self.learned.generate(spoken.stem, tags, best)
+            ]
+        # Forms that differ in a name's last letter alone are written alike.
+        chances: dict[str, float] = {}
+        for each in self.learned.generate(normal, tags, best):
+            form = spelling.form_as_written(each.form, typed, tags)
+            chances[form] = chances.get(form, 0.0) + each.probability
+        return [Generation(*each) for each in sorted(chances.items(), key=lambda each: -each[1])]
 
     def save(self, folder: Path) -> None:
         self.learned.save(folder)
 
-    def table_tags(self, tags: str) -> Tags:
-        """A bundle in the table's letter case and separator, and in its order if the table has it."""
-        if tags in self._bundles:
-            return self._bundles[tags]
-        singles = [
-            self._tags.get(tag) or self._tags.get(tag.lower(), tag) for tag in Tags(tidy_tags(tags)).parts
-        ]
-        if len(singles) > limits.INPUT_TOKENS:
-            raise LimitError(f"more than {limits.INPUT_TOKENS} tags")
-        written = Tags.joined(singles, self._separator) if self.bundles else Tags(tidy_tags(tags))
-        orders = self._orders.get(tuple(sorted(singles)), [written])
-        return written if written in orders else orders[0]
+    def table_tags(self, tags: str, reorder: bool = True) -> Tags:
+        """A bundle in the table's letter case and separator, and in its order where order means nothing."""
+        return self._asked(tags)[0] if reorder else self._tagset.respelled(tags)
 
     def unknown_tags(self, tags: str) -> list[str]:
         """The tags of a bundle that the table never used."""
-        return [tag for tag in self.table_tags(tags).parts if self.bundles and tag not in self._tags]
+        return list(self._asked(tags)[1])
 
     @cached_property
-    def _bundles(self) -> dict[str, Tags]:
-        return {bundle: bundle for bundle in self.bundles}
+    def _tagset(self) -> Tagset:
+        return Tagset(self.bundles)
 
     @cached_property
-    def _tags(self) -> dict[str, str]:
-        tags = [tag for bundle in self.bundles for tag in bundle.parts]
-        return {tag.lower(): tag for tag in tags} | {tag: tag for tag in tags}
+    def _asked(self) -> Callable[[str], tuple[Tags, tuple[str, ...]]]:
+        """A typed bundle as the table would write it, and its unknown tags."""
+        tagset, conventions, any_known = self._tagset, self.spelling.conventions, bool(self.bundles)
+
+        @lru_cache(_REMEMBERED_BUNDLES)
+        def asked(typed: str) -> tuple[Tags, tuple[str, ...]]:
+            tags = tagset.respelled(typed)
+            tags = tagset.reordered(Tags(conventions.own_bundle(tags), tags.separator))
+            return tags, tuple(tag for tag in tags.features if any_known and tag not in tagset.tags)
+
+        return asked
+
+    def _is_ordinary(self, word: str) -> bool:
+        """Whether the learner can take `word` as it is, and its spelling says nothing more."""
+        return is_plain(word) and len(word) <= limits.WORD_LETTERS and word not in self.spelling.kept_by_form
+
+    def _spelled_analyses(
+        self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int
+    ) -> list[Analysis]:
+        spelling = self.spelling
+        self._normal(word, "word")
+        word = tidy(word) if segments else self._unpunctuated(tidy(word))
+        normal, key = spelling.normal(word), self._normal(lemma, "lemma") if lemma else None
+        morphs = spelling.normal_segments(segments) if segments else None
+        if morphs and "".join(morphs) != normal:
+            raise InputError(f"the segments {' '.join(morphs)!r} do not spell {word!r}")
+        cut = None if morphs or self.needs_lemma else stem_cut(word, spelling, normal in self.forms)
+        if cut and key not in (None, spelling.normal(cut.stem)):
+            cut = None
+        analyses = cut_analyses(self.learned, spelling, cut, best) if cut else []
+        if not analyses and is_punctuation(word) and normal not in self.forms:
+            return []
+        rows = spelling.kept_by_form.get(word, ())
+        analyses = analyses or self.learned.analyze(normal, key, morphs, best + SPARE * bool(rows))
+        analyses = [self._with_written_lemma(each, word, lemma) for each in analyses]
+        if rows:
+            readings = {(row.lemma, row.tags) for row in rows}
+            exact = [each for each in analyses if (each.lemma, each.tags) in readings]
+            analyses = favouring(exact, [each for each in analyses if each not in exact])
+        return analyses[:best]
+
+    def _with_written_lemma(self, analysis: Analysis, word: str, lemma: str | None = None) -> Analysis:
+        spelling = self.spelling
+        if lemma and (tidy(lemma), analysis.tags) in spelling.kept_forms:
+            written = tidy(lemma)
+        elif lemma:
+            way = spelling.way_of(analysis.lemma, analysis.tags, tidy(lemma))
+            written = spelling.cased(way.lemma if way else analysis.lemma)
+        else:
+            written = spelling.lemma_as_written(analysis.lemma, analysis.tags, word)
+        return analysis if written == analysis.lemma else replace(analysis, lemma=written)
+
+    def _unpunctuated(self, word: str) -> str:
+        """`geldi.` as `geldi`. A mark that the table's own words begin or end with stays."""
+        if (word[0].isalnum() and word[-1].isalnum()) or self.spelling.lower(word) in self.forms:
+            return word
+        return unpunctuated(word, self._edge_marks)
 
     @cached_property
-    def _orders(self) -> dict[tuple[str, ...], list[Tags]]:
-        orders: dict[tuple[str, ...], list[Tags]] = {}
-        for bundle in self.bundles:
-            orders.setdefault(tuple(sorted(bundle.parts)), []).append(bundle)
-        return orders
-
-    @cached_property
-    def _separator(self) -> str:
-        return tag_separator(self.bundles)
+    def _edge_marks(self) -> frozenset[str]:
+        return edge_marks(self.forms).union("'’‘" if self.spelling.drops_apostrophe == "never" else "")
 
     def _normal(self, text: str, name: str) -> str:
         if not text.isascii() and _UNDECODED.search(text):

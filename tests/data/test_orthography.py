@@ -58,7 +58,7 @@ def test_one_foreign_name_does_not_make_a_table_turkish():
     ("policy", "lemma", "tags", "normal", "written"),
     [
         (TURKISH, "IRMAK", "N;DAT", "ırmağa", "ırmağa"),
-        (TURKISH, "Kapı", "N;PL", "kapılar", "kapılar"),
+        (TURKISH, "Kapı", "N;PL", "kapılar", "Kapılar"),
         (NAMES, "van", "N;ABL", "vandan", "Van'dan"),
         (NAMES, "izmir", "N;LOC", "izmirde", "İzmir'de"),
         (NAMES, "Van", "N;NOM", "van", "Van"),

@@ -9,8 +9,8 @@ from ccglab_bridge.learners.normalized import Model
 
 TRAIN = [Row("göl", "N;PL", "göller"), Row("göl", "N;LOC", "gölde")]
 TEST = [
-    Row("göl", "PL;N", "GÖLLER", ("GÖL", "LER")),
-    Row("göl", "N;PL;LOC", "göllerde", ("göl", "ler", "de")),
+    Row("göl", "N;PL", "göller", ("göl", "ler")),
+    Row("göl", "n;pl;loc", "göllerde", ("göl", "ler", "de")),
     Row("ev", "N;PL", "evler"),
     Row("ev", "N;LOC", "evde"),
 ]

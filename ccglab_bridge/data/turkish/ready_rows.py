@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.syllables import DEFAULT_VOWELS
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.data.tables.conllu import Token
 from ccglab_bridge.data.turkish.suffixation import Root, possible_roots, suffixed
 from ccglab_bridge.data.turkish.tagging import possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_words
+from ccglab_bridge.data.turkish.writing import CONVENTIONS
 from ccglab_bridge.files import shipped
 
 # Verbs made with these have meanings of their own, and dictionaries list them: temizle, anlaş.
@@ -120,13 +120,17 @@ def _likeliest_root(lemma: str, verb: bool, trusted: Sequence[_Word], words: Seq
 def _row(word: _Word, root: Root) -> Row | None:
     """The word under the first reading that spells it."""
     plain = _plain(word.form)
-    if set(DEFAULT_VOWELS).isdisjoint(word.lemma) and plain != word.lemma:
+    if plain != word.lemma and CONVENTIONS.spoken_as(
+        word.form[: len(word.lemma)] if word.is_name else word.lemma
+    ):
         return None  # Its suffixes follow the names of its letters.
     if word.is_name and "'" in word.form:
         root = root._replace(before_vowel=root.lemma)
     for tags in word.readings:
         morphs = suffixed(root, tags)
-        if "".join(morphs) == plain:
+        # A name needs its apostrophe before a case or a possessive.
+        unmarked = word.is_name and "'" not in word.form and tags[1:2] == ("SG",) and len(morphs) > 1
+        if "".join(morphs) == plain and not unmarked:
             return Row(word.lemma, ";".join(tags), word.form, _cut_alike(word.form, morphs))
     return None
 

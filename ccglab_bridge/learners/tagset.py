@@ -1,0 +1,75 @@
+"""The tags of a training table, and the table's own way to write a bundle that a user typed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from ccglab_bridge import limits
+from ccglab_bridge.data.tags import Tags, tag_separator, tidy_tags
+from ccglab_bridge.errors import LimitError
+
+# UniMorph's valency changes take scope over each other, even if a table happens to show one order only.
+_VALENCY = frozenset({"CAUS", "RECP", "REFL", "PASS", "APPL", "ANTIP"})
+
+
+class Tagset:
+    def __init__(self, bundles: Sequence[Tags]) -> None:
+        self.bundles = {str(bundle): bundle for bundle in bundles}
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        return frozenset(tag for bundle in self.bundles.values() for tag in bundle.features)
+
+    def respelled(self, tags: str) -> Tags:
+        """`tags` in the table's separator and letter case. A tag that the table has as typed stays."""
+        if tags in self.bundles:
+            return self.bundles[tags]
+        typed = Tags(tidy_tags(tags))
+        if len(typed.tokens) > limits.INPUT_TOKENS:
+            raise LimitError(f"more than {limits.INPUT_TOKENS} tags")
+        tokens = (self._spellings.get(token.lower(), token) for token in typed.tokens)
+        return Tags.of_tokens(tokens, self._separator) if self.bundles else typed
+
+    def reordered(self, tags: Tags) -> Tags:
+        """The table's bundle of the same tags, unless the order given may mean something else."""
+        if tags in self.bundles:
+            return self.bundles[tags]
+        orders = self._orders.get(tuple(sorted(tags.parts)), ())
+        return next((bundle for bundle in orders if self._means_the_same(tags.parts, bundle.parts)), tags)
+
+    def _means_the_same(self, asked: Sequence[str], known: Sequence[str]) -> bool:
+        """Whether no two tags change places that the table ever has side by side in the order asked."""
+        if len(set(known)) < len(known):
+            return False
+        swapped = (
+            (first, second)
+            for at, first in enumerate(asked)
+            for second in asked[at + 1 :]
+            if known.index(first) > known.index(second)
+        )
+        return not any(pair in self._neighbours or _VALENCY.issuperset(pair) for pair in swapped)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """By lower case, the tags that the table writes in one way only."""
+        ways = defaultdict(set)
+        for bundle in self.bundles.values():
+            for token in bundle.tokens:
+                ways[token.lower()].add(token)
+        return {lower: min(tokens) for lower, tokens in ways.items() if len(tokens) == 1}
+
+    @cached_property
+    def _neighbours(self) -> set[tuple[str, str]]:
+        return {pair for bundle in self.bundles.values() for pair in pairwise(bundle.parts)}
+
+    @cached_property
+    def _orders(self) -> dict[tuple[str, ...], list[Tags]]:
+        orders = defaultdict(list)
+        for bundle in self.bundles.values():
+            orders[tuple(sorted(bundle.parts))].append(bundle)
+        return orders
+
+    @cached_property
+    def _separator(self) -> str:
+        return tag_separator(self.bundles)
