@@ -76,6 +76,13 @@ def size(category: Category) -> int:
     return size(category.result) + size(category.argument) if isinstance(category, Functor) else 1
 
 
+def head(category: Category) -> Atom | Singleton:
+    """What is left once it has all its arguments."""
+    while isinstance(category, Functor):
+        category = category.result
+    return category
+
+
 def singletons(category: Category) -> Iterator[Singleton]:
     if isinstance(category, Singleton):
         yield category

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.display import Displayed
-from ccglab_bridge.ccg.grammar import Entry, Item
+from ccglab_bridge.ccg.grammar import Entry, Estimator, Item
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.terms import Term
 
@@ -39,6 +39,8 @@ class Meaning(Displayed):
     probability: float
     derivation_score: float
     _derive: Callable[[], Derivation] = field(compare=False, repr=False)
+    estimator: Estimator = field(default="ccglab", compare=False)
+    """Whose `score` it is. Under `ccglab` the probability need not fall with the rank."""
 
     @cached_property
     def derivation(self) -> Derivation:

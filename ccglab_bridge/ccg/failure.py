@@ -49,8 +49,8 @@ def explain(parser: Parser, words: Sequence[Name], category: Category | None = N
         return Failure((*reasons, *_if_segmented(parser, words, category)))
     if not tokens.columns:
         return Failure(("the input has no known words",))
-    found = constituents(parser, tokens)
-    pieces = _fewest_pieces(found, max(end for _, end in found))
+    found = _constituents(parser, tokens)
+    pieces = _fewest_pieces(found, tokens.last_place)
     if len(pieces) == 1:
         whole = ", ".join(map(str, pieces[0].categories))
         return Failure((f"the input parses as {whole}, but not as {category}",), pieces)
@@ -68,7 +68,7 @@ def explain(parser: Parser, words: Sequence[Name], category: Category | None = N
     return Failure((*_switches(parser, words, tokens, category), *reasons), pieces)
 
 
-def constituents(parser: Parser, tokens: Tokens) -> dict[Span, Piece]:
+def _constituents(parser: Parser, tokens: Tokens) -> dict[Span, Piece]:
     """The chart: every stretch of the input that has a category."""
     cells = parser.chart.cells(tokens.columns, tokens.forms, tokens.spans)
     return {

@@ -61,9 +61,13 @@ class Tokens(NamedTuple):
     @property
     def spans(self) -> Spans:
         """`None` if the tokens simply follow one another."""
-        if self.cuts is None or len(self.cuts.offsets) - 1 == len(self.forms) <= limits.INPUT_TOKENS:
+        if self.cuts is None or self.last_place == len(self.forms) <= limits.INPUT_TOKENS:
             return None
         return tuple([(arc.start, arc.end) for arc in self.cuts.arcs])
+
+    @property
+    def last_place(self) -> int:
+        return len(self.cuts.offsets) - 1 if self.cuts else len(self.forms)
 
     def text(self, start: int, end: int) -> str:
         return self.cuts.written(start, end) if self.cuts else " ".join(map(str, self.forms[start:end]))
@@ -166,7 +170,7 @@ class Parser:
         that logical form are counted and shown, though probabilities are still out of all. Without
         `by_category`, the categories of one logical form add up. Raises `LimitError`.
         """
-        self._make_room()
+        self.make_room()
         return self._parse(tuple(words), self.tokens(words), best, lf, category, by_category)
 
     def parse_entries(
@@ -178,7 +182,7 @@ class Parser:
         by_category: bool = True,
     ) -> Parse:
         """As `parse`, with each token's entries given instead of looked up."""
-        self._make_room()
+        self.make_room()
         words = _forms(columns)
         tokens = Tokens(list(map(self.chart.column, columns)), words)
         return self._parse(words, tokens, best, lf, category, by_category)
@@ -192,7 +196,8 @@ class Parser:
             derivation_of(self.chart, tree) for root in packed.forest.roots for tree in packed.trees(root)
         )
 
-    def _make_room(self) -> None:
+    def make_room(self) -> None:
+        """Start a new `chart` if this one has grown large."""
         if self.chart.size + len(self.chart.terms.nodes) > _CACHED_PARTS:
             self._forget()
 
@@ -267,6 +272,7 @@ class Parser:
                 probability,
                 sums.best_score,
                 partial(derive, sums.best),
+                self.grammar.scoring.estimator,
             )
             for score, sums, probability, term in answer.readings
         )

@@ -90,6 +90,11 @@ def constants(term: Term) -> list[Const]:
     return [part for part in subterms(term) if isinstance(part, Const)]
 
 
+def leaves(term: Term) -> list[Const | Free]:
+    """The constants and free names of `term`, left to right."""
+    return [part for part in subterms(term) if isinstance(part, Const | Free)]
+
+
 def canonical(term: Term) -> str:
     """Fully parenthesised, binders numbered from the left: `(\\x1.((!and x1) !john))`."""
     numbers = count(1)

@@ -1,14 +1,18 @@
-"""The options that `parse` and `train` share."""
+"""The options that the commands on grammars share."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from ccglab_bridge.ccg.grammar import Scoring
+from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.grammar import Grammar, Scoring
 from ccglab_bridge.ccg.rules import PRESETS, rules_named
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.formats.ccglab_files import GRAMMAR_SUFFIXES, read_grammar, suffix_of
+from ccglab_bridge.formats.notation import read_category
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -20,12 +24,40 @@ def _rules(context: click.Context, parameter: click.Parameter, text: str | None)
         raise click.BadParameter(str(error)) from None
 
 
+def _category(context: click.Context, parameter: click.Parameter, text: str | None) -> Category | None:
+    return None if text is None else read_category(text)
+
+
+category_option = click.option(
+    "--category",
+    "goal",
+    metavar="CAT",
+    callback=_category,
+    help="Only derivations whose category matches, such as 'S[tense=past]'.",
+)
+ccglab_option = click.option(
+    "--ccglab", "ccglab_home", metavar="DIR", help="CCGlab's folder.  [default: $CCGLAB_HOME]"
+)
+
+
+def _grammar_name(context: click.Context, parameter: click.Parameter, path: Path) -> Path:
+    suffix_of(path, GRAMMAR_SUFFIXES)
+    return path
+
+
+grammar_output = click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_grammar_name,
+    help="The new grammar; its suffix chooses the format.",
+)
+
+
 def switches(command: F) -> F:
-    """Adds `ccglab_home`, and the keyword arguments of `switched`."""
+    """Adds the keyword arguments of `switched`."""
     options = [
-        click.option(
-            "--ccglab", "ccglab_home", metavar="DIR", help="CCGlab's folder.  [default: $CCGLAB_HOME]"
-        ),
         click.option(
             "--ccglab-version",
             "version",
@@ -61,3 +93,15 @@ def switches(command: F) -> F:
 def switched(scoring: Scoring, **chosen: Any) -> Scoring:
     """The grammar's own scoring, but for the options that were given."""
     return replace(scoring, **{name: value for name, value in chosen.items() if value is not None})
+
+
+def switched_grammar(path: Path, **chosen: Any) -> Grammar:
+    grammar = read_grammar(path)
+    return replace(grammar, scoring=switched(grammar.scoring, **chosen))
+
+
+def refuse_grammar_options(chosen: dict[str, Any]) -> None:
+    """For a command that takes a grammar or a model, and was given a model."""
+    for parameter in click.get_current_context().command.params:
+        if chosen.get(parameter.name or "") is not None:
+            raise click.UsageError(f"{parameter.opts[0]} is for a grammar file, not for a model")

@@ -2,9 +2,9 @@
 
 import logging
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.derivations import Parse
@@ -13,6 +13,11 @@ from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+AFTER_OVERFLOW = (
+    "Shrink the weights first with --z-score or --z-score-per-form, or use --estimator likelihood"
+)
+_EXTRAPOLATION_PASSES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +60,23 @@ class Settings:
             return self.iterations
         return 5 if self.scoring.estimator == "ccglab" else 200
 
+    @property
+    def passes(self) -> int:
+        """Of the `ccglab` estimator."""
+        return _EXTRAPOLATION_PASSES if self.extrapolate else self.steps
+
+
+class Pass(NamedTuple):
+    """The weights after one pass over the pairs, or one step of L-BFGS, counted from 1."""
+
+    number: int
+    grammar: Grammar
+    log_likelihood: float | None = None
+    """Of the reachable pairs, under the `likelihood` estimator."""
+
+
+Tracer: TypeAlias = Callable[[Pass], None]
+
 
 class Engine(Protocol):
     @property
@@ -65,8 +87,10 @@ class Engine(Protocol):
     def version(self) -> Version | None:
         """The one version of CCGlab that it can compute, or None for either."""
 
-    def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
-        """`grammar` with trained weights.
+    def train(
+        self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings, trace: Tracer | None = None
+    ) -> Grammar:
+        """`grammar` with trained weights. `trace` is told of each pass.
 
         Logs a warning naming the pairs that no parse reaches. Raises `InputError` if that is all
         of them, and `ScoreOverflowError` where CCGlab's arithmetic overflows.

@@ -13,7 +13,7 @@ from ccglab_bridge.ccg.chart.lf_forest import with_lf
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring
 from ccglab_bridge.ccg.names import fold
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.ccg.terms import Const, Free, Term, subterms
+from ccglab_bridge.ccg.terms import Const, Free, leaves
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.formats.notation import lf_text
 
@@ -48,10 +48,6 @@ def pair_name(pair: Pair, index: int) -> str:
     place = f"line {pair.line}" if pair.line else f"pair {index + 1}"
     text = f"{' '.join(map(str, pair.words))} : {lf_text(pair.lf)}"
     return f"{place} ({shorten(text, _LONGEST_SHOWN, placeholder=' ...')})"
-
-
-def _names(lf: Term) -> list[Const | Free]:
-    return [part for part in subterms(lf) if isinstance(part, Const | Free)]
 
 
 class Supervision:
@@ -114,14 +110,14 @@ class Supervision:
 
     @cached_property
     def _known(self) -> dict[Const | Free, None]:
-        return dict.fromkeys(name for item in self.parser.grammar.items for name in _names(item.lf))
+        return dict.fromkeys(name for item in self.parser.grammar.items for name in leaves(item.lf))
 
     @cached_property
     def _by_letters(self) -> dict[str, Const | Free]:
         return {fold(name.name.text): name for name in self._known}
 
     def _why_not(self, example: Example) -> tuple[str, str]:
-        words, wanted = example.pair.words, _names(example.pair.lf)
+        words, wanted = example.pair.words, leaves(example.pair.lf)
         if (unknown := self.parser.unknown(words)) and not self.chart.scoring.guess_unknown:
             return f"no entry for {', '.join(map(str, unknown))}", "unknown word"
         for name in wanted:
@@ -156,7 +152,7 @@ class Supervision:
 
     def _instead(self, example: Example) -> str:
         """A logical form that the words do get, from entries with the wanted constants."""
-        wanted = {self.chart.constant_id(name) for name in _names(example.pair.lf)}
+        wanted = {self.chart.constant_id(name) for name in leaves(example.pair.lf)}
         tokens = self.parser.tokens(example.pair.words)
         columns = [
             self.chart.column(each.item for each in column.lexemes if wanted.issuperset(each.constants))

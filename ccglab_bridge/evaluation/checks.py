@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
+from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton, head
 from ccglab_bridge.ccg.grammar import Grammar, Item, Pair, UnaryRule
 from ccglab_bridge.ccg.matching import is_meta, is_variable, match
 from ccglab_bridge.ccg.names import Name, fold
@@ -31,12 +31,6 @@ def duplicates(grammar: Grammar) -> list[Finding]:
     ]
 
 
-def _head(category: Category) -> Atom | Singleton:
-    while isinstance(category, Functor):
-        category = category.result
-    return category
-
-
 def _arguments(category: Category) -> Iterator[Category]:
     while isinstance(category, Functor):
         yield category.argument
@@ -44,7 +38,7 @@ def _arguments(category: Category) -> Iterator[Category]:
 
 
 def _leaves(category: Category) -> Iterator[Atom | Singleton]:
-    yield _head(category)
+    yield head(category)
     for argument in _arguments(category):
         yield from _leaves(argument)
 
@@ -67,7 +61,7 @@ class _Supply:
 
     def lack(self, argument: Category) -> tuple[str, str] | None:
         """The cause and reason for which `argument` cannot be had."""
-        wanted = _head(argument)
+        wanted = head(argument)
         if isinstance(wanted, Singleton):
             absent = [word for word in wanted.words if fold(word.text) not in self.words]
             if absent and fold(" ".join(word.text for word in wanted.words)) not in self.words:
@@ -90,10 +84,10 @@ def _needs(item: Item) -> tuple[Category, ...]:
 
 def unusable(grammar: Grammar) -> list[Finding]:
     """Functors that can never get an argument, and unary rules that never apply."""
-    shapes = [(_head(item.category), _needs(item)) for item in grammar.items]
+    shapes = [(head(item.category), _needs(item)) for item in grammar.items]
     waiting = set(shapes)
     # `S/@X` takes anything and `@X/NP` yields anything; `(@X\@X)/@X` only passes on what it took.
-    open_ended = any(_is_open(head) != any(map(_is_open, map(_head, needs))) for head, needs in waiting)
+    open_ended = any(_is_open(result) != any(map(_is_open, map(head, needs))) for result, needs in waiting)
     if open_ended or grammar.scoring.guess_unknown:
         return []
     supply = _Supply(grammar)
@@ -102,7 +96,7 @@ def unusable(grammar: Grammar) -> list[Finding]:
     gaps = {leaf for category in unfilled for leaf in _leaves(category)}
     supply.add(gaps)
     while ready := {shape for shape in waiting if all(n in gaps or not supply.lack(n) for n in shape[1])}:
-        supply.add(head for head, _ in ready)
+        supply.add(result for result, _ in ready)
         waiting -= ready
     lacks = {
         shape: next(lack for need in shape[1] if need not in gaps and (lack := supply.lack(need)))

@@ -1,6 +1,7 @@
 """Text, categories and logical forms in LaTeX, and a document that plain pdflatex compiles."""
 
 import logging
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -56,10 +57,13 @@ _PREAMBLE = r"""\documentclass{article}
   %% Name any font that has your script.
   \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}}{}
 \fi
+\addtolength{\textwidth}{125pt}\addtolength{\oddsidemargin}{-62pt}
+\addtolength{\textheight}{90pt}\addtolength{\topmargin}{-50pt}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{\bigskipamount}
 \begin{document}
 """
+LATEX_CLOSING = r"\end{document}"
 
 
 def _pdflatex_has(letter: str) -> bool:
@@ -91,12 +95,17 @@ def _italic(text: str) -> str:
     return rf"\textit{{{latex_escape(text)}}}"
 
 
+def _slash(functor: Functor) -> str:
+    slash = "/" if functor.direction == FORWARD else r"\backslash"
+    return f"{{{slash}{slash}}}" if functor.lexical else f"{{{slash}}}{_MODALITIES[functor.modality]}"
+
+
 def category_math(category: Category, inner: bool = False) -> str:
     """A category for math mode, with features and modalities as subscripts."""
     if isinstance(category, Functor):
-        slash = ("/" if category.direction == FORWARD else r"\backslash") * (1 + category.lexical)
-        slash = f"{{{slash}}}{_MODALITIES[category.modality]}"
-        text = category_math(category.result, True) + slash + category_math(category.argument, True)
+        text = (
+            category_math(category.result, True) + _slash(category) + category_math(category.argument, True)
+        )
         return f"({text})" if inner else text
     if isinstance(category, Atom) and category.features:
         features = ",".join(f"{name}={value}" for name, value in category.features)
@@ -104,8 +113,39 @@ def category_math(category: Category, inner: bool = False) -> str:
     return _italic(str(category))
 
 
-def lf_math(term: Term) -> str:
-    """A logical form for math mode, with lambdas, and constants primed as in the CCG literature."""
+def _filled(pieces: Iterable[tuple[int, str]], width: float) -> list[str]:
+    """Pieces, each with its length, in lines of at most `width`."""
+    lines, room = [""], width
+    for length, piece in pieces:
+        if length > room and lines[-1]:
+            lines.append("")
+            room = width
+        lines[-1] += piece
+        room -= length
+    return lines
+
+
+def _category_pieces(category: Category, before: str = "", after: str = "") -> list[tuple[int, str]]:
+    if not isinstance(category, Functor):
+        return [(len(str(category)) + 2, before + category_math(category) + after)]
+    first, second = (isinstance(part, Functor) for part in (category.result, category.argument))
+    return [
+        *_category_pieces(category.result, before + "(" * first, ")" * first),
+        *_category_pieces(category.argument, _slash(category) + "(" * second, ")" * second + after),
+    ]
+
+
+def category_lines(category: Category, width: int) -> list[str]:
+    """`category_math` in lines of about `width` characters, broken before slashes."""
+    return (
+        [category_math(category)]
+        if len(str(category)) <= width
+        else _filled(_category_pieces(category), width)
+    )
+
+
+def lf_lines(term: Term, width: float) -> list[str]:
+    """`lf_math` in lines of about `width` characters, broken at spaces."""
 
     def show(token: str) -> str:
         if token.startswith(("!", '"')):
@@ -113,7 +153,16 @@ def lf_math(term: Term) -> str:
             return _italic(constant.name.text) + r"\mkern1mu'"
         return {"\\": r"\lambda", " ": r"\:", "(": "(", ")": ")", ".": "."}.get(token) or _italic(token)
 
-    return "".join(map(show, _LF_TOKEN.findall(lf_text(term))))
+    words: list[list[str]] = [[]]
+    for token in _LF_TOKEN.findall(lf_text(term)):
+        words += [[]] * (token == " ")
+        words[-1].append(token)
+    return _filled(((len("".join(word)), "".join(map(show, word))) for word in words), width)
+
+
+def lf_math(term: Term) -> str:
+    """A logical form for math mode, with lambdas, and constants primed as in the CCG literature."""
+    return lf_lines(term, math.inf)[0]
 
 
 def fitted(box: str) -> str:
@@ -122,12 +171,17 @@ def fitted(box: str) -> str:
 
 
 def latex_document(bodies: Iterable[str]) -> str:
-    """A whole document with each body as a paragraph.
+    """A whole document with each body as a paragraph."""
+    text = "\n\n".join(bodies)
+    return latex_opening(text) + (text or r"\mbox{}") + "\n" + LATEX_CLOSING
+
+
+def latex_opening(text: str) -> str:
+    """The start of a document whose body has only the letters of `text`.
 
     pdflatex has only Latin letters: it prints any other as its code point, and this function warns.
     lualatex and xelatex set the same file in full, given a font that has the script.
     """
-    text = "\n\n".join(bodies)
     missing = sorted(letter for letter in set(text) if not _pdflatex_has(letter))
     if missing:
         logger.warning(
@@ -138,4 +192,4 @@ def latex_document(bodies: Iterable[str]) -> str:
         f"  \\DeclareUnicodeCharacter{{{code:04X}}}{{{{\\tiny[U+{code:04X}]}}}}\n"
         for code in map(ord, missing)
     )
-    return _PREAMBLE % stand_ins + (text or r"\mbox{}") + "\n\\end{document}"
+    return _PREAMBLE % stand_ins

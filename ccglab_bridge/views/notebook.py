@@ -5,13 +5,13 @@ from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.views.blocks import Block, blocks_html, counted
 from ccglab_bridge.views.derivations import DERIVATION_CSS
 from ccglab_bridge.views.lexicons import summary
+from ccglab_bridge.views.parses import ranking_figures
 
 _ROWS = 20
 
 
 def _meaning(meaning: Meaning, rank: str = "") -> list[Block]:
-    derivations = counted(meaning.derivations, "derivation")
-    return [f"{rank}Probability {meaning.probability:.3g}, over {derivations}", meaning.derivation]
+    return [rank + ranking_figures(meaning).capitalize(), meaning.derivation]
 
 
 def _parse(parse: Parse) -> list[Block]:

@@ -1,15 +1,35 @@
 """The parses of one input, as text, JSON and LaTeX."""
 
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
 from ccglab_bridge import limits
-from ccglab_bridge.ccg.derivations import Meaning, Parse
+from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
 from ccglab_bridge.ccg.failure import Failure
+from ccglab_bridge.ccg.listing import ChartRow
+from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.views.blocks import counted
+from ccglab_bridge.views.charts import chart_json, chart_latex, chart_text
 from ccglab_bridge.views.derivations import derivation_json, derivation_latex, derivation_text
 from ccglab_bridge.views.latex import latex_escape
 from ccglab_bridge.views.terminal import paragraph
 
 _CATEGORIES_SHOWN = 4
+
+
+@dataclass(frozen=True, slots=True)
+class ParseView:
+    """What to show of one input. Each format comes piece by piece, as `listed` may be endless."""
+
+    parse: Parse
+    failure: Failure | None = None
+    listed: Iterable[Derivation] | None = None
+    """Derivations to draw instead of each meaning's best."""
+    chart: Sequence[ChartRow] | None = None
+    with_lf: bool = True
 
 
 def _headline(parse: Parse) -> str:
@@ -24,15 +44,22 @@ def _headline(parse: Parse) -> str:
     return f"{words}: " + "; ".join([counted(parse.derivations, "derivation"), *notes]) + skipped
 
 
-def _meaning_lines(rank: int, meaning: Meaning) -> list[str]:
-    return [
-        f"{rank}. {meaning.category} : {lf_text(meaning.lf)}",
-        f"probability {meaning.probability:.4g}, score {meaning.score:.6g}, "
-        + counted(meaning.derivations, "derivation"),
-    ]
+def ranking_figures(meaning: Meaning) -> str:
+    """Only what ranks is shown: under CCGlab's scoring, a less probable meaning can come first."""
+    probability = f"probability {meaning.probability:.4g}, " * (meaning.estimator == "likelihood")
+    return f"{probability}score {meaning.score:.6g}, {counted(meaning.derivations, 'derivation')}"
 
 
-def _failure_lines(failure: Failure | None) -> list[str]:
+def _sign(category: Category, lf: Term, with_lf: bool) -> str:
+    return f"{category} : {lf_text(lf)}" if with_lf else str(category)
+
+
+def _listed(view: ParseView) -> Iterator[tuple[str, Derivation]]:
+    for number, each in enumerate(view.listed or (), 1):
+        yield f"Derivation {number:,} of {view.parse.derivations:,}", each
+
+
+def failure_lines(failure: Failure | None) -> list[str]:
     if failure is None:
         return []
     lines = list(failure.reasons) + ["largest constituents:"] * (len(failure.pieces) > 1)
@@ -45,38 +72,59 @@ def _failure_lines(failure: Failure | None) -> list[str]:
     return lines
 
 
-def parse_text(parse: Parse, failure: Failure | None = None, width: int | None = None) -> str:
-    lines = [paragraph(_headline(parse), width)]
-    lines += [paragraph(line, width, "  ") for line in _failure_lines(failure)]
-    for rank, meaning in enumerate(parse.meanings, 1):
-        title, figures = _meaning_lines(rank, meaning)
-        lines += ["", paragraph(title, width), paragraph(figures, width, "   ")]
-        lines += ["", derivation_text(meaning.derivation, width)]
-    return "\n".join(lines)
+def parse_text(view: ParseView, width: int | None = None) -> Iterator[str]:
+    """Paragraphs."""
+    reasons = [paragraph(line, width, "  ") for line in failure_lines(view.failure)]
+    yield "\n".join([paragraph(_headline(view.parse), width), *reasons])
+    for rank, meaning in enumerate(view.parse.meanings, 1):
+        title = f"{rank}. {_sign(meaning.category, meaning.lf, view.with_lf)}"
+        yield paragraph(title, width) + "\n" + paragraph(ranking_figures(meaning), width, "   ")
+        if view.listed is None:
+            yield derivation_text(meaning.derivation, width, view.with_lf)
+    if view.chart is not None:
+        yield chart_text(view.chart, width)
+    for title, derivation in _listed(view):
+        yield f"{title}\n\n{derivation_text(derivation, width, view.with_lf)}"
 
 
-def parse_latex(parse: Parse, failure: Failure | None = None) -> str:
-    """Paragraphs for `latex_document`."""
-    parts = [rf"\noindent\textbf{{{latex_escape(_headline(parse))}}}"]
-    parts += map(latex_escape, _failure_lines(failure))
-    for rank, meaning in enumerate(parse.meanings, 1):
-        parts.append(r"\medskip\noindent{}" + latex_escape("; ".join(_meaning_lines(rank, meaning))))
-        parts.append(derivation_latex(meaning.derivation))
-    return "\n\n".join(parts)
+def parse_latex(view: ParseView) -> Iterator[str]:
+    """Paragraphs of a document."""
+    yield rf"\noindent\textbf{{{latex_escape(_headline(view.parse))}}}"
+    yield from map(latex_escape, failure_lines(view.failure))
+    for rank, meaning in enumerate(view.parse.meanings, 1):
+        title = f"{rank}. {_sign(meaning.category, meaning.lf, view.with_lf)}; {ranking_figures(meaning)}"
+        yield rf"{{\raggedright {latex_escape(title)}\par}}"
+        if view.listed is None:
+            yield derivation_latex(meaning.derivation, view.with_lf)
+    if view.chart is not None:
+        yield chart_latex(view.chart)
+    for title, derivation in _listed(view):
+        yield f"{title}\\par\\nopagebreak\n{derivation_latex(derivation, view.with_lf)}"
 
 
-def parse_json(
-    text: str, parse: Parse, failure: Failure | None = None, trees: bool = False, tokens: bool = False
-) -> dict[str, object]:
+def parse_json(text: str, view: ParseView, trees: bool = False, tokens: bool = False) -> Iterator[str]:
+    """Pieces of one line."""
+    line = json.dumps(_summary_json(text, view, trees, tokens), ensure_ascii=False)
+    if view.listed is None:
+        yield line
+        return
+    yield line.removesuffix("}") + ', "trees": ['
+    for number, derivation in enumerate(view.listed):
+        yield ", " * (number > 0) + json.dumps(derivation_json(derivation, view.with_lf), ensure_ascii=False)
+    yield "]}"
+
+
+def _summary_json(text: str, view: ParseView, trees: bool, tokens: bool) -> dict[str, object]:
+    parse, failure = view.parse, view.failure
     results = [
         {
             "category": str(meaning.category),
-            "lf": str(meaning.lf),
+            **({"lf": str(meaning.lf)} if view.with_lf else {}),
             "derivations": meaning.derivations,
             "probability": meaning.probability,
             "score": meaning.score,
             **({"tokens": list(map(str, meaning.tokens))} if tokens else {}),
-            **({"tree": derivation_json(meaning.derivation)} if trees else {}),
+            **({"tree": derivation_json(meaning.derivation, view.with_lf)} if trees else {}),
         }
         for meaning in parse.meanings
     ]
@@ -103,4 +151,6 @@ def parse_json(
             }
             for piece in failure.pieces
         ]
+    if view.chart is not None:
+        value["chart"] = list(map(chart_json, view.chart))
     return value

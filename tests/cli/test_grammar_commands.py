@@ -117,3 +117,59 @@ def test_a_closed_pipe_is_quiet():
         process.stdin.write(b"ada sleeps\n" * 100)
         process.stdin.close()
         assert process.stderr.read() == b""
+
+
+def test_comments_and_stars_are_not_words_unless_the_grammar_has_them(run, tmp_path):
+    stdin = "% a note\n* ada sleeps\n*ada sleeps % why not?\n"
+    assert [
+        each["derivations"] for each in lines(run("parse", ENGLISH, "--format", "json", stdin=stdin))
+    ] == [2, 2]
+    (tmp_path / "g.ccg").write_text('"*" op := N/N : !times; a n := N : !a;')
+    assert "!times !a" in run("parse", tmp_path / "g.ccg", stdin="* a").stdout
+
+
+def test_every_derivation_and_the_chart(run):
+    words = "cats see the dog with the telescope".split()  # noqa: SIM905
+    [parse] = lines(run("parse", ENGLISH, *words, "--derivations", "all", "--chart", "--format", "json"))
+    assert len(set(map(json.dumps, parse["trees"]))) == len(parse["trees"]) == parse["derivations"] > 3
+    assert (
+        sum(row["derivations"] for row in parse["chart"] if row["end"] - row["start"] == 7)
+        == parse["derivations"]
+    )
+    assert {row["used"] for row in parse["chart"]} == {True, False}
+    text = run("parse", ENGLISH, *words, "--derivations", 2, "--chart", "--no-lf").stdout
+    assert (text.count("Derivation "), "!" in text, "Chart" in text) == (2, False, True)
+
+
+def test_derivations_come_heaviest_first_and_only_as_they_are_asked_for(run, tmp_path):
+    suffixes = "".join(f"s x := N\\N : \\x.!f{n} x; % weight={n}\n" for n in range(10))
+    (tmp_path / "g.ccg").write_text("a n := N : !a;\n" + suffixes)
+    [parse] = lines(
+        run("parse", tmp_path / "g.ccg", "a", *"s" * 15, "--best", 1, "--derivations", 2, "--format", "json")
+    )
+    assert parse["derivations"] == 10**15
+    assert [tree["lf"].count("!f9") for tree in parse["trees"]] == [15, 15]
+
+
+def test_text_shows_only_figures_that_fall_with_the_rank(run, tmp_path):
+    (tmp_path / "g.ccg").write_text("a n := N : !x; % weight=4\n" + "a n := N : !y; % weight=2.5\n" * 2)
+    shown = run("parse", tmp_path / "g.ccg", "a").stdout
+    assert "probability" not in shown and shown.index("score 5") < shown.index("score 4")
+    assert "probability 0.69" in run("parse", tmp_path / "g.ccg", "a", "--scoring", "likelihood").stdout
+
+
+def test_a_long_derivation_in_latex_is_not_scaled_down(run, tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    sentence = "yaşlı kadının gördüğü küçük kuşları seven adam kıza koyunu verdi ve güldü"
+    grammar = shipped("grammars") / "turkish-clauses.ccg"
+    latex = run("parse", grammar, sentence, "--derivations", 1, "--chart", "--format", "latex").stdout
+    assert r"{\backslash\backslash}\textit{N}" in latex
+    # With scaling switched off, whatever is too large for the page is reported as overfull.
+    unscaled = latex.replace(r"\begin{document}", r"\begin{document}\renewcommand{\resizebox}[3]{\mbox{#3}}")
+    (tmp_path / "d.tex").write_text(unscaled, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "d.tex"]
+    assert (
+        b"Overfull"
+        not in subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, input=b"").stdout
+    )

@@ -97,6 +97,9 @@ class Chart:
         """The logical form whose labels are indices into `constants`."""
         return self.terms.unload(term, self.constants, self._values)
 
+    def normal_form(self, lf: Term) -> Term:
+        return self.value(self.terms.load(lf, self.constant_id))
+
     def combine_terms(self, rule: int, left: TermId, right: TermId) -> TermId:
         """The logical form that `RULES[rule]` builds."""
         functor, other = (left, right) if RULES[rule].direction == "/" else (right, left)
@@ -194,12 +197,7 @@ class Chart:
         for right in rights:
             outcomes = known.get(right.label[0])
             if outcomes is None:
-                found = self._rules.combine(
-                    self.constituents[left.label[0]], self.constituents[right.label[0]], sides
-                )
-                outcomes = known[right.label[0]] = tuple(
-                    [(rule, self._constituent_id(made)) for rule, made in found]
-                )
+                outcomes = known[right.label[0]] = self.combinations(left.label[0], right.label[0], sides)
             for rule, constituent in outcomes:
                 node = built.get(constituent)
                 if node is None:
@@ -208,13 +206,18 @@ class Chart:
                 self.size += 1
         return len(known) - known_before
 
+    def combinations(self, left: int, right: int, sides: tuple[Words, Words]) -> tuple[tuple[int, int], ...]:
+        """The binary rules that take two constituents, each with what it builds."""
+        found = self._rules.combine(self.constituents[left], self.constituents[right], sides)
+        return tuple([(rule, self._constituent_id(made)) for rule, made in found])
+
     def _with_unary(self, cell: list[Node], lexical: bool) -> list[Node]:
         """Each rule runs once, in file order, and sees the earlier rules' output but not its own."""
         waiting: dict[int, dict[int, list[Node]]] = {}
         new = cell if self.unary_rules else []
         while new:
             for child in new:
-                for index, constituent in self._raisings(child.label[0], lexical):
+                for index, constituent in self.raisings(child.label[0], lexical):
                     if index >= child.stage:
                         waiting.setdefault(index, {}).setdefault(constituent, []).append(child)
             if not waiting:
@@ -227,7 +230,7 @@ class Chart:
             cell += new
         return cell
 
-    def _raisings(self, constituent: int, lexical: bool) -> list[tuple[int, int]]:
+    def raisings(self, constituent: int, lexical: bool) -> list[tuple[int, int]]:
         """The unary rules that take `constituent`, each with what it builds."""
         raisings = self._raised.get((constituent, lexical))
         if raisings is None:

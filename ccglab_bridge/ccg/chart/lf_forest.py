@@ -131,7 +131,7 @@ def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
     # Unless something can discard an argument, every constant of an entry reaches the result.
     prune = not any(rule.discards for rule in chart.unary) and not any(map(_discards, packed.columns))
     columns = [_numbered_column(chart.terms, column, places, prune) for column in packed.columns]
-    unary = tuple([_numbered(chart.terms, rule, places) for rule in chart.unary])
+    unary = tuple([numbered_lf(chart.terms, rule, places) for rule in chart.unary])
     key = wanted, prune, unary, *[column.shape for column in columns]
     forest = packed.forest.derived.get(key)
     if forest is None:
@@ -155,7 +155,8 @@ def _discards(column: Column) -> bool:
     return bool(column.derived["discards"])
 
 
-def _numbered(terms: TermStore, lexeme: Lexeme, places: dict[int, int]) -> TermId:
+def numbered_lf(terms: TermStore, lexeme: Lexeme, places: dict[int, int]) -> TermId:
+    """Its logical form, with each constant labelled by its place in the wanted form, or as junk."""
     return terms.relabel(lexeme.template, tuple([places.get(each, JUNK) for each in lexeme.constants]))
 
 
@@ -170,6 +171,6 @@ def _numbered_column(terms: TermStore, column: Column, places: dict[int, int], p
     if numbered is None:
         wanted = set(places)
         lexemes = [lexeme for lexeme in column.lexemes if not prune or wanted.issuperset(lexeme.constants)]
-        labels = [(lexeme.constituent, _numbered(terms, lexeme, places)) for lexeme in lexemes]
+        labels = [(lexeme.constituent, numbered_lf(terms, lexeme, places)) for lexeme in lexemes]
         numbered = column.derived[key] = Column(lexemes, labels)
     return numbered

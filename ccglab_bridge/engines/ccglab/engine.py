@@ -17,7 +17,7 @@ from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, LispTemplate
 from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_SBCL, find_ccglab, find_sbcl
 from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
 from ccglab_bridge.engines.ccglab.shards import Runner
-from ccglab_bridge.engines.protocol import Engine, Settings, shown
+from ccglab_bridge.engines.protocol import Engine, Pass, Settings, Tracer, shown
 from ccglab_bridge.engines.supervision import RIVAL_CUTS, require_reachable
 from ccglab_bridge.errors import BridgeError, EngineError, InputError, LimitError
 from ccglab_bridge.files import cache_folder
@@ -144,7 +144,9 @@ class CCGlabEngine(Engine):
         if self.version == "3.4" and (wanted := [feature for feature, on in newer.items() if on]):
             raise EngineError(f"CCGlab 3.4 has no {' or '.join(wanted)}; 7.3 has")
 
-    def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
+    def train(
+        self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings, trace: Tracer | None = None
+    ) -> Grammar:
         """`grammar` with the weights that CCGlab's `update-model` gives it. See `Engine.train`."""
         if settings.scoring.estimator != "ccglab":
             raise InputError(
@@ -157,17 +159,26 @@ class CCGlabEngine(Engine):
             pairs = [replace(pair, words=_only_cut(parser, pair.words)) for pair in pairs]
         switches = _switches(settings.scoring, settings.beam_exponent if settings.beam else None)
         passes = ":extrapolate" if settings.extrapolate else settings.steps
-        schedule = f"{passes} {float(settings.alpha0)!r} {float(settings.c)!r}"
+        rates = f"{float(settings.alpha0)!r} {float(settings.c)!r}"
         # Which derivations the beam keeps depends on the whole grammar's order, so it cannot be sharded.
         if settings.beam or self._runner is self._plain:
             job = Encoder(grammar).whole_job(_pairs_question(pairs))
-            runner, line = self._plain, f"(:train {switches} {job.text} {schedule})"
+            runner, task = self._plain, f":train {switches} {job.text}"
         else:
             steps = self._steps(grammar, pairs if passes else (), switches)
-            runner, line = self._runner, f"(:update {switches} {steps} {schedule})"
-        [weights] = runner.run("CCGlab: training", [Request(line, "updating the weights")])
-        keys = (item.key for item in grammar.items)
-        return grammar.reweighted(dict(zip(keys, map(single, weights), strict=True)), settings.scoring)
+            runner, task = self._runner, f":update {switches} {steps}"
+        # CCGlab only hands back its last weights, so a trace asks for every shorter run too.
+        runs = dict.fromkeys([*range(1, settings.passes + 1 if trace else 1), passes])
+        requests = [Request(f"({task} {run} {rates})", "updating the weights") for run in runs]
+        keys = [item.key for item in grammar.items]
+        trained = [
+            grammar.reweighted(dict(zip(keys, map(single, weights), strict=True)), settings.scoring)
+            for weights in runner.run("CCGlab: training", requests)
+        ]
+        if trace:
+            for number, each in enumerate(trained[: settings.passes], 1):
+                trace(Pass(number, each))
+        return trained[-1]
 
     def _steps(self, grammar: Grammar, pairs: Sequence[Pair], switches: str) -> str:
         """The weights, each shard's derivatives, and each pair's shard and keys, for `:update`."""
@@ -221,7 +232,8 @@ class CCGlabEngine(Engine):
             if isinstance(answer, BridgeError) or not isinstance(cut, tuple):
                 return Parse(words, exact=False, refusal=str(answer))
             derivations, *readings = answer
-            meanings = Decoder(jobs[cut], cut).meanings(readings)[:best]
+            found = Decoder(jobs[cut], cut).meanings(readings)[:best]
+            meanings = tuple(replace(each, estimator=grammar.scoring.estimator) for each in found)
             return Parse(words, derivations, meanings, unknown=encoder.unknown(cut))
 
         return (parsed(words) if words else Parse(()) for words in written)

@@ -17,6 +17,7 @@ from ccglab_bridge import progress
 from ccglab_bridge.engines.ccglab.decoding import read_reply
 from ccglab_bridge.engines.ccglab.install import Install
 from ccglab_bridge.engines.ccglab.sbcl import MORE_HEAP, Request, Resources, heap_error, replies
+from ccglab_bridge.engines.protocol import AFTER_OVERFLOW
 from ccglab_bridge.errors import BridgeError, EngineError, LimitError, ScoreOverflowError
 from ccglab_bridge.files import shipped, write_text
 
@@ -76,8 +77,8 @@ class Runner:
             raise heap_error(request.about, self._resources.heap_mb)
         if kind == ":overflow":
             raise ScoreOverflowError(
-                f"CCGlab's single floats overflowed while {request.about}: a score may not pass 88.72; "
-                "start from smaller weights, or use the likelihood estimator"
+                f"CCGlab's single floats overflowed while {request.about}: a score may not pass 88.72. "
+                + AFTER_OVERFLOW
             )
         if kind == ":error":
             return EngineError(f"CCGlab failed: {' '.join(message.split())}")

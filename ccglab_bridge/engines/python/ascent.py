@@ -1,25 +1,30 @@
 """CCGlab's update schedule and its extrapolation, in single floats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ccglab_bridge import progress
 from ccglab_bridge.ccg.ccglab_order.expansion import Singles
+from ccglab_bridge.ccg.ccglab_order.ranking import shortest
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.derivatives import Derivative
 from ccglab_bridge.errors import ScoreOverflowError
 
-_EXTRAPOLATION_PASSES = 4
 _SETTLED = np.float32(0.001)
 
 
-def ascend(stored: Sequence[float], derivatives: Sequence[Derivative], settings: Settings) -> Singles:
+def ascend(
+    stored: Sequence[float],
+    derivatives: Sequence[Derivative],
+    settings: Settings,
+    after_pass: Callable[[int, list[float]], None] | None = None,
+) -> list[float]:
     """After each pair *every* key moves, by the latest derivative that any pair gave it."""
     weights = np.array(stored, dtype=np.float32)
     latest, step = np.zeros_like(weights), np.zeros_like(weights)
     scaled = [(places, np.float32(settings.alpha0) * values) for places, values in derivatives]
-    passes = _EXTRAPOLATION_PASSES if settings.extrapolate else settings.steps
+    passes = settings.passes
     history = []
     with progress.task("Updating weights", passes) as advance, np.errstate(all="ignore"):
         for done in range(passes):
@@ -29,6 +34,8 @@ def ascend(stored: Sequence[float], derivatives: Sequence[Derivative], settings:
                 weights += np.divide(latest, decay, out=step)
             if settings.extrapolate:
                 history.append(weights.copy())
+            if after_pass and np.isfinite(weights).all():
+                after_pass(done + 1, list(map(shortest, weights)))
             advance(1)
         if settings.extrapolate:
             weights = _extrapolate(*history)
@@ -36,7 +43,7 @@ def ascend(stored: Sequence[float], derivatives: Sequence[Derivative], settings:
         raise ScoreOverflowError(
             "floating-point overflow: a weight no longer fits a single float; lower alpha0"
         )
-    return weights
+    return list(map(shortest, weights))
 
 
 def _extrapolate(first: Singles, second: Singles, third: Singles, fourth: Singles) -> Singles:

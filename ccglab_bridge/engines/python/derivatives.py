@@ -17,7 +17,7 @@ from ccglab_bridge.ccg.ccglab_order.expansion import Expansion, Indices, Singles
 from ccglab_bridge.ccg.ccglab_order.ranking import spell_out
 from ccglab_bridge.ccg.chart.forest import Column, Lexeme, Packed
 from ccglab_bridge.ccg.chart.lf_forest import by_template
-from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.protocol import AFTER_OVERFLOW, Settings
 from ccglab_bridge.engines.python.expectations import (
     Expected,
     expectations,
@@ -82,8 +82,7 @@ class Derivatives:
         if not np.isfinite(values).all():
             raise ScoreOverflowError(
                 f"floating-point overflow on {self._name(pairs[np.isfinite(values).argmin()])}: CCGlab "
-                "exponentiates single floats, which fail above a score of 88.7. Start from smaller weights, "
-                "or use the likelihood estimator"
+                f"exponentiates single floats, which fail above a score of 88.7. {AFTER_OVERFLOW}"
             )
         ends = accumulate(np.bincount(pairs, minlength=len(self._examples)).tolist(), initial=0)
         return [Derivative(places[start:end], values[start:end]) for start, end in pairwise(ends)]

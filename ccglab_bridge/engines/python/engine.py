@@ -8,7 +8,7 @@ from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.engines.protocol import Engine, Settings
+from ccglab_bridge.engines.protocol import Engine, Pass, Settings, Tracer
 from ccglab_bridge.engines.supervision import Supervision
 from ccglab_bridge.errors import LimitError
 
@@ -17,8 +17,9 @@ class PythonEngine(Engine):
     name = "python"
     version = None
 
-    def train(self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings) -> Grammar:
-        from ccglab_bridge.ccg.ccglab_order.ranking import shortest
+    def train(
+        self, grammar: Grammar, pairs: Sequence[Pair], settings: Settings, trace: Tracer | None = None
+    ) -> Grammar:
         from ccglab_bridge.engines.python.ascent import ascend
         from ccglab_bridge.engines.python.derivatives import Derivatives
         from ccglab_bridge.engines.python.likelihood import maximise
@@ -26,14 +27,19 @@ class PythonEngine(Engine):
         supervision = Supervision(grammar, pairs, settings.scoring)
         supervision.require_reachable()
         stored = [item.weight for item in grammar.items]
+
+        def weighted(weights: Iterable[float]) -> Grammar:
+            keys = (item.key for item in grammar.items)
+            return grammar.reweighted(dict(zip(keys, weights, strict=True)), settings.scoring)
+
+        def report(number: int, weights: Iterable[float], log_likelihood: float | None = None) -> None:
+            if trace:
+                trace(Pass(number, weighted(weights), log_likelihood))
+
         if settings.scoring.estimator == "likelihood":
-            weights = maximise(supervision, stored, settings)
-        else:
-            weights = list(
-                map(shortest, ascend(stored, Derivatives(supervision, settings).compute(), settings))
-            )
-        keys = (item.key for item in grammar.items)
-        return grammar.reweighted(dict(zip(keys, weights, strict=True)), settings.scoring)
+            return weighted(maximise(supervision, stored, settings, report if trace else None))
+        derivatives = Derivatives(supervision, settings).compute()
+        return weighted(ascend(stored, derivatives, settings, report if trace else None))
 
     def rank(self, grammar: Grammar, inputs: Sequence[Sequence[Name]], best: int | None = 3) -> list[Parse]:
         longest = max(map(len, inputs), default=0) or 1

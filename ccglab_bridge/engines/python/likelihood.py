@@ -5,7 +5,8 @@ is the log-sum-exp of its edges, and an edge is the sum of two earlier values.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
@@ -121,7 +122,12 @@ def pair_gradient(chart: Chart, example: Example) -> dict[int, float]:
     return dict(zip(items, gradient.tolist(), strict=True))
 
 
-def maximise(supervision: Supervision, stored: Sequence[float], settings: Settings) -> list[float]:
+def maximise(
+    supervision: Supervision,
+    stored: Sequence[float],
+    settings: Settings,
+    after_step: Callable[[int, list[float], float], None] | None = None,
+) -> list[float]:
     """The L2 penalty is on the distance from the stored weights, so entries that no pair uses keep theirs."""
     from scipy.optimize import minimize
 
@@ -136,13 +142,20 @@ def maximise(supervision: Supervision, stored: Sequence[float], settings: Settin
     if not settings.steps:
         return list(stored)
     with progress.task("Maximising the likelihood") as advance:
+        steps = count(1)
+
+        def report(weights: Doubles) -> None:
+            if after_step:
+                after_step(next(steps), weights.tolist(), likelihood(weights)[0])
+            advance(1)
+
         result = minimize(
             loss,
             start,
             jac=True,
             method="L-BFGS-B",
             options={"maxiter": settings.steps},
-            callback=lambda _: advance(1),
+            callback=lambda weights: report(weights),
         )
     # Further digits are noise, and would differ from one machine to the next.
     return [
