@@ -1,5 +1,6 @@
 """CCGlab with none of our driver: it loads our files, trains and saves, as its manual describes."""
 
+import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from ccglab_bridge.ccg.grammar import Grammar, Pair
 from ccglab_bridge.ccg.names import Name, escaped
 from ccglab_bridge.ccg.rules import uses_normal_form
 from ccglab_bridge.engines.ccglab.install import Install
-from ccglab_bridge.formats.ccglab_files import write_grammar, write_pairs
+from ccglab_bridge.formats.ccglab_files import read_grammar, write_grammar, write_pairs
 from ccglab_bridge.formats.tokens import name_token
 
 
@@ -64,3 +65,14 @@ def parsing_command(
                         while (gethash cell *cky-hashtable*) count (beta-normalize-outer (cky-sem cell))))"""
     switch = f"(setf *nf-parse* {'t' if uses_normal_form(grammar.scoring) else 'nil'})"
     return _command(install, grammar, folder, [switch, _timed(count)])
+
+
+def type_raised(install: Install, grammars: Sequence[Grammar], folder: Path) -> list[Grammar]:
+    """What 7.3's type-raising compiler makes of each grammar, with every entry taken for a verb."""
+    forms = [f"(load {_lisp_string(install.source.with_name('tr-compiler.lisp'))})"]
+    for number, grammar in enumerate(grammars):
+        write_grammar(grammar, folder / f"plain{number}.ccg.lisp")
+        tags = " ".join({name_token(entry.tag) for entry in grammar.entries})
+        forms += [f'(tr "plain{number}" \'({tags}))', f'(mergesave-tr "raised{number}")']
+    subprocess.run(_command(install, grammars[0], folder, forms), cwd=folder, check=True, capture_output=True)
+    return [read_grammar(folder / f"raised{number}.ccg.lisp") for number in range(len(grammars))]
