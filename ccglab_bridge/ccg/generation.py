@@ -197,8 +197,7 @@ class Realizer:
         meanings = self.parser.parse(tokens, None, lf, category).meanings
         if not meanings:
             return None
-        is_first = (
-            self.parser.parse(tokens, 1, category=category or meanings[0].category).meanings[0].lf == lf
-        )
+        # A category with `@X` matches none, not even itself.
+        rivals = self.parser.parse(tokens, 1, category=category or meanings[0].category).meanings or meanings
         probability = min(sum(meaning.probability for meaning in meanings), 1.0)
-        return Realization(tokens, meanings[0].category, probability, is_first)
+        return Realization(tokens, meanings[0].category, probability, rivals[0].lf == lf)

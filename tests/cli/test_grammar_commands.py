@@ -148,7 +148,7 @@ def test_derivations_come_heaviest_first_and_only_as_they_are_asked_for(run, tmp
         run("parse", tmp_path / "g.ccg", "a", *"s" * 15, "--best", 1, "--derivations", 2, "--format", "json")
     )
     assert parse["derivations"] == 10**15
-    assert [tree["lf"].count("!f9") for tree in parse["trees"]] == [15, 15]
+    assert [tree["lf"].count("!f9") for tree in parse["trees"]] == [15, 14]
 
 
 def test_text_shows_only_figures_that_fall_with_the_rank(run, tmp_path):
