@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 
 from ccglab_bridge import __version__
-from ccglab_bridge.data.ready_tables import READY_TABLES
+from ccglab_bridge.data.ready_tables import READY_CONVENTIONS, READY_TABLES
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import cache_folder, code_checksum, locked
 from ccglab_bridge.learners.learn import learn
@@ -38,4 +38,4 @@ def ready_model(name: str) -> Model:
 
 def _learned(name: str) -> Model:
     logger.info("Learning the %s model; this happens once.", name)
-    return learn(READY_TABLES[name]())
+    return learn(READY_TABLES[name]()).with_conventions(READY_CONVENTIONS[name])
