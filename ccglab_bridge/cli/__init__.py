@@ -9,6 +9,7 @@ from importlib import import_module
 import click
 
 from ccglab_bridge import __version__
+from ccglab_bridge.cli.console import prepare_streams, reporting
 from ccglab_bridge.errors import BridgeError
 
 # Each is the function `command` in the module of its name, imported only when it runs.
@@ -48,13 +49,13 @@ class _Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> object:
-        from ccglab_bridge.cli.console import reporting
-
         try:
             with reporting():
                 return super().invoke(ctx)
         except BridgeError as error:
             raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException("out of memory; use a smaller input, or a machine with more") from None
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -77,6 +78,5 @@ def main() -> None:
     # Lexicons and charts are millions of small objects that all stay alive; rescanning them is waste.
     gc.set_threshold(200_000, 20, 100)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    prepare_streams()
     bridge(prog_name="ccglab-bridge")

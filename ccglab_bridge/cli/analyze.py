@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 import click
 
-from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.cli.console import echo_json, echo_line
 from ccglab_bridge.cli.lists import listed_lines
+from ccglab_bridge.cli.options import columns_option
 from ccglab_bridge.data.tables.word_lists import list_cells, read_word_query, word_query
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
@@ -27,10 +28,15 @@ class _Answer:
 
 
 def _answers(
-    model: Model, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int
+    model: Model,
+    words: tuple[str, ...],
+    lemma: str | None,
+    segments: str | None,
+    best: int,
+    columns: str | None,
 ) -> Iterator[_Answer]:
     fields, headings = ("form", "lemma", "segments"), () if model.knows("word") else ("word", "words")
-    for place, line in [("", word) for word in words] or listed_lines(fields, headings):
+    for place, line in [("", word) for word in words] or listed_lines(fields, headings, columns):
         try:
             query = word_query(tidy(line), None, segments) if words else read_word_query(line)
             asked = query.word, query.lemma or lemma, query.segments
@@ -52,8 +58,15 @@ def _answers(
 @click.option(
     "--format", "style", default="text", show_default=True, type=click.Choice(["text", "json", "latex"])
 )
+@columns_option
 def command(
-    source: str, words: tuple[str, ...], lemma: str | None, segments: str | None, best: int, style: str
+    source: str,
+    words: tuple[str, ...],
+    lemma: str | None,
+    segments: str | None,
+    best: int,
+    style: str,
+    columns: str | None,
 ) -> None:
     """Turn words into meanings, best first.
 
@@ -68,7 +81,7 @@ def command(
     model = load_model(source)
     width = shutil.get_terminal_size().columns
     failed, pages = False, []
-    for answer in _answers(model, words, lemma, segments, best):
+    for answer in _answers(model, words, lemma, segments, best, columns):
         failed |= answer.failed
         shown = model, answer.word, answer.analyses, answer.reason
         if style == "json":
@@ -76,7 +89,7 @@ def command(
         elif style == "latex":
             pages.append(analyses_latex(*shown))
         elif not answer.failed:
-            click.echo(analyses_text(*shown, width) + "\n")
+            echo_line(analyses_text(*shown, width) + "\n")
     if style == "latex":
         click.echo(latex_document(pages))
     if failed:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ccglab_bridge.cli.console import echo_json
-from ccglab_bridge.cli.options import PATH
+from ccglab_bridge.cli.options import PATH, columns_option
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.evaluation.metrics import TASKS, evaluate
@@ -23,14 +23,15 @@ from ccglab_bridge.views.tables import table_text
     "--task", "tasks", multiple=True, type=click.Choice(list(TASKS)), help="Only this task; may repeat."
 )
 @click.option("--format", "style", default="text", show_default=True, type=click.Choice(["text", "json"]))
-def command(source: str, table: Path, tasks: tuple[str, ...], style: str) -> None:
+@columns_option
+def command(source: str, table: Path, tasks: tuple[str, ...], style: str, columns: str | None) -> None:
     """Score a model on a word table.
 
     Analysis, with the lemma given and not, and generation get top-1 and top-3 accuracy, with seen and
     unseen lemmas and forms apart. Each tag gets precision and recall, and so do boundaries if TABLE has
     a column of segments.
     """
-    rows = read_table(table)
+    rows = read_table(table, columns)
     evaluation = evaluate(load_model(source), rows, tasks or TASKS)
     if not evaluation.tasks:
         raise InputError(next(iter(evaluation.refused.values())), table)

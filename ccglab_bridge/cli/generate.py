@@ -4,8 +4,9 @@ import logging
 
 import click
 
-from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.cli.console import echo_json, echo_line
 from ccglab_bridge.cli.lists import listed_lines
+from ccglab_bridge.cli.options import columns_option
 from ccglab_bridge.data.tables.word_lists import read_lemma_query
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
@@ -21,7 +22,7 @@ def _show(lemma: str, tags: str, forms: list[Generation], reason: str | None, be
         echo_json({"lemma": lemma, "tags": tags, "forms": shown} | ({"reason": reason} if reason else {}))
         return
     for each in forms or [Generation("", 0.0)]:
-        click.echo(f"{lemma}\t{tags}\t{each.form}" + (f"\t{each.probability:.4g}" if best > 1 else ""))
+        echo_line(f"{lemma}\t{tags}\t{each.form}" + (f"\t{each.probability:.4g}" if best > 1 else ""))
 
 
 @click.command("generate")
@@ -35,7 +36,8 @@ def _show(lemma: str, tags: str, forms: list[Generation], reason: str | None, be
     help="Forms per input. Above 1, each has a line that ends with its probability.",
 )
 @click.option("--format", "style", default="text", show_default=True, type=click.Choice(["text", "json"]))
-def command(source: str, query: tuple[str, ...], best: int, style: str) -> None:
+@columns_option
+def command(source: str, query: tuple[str, ...], best: int, style: str, columns: str | None) -> None:
     """Turn lemmas and tags into words.
 
     MODEL is a folder that `learn` wrote, or `turkish`. Each line of standard input is lemma<TAB>tags, and
@@ -48,7 +50,7 @@ def command(source: str, query: tuple[str, ...], best: int, style: str) -> None:
         raise click.UsageError("give both LEMMA and TAGS, or neither to read standard input")
     model = load_model(source)
     failed = False
-    for place, line in [("", "\t".join(query))] if query else listed_lines(("lemma", "tags")):
+    for place, line in [("", "\t".join(query))] if query else listed_lines(("lemma", "tags"), (), columns):
         lemma, tags, forms = tidy(line), "", []
         try:
             lemma, tags = read_lemma_query(line, lambda tags: not model.unknown_tags(tags))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ccglab_bridge.cli.options import PATH, force_option, grammar_file, number
+from ccglab_bridge.cli.options import PATH, columns_option, force_option, grammar_file, number
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
@@ -57,8 +57,9 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
 )
 @click.option("--lexicon", type=PATH, help="morpheme, syllable: a grammar or model to start from.")
 @click.option("--vowels", metavar="LETTERS", help="syllable: the vowels. [default: those of Turkish]")
+@columns_option
 @force_option
-def command(table: Path, output: Path, method: str, force: bool, **given: Any) -> None:
+def command(table: Path, output: Path, method: str, columns: str | None, force: bool, **given: Any) -> None:
     """Learn a model from a word table.
 
     TABLE holds a lemma, a form and tags on each row, as in SIGMORPHON 2016 or UniMorph, or is CoNLL-U.
@@ -71,7 +72,7 @@ def command(table: Path, output: Path, method: str, force: bool, **given: Any) -
         if output.resolve() in path.resolve().parents:
             raise InputError(f"holds the input {path}; choose another output name", output)
     check_destination(output, force)
-    rows = read_table(table)
+    rows = read_table(table, columns, announce=True)
     try:
         model = learn(rows, method, **options)
     except InputError as error:
