@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from ccglab_bridge import limits
-from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction, Functor, Singleton, size
+from ccglab_bridge.ccg.categories import (
+    BACKWARD,
+    FORWARD,
+    Category,
+    Direction,
+    Functor,
+    Singleton,
+    head,
+    size,
+)
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.ccg.matching import Bindings, bind, instantiate, is_meta, match
 from ccglab_bridge.ccg.names import Name
@@ -194,6 +203,22 @@ _SCHEMAS: dict[str, _Schema] = {"B": _compose, "S": _substitute, "L": _lose, "D"
 _BOTH_FIRE = {(">Bx", "<Bx"), (">Sx2", "<Sx2")}
 
 
+_Profile: TypeAlias = tuple[Direction | None, Direction | None]
+
+
+def _looks(slash: Category, offered: Category) -> Direction | None:
+    return slash.direction if isinstance(slash, Functor) and match(head(slash.argument), offered) else None
+
+
+def _profile(functor: Functor, other: Functor) -> _Profile:
+    """Where its outer slash looks (for B and D) and its next (for S and L), if `other` could supply them.
+
+    Every rule matches results of that slash's argument and of `other`, so their heads must match.
+    """
+    offered = head(other)
+    return _looks(functor, offered), _looks(functor.result, offered)
+
+
 class Constituent(NamedTuple):
     """All that the rules look at."""
 
@@ -215,6 +240,7 @@ class RuleSet:
         on = [(index, rule) for index, rule in enumerate(RULES) if rule.name in active]
         self._applications = [(index, rule) for index, rule in on if not rule.family]
         self._others = [(index, rule, _SCHEMAS[rule.family[0]]) for index, rule in on if rule.family]
+        self._candidates: dict[tuple[_Profile, _Profile], list[tuple[int, Rule, _Schema]]] = {}
         self._old = scoring.version == "3.4"
         self._normal_form = uses_normal_form(scoring)
 
@@ -251,6 +277,15 @@ class RuleSet:
         found = match(functor.argument, other.category)
         return bind(functor.result, found[0]) if found else None
 
+    def _worth_trying(self, left: _Profile, right: _Profile) -> list[tuple[int, Rule, _Schema]]:
+        if (left, right) not in self._candidates:
+            self._candidates[left, right] = [
+                (index, rule, schema)
+                for index, rule, schema in self._others
+                if (left if rule.direction == FORWARD else right)[rule.family[0] in "SL"] == rule.direction
+            ]
+        return self._candidates[left, right]
+
     def _combine_functors(self, left: Constituent, right: Constituent) -> tuple[Outcome, ...]:
         first, second = left.category, right.category
         if (
@@ -260,7 +295,7 @@ class RuleSet:
         ):
             return ()
         outcomes: list[Outcome] = []
-        for index, rule, schema in self._others:
+        for index, rule, schema in self._worth_trying(_profile(first, second), _profile(second, first)):
             if outcomes and (self._old or (RULE_NAMES[outcomes[0][0]], rule.name) not in _BOTH_FIRE):
                 break
             forward = rule.direction == FORWARD

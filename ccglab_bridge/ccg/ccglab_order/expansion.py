@@ -139,20 +139,22 @@ class Expansion:
         new = slice(first, self._filled)
         self._start[parents[::-1]] = (first + sizes.cumsum() - sizes)[::-1]
         left_items = _runs(self._start[lefts], left_counts)
-        left = self._left[new] = left_items.repeat(run_lengths)
-        right = self._right[new] = _runs(self._start[rights].repeat(left_counts), run_lengths)
+        self._left[new] = left_items.repeat(run_lengths)
+        self._right[new] = _runs(self._start[rights].repeat(left_counts), run_lengths)
+        left, right = self._left[new], self._right[new]
         self._rule[new] = rules.astype(np.int32).repeat(sizes)
         self.node[new] = parents.astype(np.int32).repeat(sizes)
         places = (self._rank[left_items] * self._parts * 32 + rules.repeat(left_counts) * (not stage)).repeat(
             run_lengths
         )
-        places += (self._rank[:first] * 32).take(right)
-        order: Indices = places.argsort()
+        places += (self._rank[:first] * 32)[right]
+        # The places come in long sorted runs, which the stable sort only has to merge.
+        order: Indices = places.argsort(kind="stable")
         order += first
         if stage:
             self._score_unary(new, width, stage - 1)
         elif width == self.length:
-            self.score[new] = self.score.take(left) + self.score.take(right)
+            np.add(self.score[left_items].repeat(run_lengths), self.score[right], out=self.score[new])
         else:
             self._weight[new] = self._weight.take(left) + self._weight.take(right)
             self.score[new] = self._weight[new] + self.score.take(left) + self.score.take(right)
