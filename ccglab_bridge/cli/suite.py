@@ -1,6 +1,7 @@
 """`ccglab-bridge evaluate GRAMMAR SUITE`."""
 
 import shutil
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -82,6 +83,7 @@ def evaluate_suite(
                 except InputError as error:
                     passed = False
                     click.echo(f"Error: {error}", err=True)
+                sys.stdout.flush()
                 click.echo(f"{time.strftime('%X')} Watching {path} and {suite}; Ctrl-C ends.\n", err=True)
     if not passed:
         raise click.exceptions.Exit(1)

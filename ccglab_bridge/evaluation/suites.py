@@ -86,7 +86,7 @@ class _Run:
         score = parser.parse(words, 1, test.lf, goal).meanings[0].score
         scores = f"it scores {first.score:.6g}, and the wanted meaning {score:.6g}"
         if math.isclose(score, first.score):
-            scores = "the two tie; `train` on the suite can set the weights apart"
+            scores = "the two tie; if they use different entries, `train` on the suite can set them apart"
         return FailedTest(test, "another meaning ranks first", Failure((*reasons, scores)))
 
     def with_causes(self, failures: Iterable[FailedTest]) -> Iterator[FailedTest]:
