@@ -12,8 +12,12 @@ __version__ = "0.1.0"
 
 # Type checkers and editors read these imports; `_HOMES` says the same to `__getattr__`.
 if TYPE_CHECKING:
+    from ccglab_bridge.ccg.generation import Realizer as Realizer
     from ccglab_bridge.ccg.grammar import Grammar as Grammar, Scoring as Scoring
+    from ccglab_bridge.ccg.listing import all_derivations as all_derivations, chart_rows as chart_rows
     from ccglab_bridge.ccg.parser import Parser as Parser
+    from ccglab_bridge.ccg.type_raising import type_raise as type_raise
+    from ccglab_bridge.ccg.z_scores import z_score as z_score
     from ccglab_bridge.data.rows import Row as Row
     from ccglab_bridge.data.tables import read_table as read_table
     from ccglab_bridge.data.tags import Tags as Tags
@@ -29,6 +33,7 @@ if TYPE_CHECKING:
     )
     from ccglab_bridge.evaluation.checks import check as check
     from ccglab_bridge.evaluation.metrics import evaluate as evaluate
+    from ccglab_bridge.evaluation.suites import run_suite as run_suite
     from ccglab_bridge.experiments.side_by_side import compare as compare
     from ccglab_bridge.formats.ccglab_files import (
         convert as convert,
@@ -50,7 +55,11 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "ccg.grammar": "Grammar Scoring",
+    "ccg.generation": "Realizer",
+    "ccg.listing": "all_derivations chart_rows",
     "ccg.parser": "Parser",
+    "ccg.type_raising": "type_raise",
+    "ccg.z_scores": "z_score",
     "data.rows": "Row",
     "data.tables": "read_table",
     "data.tags": "Tags",
@@ -60,6 +69,7 @@ _HOMES = {
     "errors": "BridgeError EngineError InputError LimitError ScoreOverflowError",
     "evaluation.checks": "check",
     "evaluation.metrics": "evaluate",
+    "evaluation.suites": "run_suite",
     "experiments.side_by_side": "compare",
     "formats.ccglab_files": "convert read_grammar read_pairs write_grammar write_pairs",
     "formats.notation": "lf_text read_category read_lf read_words",

@@ -14,7 +14,7 @@ import ccglab_bridge as bridge
 GRAMMARS = Path(__file__).parents[1] / "grammars"
 RELEASED_PATHS = """
     ccg.failure.explain ccg.grammar.Scoring ccg.parser.Parser data.corpus.clean data.download.download
-    data.embedding.embed data.tables.read_table engines.ccglab.engine.CCGlabEngine.parse
+    data.embedding.embed data.tables.read_table engines.ccglab.engine.CCGlabEngine
     engines.choose.choose_engine engines.protocol.Settings errors.BridgeError evaluation.browsing.Selection
     evaluation.browsing.allomorphs evaluation.checks.check evaluation.metrics.evaluate
     experiments.coltekin.reproduce experiments.readiness.examine experiments.saved.Saved

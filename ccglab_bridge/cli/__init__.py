@@ -16,10 +16,11 @@ from ccglab_bridge.errors import BridgeError
 COMMANDS = {
     "learn": "Learn a model from a word table.",
     "analyze": "Turn words into meanings.",
-    "generate": "Turn lemmas and tags into words.",
-    "evaluate": "Score a model on a word table.",
+    "generate": "Turn lemmas and tags into words, or logical forms into tokens.",
+    "evaluate": "Score a model on a word table, or test a grammar.",
     "parse": "Show the derivations and ranked meanings of an input.",
     "train": "Train the weights of a CCGlab grammar.",
+    "type-raise": "Add type-raising rules to a grammar.",
     "convert": "Convert between CCGlab's file formats.",
     "inspect": "Browse or check a grammar, model or run.",
     "compare": "Compare two grammars, models or runs.",
@@ -41,7 +42,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,12 +1,15 @@
 """`ccglab-bridge generate`."""
 
 import logging
+from typing import Any
 
 import click
 
 from ccglab_bridge.cli.console import echo_json, echo_line
+from ccglab_bridge.cli.grammar_options import refuse_grammar_options
 from ccglab_bridge.cli.lists import listed_lines
 from ccglab_bridge.cli.options import columns_option
+from ccglab_bridge.cli.realize import generate_tokens, is_grammar, realize_options
 from ccglab_bridge.data.tables.word_lists import read_lemma_query
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
@@ -26,8 +29,8 @@ def _show(lemma: str, tags: str, forms: list[Generation], reason: str | None, be
 
 
 @click.command("generate")
-@click.argument("source", metavar="MODEL")
-@click.argument("query", metavar="[LEMMA TAGS]", nargs=-1)
+@click.argument("source", metavar="MODEL|GRAMMAR")
+@click.argument("query", metavar="[LEMMA TAGS | LF]", nargs=-1)
 @click.option(
     "--best",
     default=1,
@@ -37,15 +40,23 @@ def _show(lemma: str, tags: str, forms: list[Generation], reason: str | None, be
 )
 @click.option("--format", "style", default="text", show_default=True, type=click.Choice(["text", "json"]))
 @columns_option
-def command(source: str, query: tuple[str, ...], best: int, style: str, columns: str | None) -> None:
-    """Turn lemmas and tags into words.
+@realize_options
+def command(
+    source: str, query: tuple[str, ...], best: int, style: str, columns: str | None, **for_grammar: Any
+) -> None:
+    """Turn lemmas and tags into words, or logical forms into tokens.
 
     MODEL is a folder that `learn` wrote, or `turkish`. Each line of standard input is lemma<TAB>tags, and
-    comes out as lemma<TAB>tags<TAB>form. The form is empty if there is none.
+    comes out as lemma<TAB>tags<TAB>form. The form is empty if there is none. With a GRAMMAR file, each
+    line is a logical form, and comes out as lf<TAB>tokens.
 
     \b
       ccglab-bridge generate turkish kitap 'N;PL;DAT'
     """
+    if is_grammar(source):
+        generate_tokens(source, query, best, style, **for_grammar)
+        return
+    refuse_grammar_options(for_grammar)
     if len(query) not in (0, 2):
         raise click.UsageError("give both LEMMA and TAGS, or neither to read standard input")
     model = load_model(source)
