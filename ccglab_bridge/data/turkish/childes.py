@@ -36,6 +36,9 @@ class Session:
     """The nouns that adults said."""
     said: list[Row]
     """The nouns that the child said."""
+    adult_utterances: Sequence[int] = ()
+    """The number of words in each utterance by an adult."""
+    child_utterances: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +99,8 @@ def read_childes(data: Path) -> Childes:
             each.age_months,
             [row for row in nouns(u for u in each.utterances if u.by_adult) if row.form in dictionary],
             nouns(u for u in each.utterances if u.by_target_child),
+            [len(_words(u)) for u in each.utterances if u.by_adult and u.words],
+            sum(not u.by_adult for u in each.utterances if u.words),
         )
         for each in corpus
     ]
