@@ -25,6 +25,15 @@ class Conventions:
     """Tags of the suffixes that may stand before an apostrophe: `Bakanlığ-ı'na`."""
     tag_synonyms: tuple[tuple[str, str], ...] = ()
     """Regular expressions over a bundle, each with the replacement that gives the table's own bundle."""
+    citation_endings: tuple[tuple[str, str], ...] = ()
+    """Parts of speech, each with an ending that dictionaries add to the lemma: `gel-mek`."""
+
+    def own_lemma(self, lemma: str, part_of_speech: str | None) -> tuple[str, str | None]:
+        """A normal lemma without its citation ending, and the part of speech that is given or implied."""
+        for category, ending in self.citation_endings:
+            if lemma.endswith(ending) and len(lemma) > len(ending) and part_of_speech in (None, category):
+                return lemma.removesuffix(ending), category
+        return lemma, part_of_speech
 
     def spoken_as(self, stem: str) -> Spoken | None:
         found = self._any_spoken.fullmatch(stem) if self.spoken else None
@@ -41,6 +50,7 @@ class Conventions:
             tuple(Spoken(*each) for each in saved.get("spoken", ())),
             tuple(saved.get("inside_names", ())),
             tuple((old, new) for old, new in saved.get("tag_synonyms", ())),
+            tuple((category, ending) for category, ending in saved.get("citation_endings", ())),
         )
 
     @cached_property

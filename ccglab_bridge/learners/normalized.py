@@ -76,7 +76,8 @@ class Model:
         """The `best` readings of `word`, best first. A `lemma` or `segments`, if given, must be theirs."""
         spelling = self.spelling
         if lemma or segments or not self._is_ordinary(word):
-            return self._spelled_analyses(word, lemma, segments, best)
+            found = self._spelled_analyses(word, lemma, segments, best)
+            return self._with_cited_lemma(found, word, lemma, segments, best) if lemma else found
         analyses = self.learned.analyze(word, None, None, best)
         for each in analyses:
             if each.lemma in spelling.written or spelling.in_capitals:
@@ -100,7 +101,9 @@ class Model:
         if unknown := self.unknown_tags(tags):
             known = " ".join(sorted(self._tagset.tags))
             return f"the training table has no tag {' or '.join(unknown)}; its tags are {known}"
-        return self.learned.explain_form(self.spelling.normal(lemma), self.table_tags(tags))
+        own = self.table_tags(tags)
+        stem, _ = self.spelling.conventions.own_lemma(self.spelling.normal(lemma), own.part_of_speech)
+        return self.learned.explain_form(stem, own)
 
     def knows(self, lemma: str) -> bool:
         """Whether the training table had this lemma."""
@@ -123,6 +126,8 @@ class Model:
         if unknown:
             return []
         typed = lemma if lemma == normal else tidy(lemma)
+        if (own := spelling.conventions.own_lemma(normal, tags.part_of_speech)[0]) != normal:
+            typed = normal = own
         way = spelling.way_of(normal, tags, typed)
         kept = spelling.kept_forms
         if forms := kept.get((typed, tags)) or kept.get((way.lemma if way else normal, tags)):
@@ -198,6 +203,17 @@ class Model:
             exact = [each for each in analyses if (each.lemma, each.tags) in readings]
             analyses = favouring(exact, [each for each in analyses if each not in exact])
         return analyses[:best]
+
+    def _with_cited_lemma(
+        self, found: list[Analysis], word: str, lemma: str, segments: Sequence[str] | None, best: int
+    ) -> list[Analysis]:
+        """`gelmek` may name the verb `gel`; `ekmek` is a noun first."""
+        normal = self.spelling.normal(lemma)
+        stem, category = self.spelling.conventions.own_lemma(normal, None)
+        if stem == normal or any(not each.guess for each in found):
+            return found
+        cited = self._spelled_analyses(word, stem, segments, best)
+        return [each for each in cited if Tags(each.tags).part_of_speech == category] or found
 
     def _with_written_lemma(self, analysis: Analysis, word: str, lemma: str | None = None) -> Analysis:
         spelling = self.spelling

@@ -117,3 +117,13 @@ def test_punctuation_is_not_part_of_a_word_unless_the_table_spells_with_it():
 def test_turkish_abbreviations_and_numbers_are_read_aloud(stem, heard):
     spoken = CONVENTIONS.spoken_as(stem)
     assert (spoken and spoken.stem) == heard
+
+
+def test_a_citation_form_names_its_verb(tmp_path):
+    rows = table("gel geldi V;PST, sil sildi V;PST, ek ekti V;PST, ekmek ekmekler N;PL, el eller N;PL")
+    save_model(learn(rows).with_conventions(CONVENTIONS), tmp_path / "model")
+    model = load_model(tmp_path / "model")
+    assert model.generate("gelmek", "V;PST")[0].form == "geldi"
+    assert model.generate("ekmek", "N;PL")[0].form == "ekmekler"
+    assert model.analyze("ekti", "ekmek")[0].lemma == "ek"
+    assert model.analyze("ekmekler", "ekmek")[0].lemma == "ekmek"

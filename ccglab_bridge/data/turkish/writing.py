@@ -18,12 +18,13 @@ CONVENTIONS = Conventions(
         Spoken(r"[^\w\s]+", ".", "PUNCT"),
         # The minutes of a full hour are not read: 14.00'te.
         *(Spoken(rf".*{digits}(?:[.:]00)?", word, "NUM") for digits, word in _NUMBER_ENDINGS.items()),
-        Spoken("(?:[A-Z]*X)", "iks", "N"),
-        Spoken("(?:[A-Z]*Q)", "kü", "N"),
+        Spoken("[A-Z]*X", "iks", "N"),
+        Spoken("[A-Z]*Q", "kü", "N"),
         # Every other consonant is named with an e: be, ce, de.
         Spoken(f"{_SPELLED_OUT}(?:{_VOWEL}|{_CONSONANT})*{_CONSONANT}", "abece", "N"),
         Spoken("[bcçdfgğhjklmnprsştvyz]+", "abece", "N"),
     ),
+    citation_endings=(("V", "mak"), ("V", "mek")),
     inside_names=("PSS3S", "PSS3P", "PL"),
     tag_synonyms=(
         # A copula may be asked for before the person, where the standard word has it after: -ler-di, -im-dir.
