@@ -1,12 +1,22 @@
-"""The one use of the network: fetching the tables of the SIGMORPHON 2016 shared task."""
+"""The one use of the network: fetching the SIGMORPHON 2016 tables and fastText's Turkish vectors."""
 
-import logging
-from collections.abc import Mapping
+import gzip
+import re
+import zlib
+from collections.abc import Callable, Mapping
+from functools import partial
+from http.client import HTTPException
 from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 from ccglab_bridge import progress
 from ccglab_bridge.errors import BridgeError, InputError
+from ccglab_bridge.files import locked
+from ccglab_bridge.ownership import sha256
 
+VECTORS = "cc.tr.300.vec.gz"
+VECTORS_URL = f"https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/{VECTORS}"
 FOLDER = "sigmorphon2016"
 URL = "https://raw.githubusercontent.com/ryancotterell/sigmorphon2016/f397ed13b2aac85c08712f984a28a9d9671b2a97/data"
 CHECKSUMS = {
@@ -21,30 +31,82 @@ CHECKSUMS = {
     "hungarian-task1-test": "73567324c5e0c0f627cde7f5eb3107faba0b64bbdd62e169214ef6a909119809",
 }
 _SECONDS = 30
+_BLOCK = 1 << 20
+_PARTIAL_CONTENT, _PAST_THE_END = 206, 416
 
 
-def _fetch(address: str, target: Path, checksum: str) -> None:
-    import pooch
-
-    if target.exists():
-        if pooch.file_hash(str(target)) != checksum:
-            raise InputError("differs from the published file; move it away to download that", target)
-        return
-    pooch.get_logger().setLevel(logging.WARNING)
+def _receive(address: str, part: Path) -> None:
+    """Fetch what `part` still lacks. A server that cannot resume sends it all again."""
+    held = part.stat().st_size if part.exists() else 0
+    request = Request(address, headers={"Range": f"bytes={held}-"} if held else {})
     try:
-        downloader = pooch.HTTPDownloader(timeout=_SECONDS)
-        pooch.retrieve(address, f"sha256:{checksum}", target.name, target.parent, downloader=downloader)
-    except OSError as error:
-        raise BridgeError(f"cannot download {address}: {error}") from None
-    except ValueError:
-        raise BridgeError(f"{address} does not have the published checksum; nothing was saved") from None
+        response = urlopen(request, timeout=_SECONDS)
+    except HTTPError as error:
+        error.close()
+        if held and error.code == _PAST_THE_END:
+            return
+        raise
+    with response, part.open("ab" if response.status == _PARTIAL_CONTENT else "wb") as file:
+        length = response.headers.get("Content-Length")
+        total = file.tell() + int(length) if length else None
+        with progress.task(f"Downloading {address.rpartition('/')[2]}", total) as advance:
+            advance(file.tell())
+            while block := response.read1(_BLOCK):
+                advance(file.write(block))
+        if total and file.tell() < total:
+            raise ConnectionError(f"the connection closed after {file.tell():,} of {total:,} bytes")
+
+
+def _fetch(address: str, target: Path, fault: Callable[[Path], str | None]) -> None:
+    """Download to a hidden file, which becomes `target` only if `fault` finds nothing wrong with it."""
+    part, lock = target.with_name(f".{target.name}.part"), target.with_name(".lock")
+    with locked(lock):
+        if target.exists():
+            return
+        try:
+            _receive(address, part)
+        except (OSError, HTTPException, ValueError) as error:
+            resume = "; the same command resumes" * part.exists()
+            raise BridgeError(f"cannot download {address}: {error}{resume}") from None
+        if reason := fault(part):
+            part.unlink()
+            raise BridgeError(f"{address} {reason}; nothing was saved")
+        part.replace(target)
+
+
+def _table_fault(checksum: str, path: Path) -> str | None:
+    return None if sha256(path) == checksum else "does not have the published checksum"
+
+
+def _vectors_fault(path: Path) -> str | None:
+    try:
+        with gzip.open(path) as file, progress.task("Checking the vectors", None) as advance:
+            header, rows = re.fullmatch(rb"(\d+) \d+\s*", file.readline(_BLOCK)), 0
+            while header and (block := file.read(_BLOCK)):
+                rows += (lines := block.count(b"\n"))
+                advance(lines)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        return f"is not a whole gzip file ({error})"
+    return None if header and int(header[1]) == rows else "does not hold the vectors that its header counts"
 
 
 def download(data: str | Path, url: str = URL, checksums: Mapping[str, str] = CHECKSUMS) -> list[Path]:
     """Fetch into `data/sigmorphon2016` each table that is not there yet, and check the SHA-256 of all."""
     targets = [Path(data, FOLDER, name) for name in checksums]
-    with progress.task("Downloading", len(targets)) as advance:
-        for target in targets:
-            _fetch(f"{url.rstrip('/')}/{target.name}", target, checksums[target.name])
-            advance(1)
+    for target in targets:
+        fault = partial(_table_fault, checksums[target.name])
+        if not target.exists():
+            _fetch(f"{url.rstrip('/')}/{target.name}", target, fault)
+        elif fault(target):
+            raise InputError("differs from the published file; move it away to download that", target)
     return targets
+
+
+def download_vectors(data: str | Path, url: str = VECTORS_URL) -> Path:
+    """Fetch the Turkish vectors of Grave et al. (2018) into `data`, unless they are there.
+
+    We know of no published checksum, so the checks are the length, gzip's CRC, and the count in the header.
+    """
+    if not (target := Path(data, VECTORS)).exists():
+        _fetch(url, target, _vectors_fault)
+    return target
