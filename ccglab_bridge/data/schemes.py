@@ -107,7 +107,7 @@ class Scheme:
     _matches: dict[str, _Match] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def _match(self, tags: str) -> _Match:
-        written = Tags(tags).parts
+        written = Tags(tags).features
         present = {spelling for tag in written for spelling in _spellings(tag)}
         found = next((each for each in self.classes if _holds(each.when, present)), None)
         if found is None:
@@ -217,16 +217,19 @@ def _word_class(category: str, value: object) -> WordClass:
 
 
 def scheme_path(scheme: str | Path | None = None) -> Path:
-    """The file of a shipped scheme's name, or else the path given."""
-    scheme = scheme or DEFAULT_SCHEME
-    built_in = {path.stem: path for path in shipped("grammars").glob("*.toml")}
-    return built_in.get(str(scheme), Path(scheme))
+    """The shipped scheme's file for its name, or else the path given."""
+    if not scheme or scheme == DEFAULT_SCHEME:
+        return shipped("grammars") / f"{DEFAULT_SCHEME}.toml"
+    return Path(scheme)
 
 
 def read_scheme(scheme: str | Path | None = None) -> Scheme:
     """A scheme file, or a shipped scheme by name; by default `turkish`."""
     path = scheme_path(scheme)
-    source = read_text(path)
+    return scheme_from_source(read_text(path), path)
+
+
+def scheme_from_source(source: str, path: Path | None = None) -> Scheme:
     try:
         classes = tuple(_word_class(name, table) for name, table in tomllib.loads(source).items())
     except tomllib.TOMLDecodeError as error:
