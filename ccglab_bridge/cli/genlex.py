@@ -6,8 +6,8 @@ from typing import get_args
 
 import click
 
-from ccglab_bridge.cli.options import PATH, scheme_option
-from ccglab_bridge.learners.morphogenlex.genlex import Order, project_files
+from ccglab_bridge.cli.options import PATH, columns_option, force_option, scheme_option
+from ccglab_bridge.learners.morphogenlex.genlex import Order, Templates, project_files
 from ccglab_bridge.learners.morphogenlex.stages import genlex
 
 logger = logging.getLogger(__name__)
@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
     "--roots", multiple=True, type=PATH, metavar="TABLE", help="Also list the roots of these words."
 )
 @scheme_option
+@columns_option
 @click.option(
     "--order",
     default="fewest",
@@ -30,8 +31,24 @@ logger = logging.getLogger(__name__)
     help="Of the pairs: fewest suffixes first, as in the table, or shuffled.",
 )
 @click.option("--seed", default=1, show_default=True, help="For --order shuffled.")
+@click.option(
+    "--templates",
+    default="thesis",
+    show_default=True,
+    type=click.Choice(get_args(Templates)),
+    help="ordered gives categories that carry the order of the functions.",
+)
+@force_option
 def command(
-    table: Path, output: Path, roots: tuple[Path, ...], scheme: str | None, order: Order, seed: int
+    table: Path,
+    output: Path,
+    roots: tuple[Path, ...],
+    scheme: str | None,
+    order: Order,
+    seed: int,
+    templates: Templates,
+    force: bool,
+    columns: str | None,
 ) -> None:
     """Generate a lexicon and its supervision with MorphoGenLex.
 
@@ -41,7 +58,7 @@ def command(
     if output.is_dir():
         raise click.UsageError(f"{output} is a folder; give the files a name, such as {output / 'lexicon'}")
     name = str(output).removesuffix(".ccg")
-    lexicon = genlex(table, name, roots, scheme, order, seed)
+    lexicon = genlex(table, name, roots, scheme, order, seed, templates, force, columns)
     logger.info("Generated %s entries", f"{len(lexicon.items):,}")
     for path in project_files(name, name):
         click.echo(path)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ccglab_bridge.cli.console import echo_json
-from ccglab_bridge.cli.options import PATH, number, scheme_option
+from ccglab_bridge.cli.options import PATH, columns_option, number, scheme_option
 from ccglab_bridge.data.schemes import scheme_path
 from ccglab_bridge.data.tables import write_table
 from ccglab_bridge.evaluation.records import WordRecord
@@ -23,6 +23,7 @@ from ccglab_bridge.learners.morphogenlex.stages import segment, segmented_rows
 )
 @click.option("--like", type=PATH, metavar="TABLE", help="A segmented training table; see above.")
 @scheme_option
+@columns_option
 @click.option(
     "--format",
     "style",
@@ -37,6 +38,7 @@ def command(
     threshold: float,
     like: Path | None,
     scheme: str | None,
+    columns: str | None,
     style: str,
 ) -> None:
     """Segment the words of a table with word vectors.
@@ -48,7 +50,7 @@ def command(
     """
     if output:
         refuse_overwrite(output, [table, vectors, scheme_path(scheme), *([like] if like else [])])
-    judged = segment(table, vectors, scheme, threshold, like)
+    judged = segment(table, vectors, scheme, threshold, like, columns)
     if output:
         write_table(segmented_rows(judged), output)
     if style == "json":

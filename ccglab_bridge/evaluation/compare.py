@@ -1,12 +1,13 @@
 """How two grammars differ. Entries match by content, whatever their keys and order."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import StatisticsError, correlation
 
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.evaluation.significance import mcnemar
 
 
 def sign(item: Item) -> Hashable:
@@ -42,6 +43,8 @@ class Comparison:
     only_a: Sequence[Item]
     only_b: Sequence[Item]
     answers: Sequence[Answers] = ()
+    rungs: Mapping[str, "Comparison"] = field(default_factory=dict)
+    """For two runs with a ladder, each rung against its namesake."""
 
     @property
     def largest_difference(self) -> float:
@@ -60,9 +63,25 @@ class Comparison:
     def disagreements(self) -> list[Answers]:
         return [each for each in self.answers if each.a != each.b]
 
+    @property
+    def right(self) -> tuple[int, int]:
+        """How many test words each side has right."""
+        return sum(each.a == each.gold for each in self.answers), sum(
+            each.b == each.gold for each in self.answers
+        )
+
+    @property
+    def p_value(self) -> float:
+        """McNemar's paired test: the chance of so large a gap in `right` between equally good sides."""
+        disputed = self.disagreements
+        return mcnemar(
+            sum(each.a == each.gold for each in disputed), sum(each.b == each.gold for each in disputed)
+        )
+
     def agrees_within(self, tolerance: float) -> bool:
-        """Whether both hold the same entries, with no weight more than `tolerance` apart."""
-        return not self.only_a and not self.only_b and self.largest_difference <= tolerance
+        """Whether both hold the same entries, on every rung, with no weight more than `tolerance` apart."""
+        own = not self.only_a and not self.only_b and self.largest_difference <= tolerance
+        return own and all(rung.agrees_within(tolerance) for rung in self.rungs.values())
 
 
 def _ranks(values: Sequence[float]) -> list[float]:

@@ -60,6 +60,8 @@ class WordRecord:
     """The weight that this word added to each entry, by key, where the learner kept count."""
     root: str = ""
     category: str = ""
+    any_reading: bool | None = None
+    """Whether the first meaning is one that the word can have, where that was judged."""
 
     @property
     def correct(self) -> bool:
@@ -110,6 +112,7 @@ class WordRecord:
             {int(key): change for key, change in line.get("changes", {}).items()},
             line.get("root", ""),
             line.get("category", ""),
+            line.get("any_reading"),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -126,6 +129,8 @@ class WordRecord:
                 written["mean"] = None if split.mean is None else round(split.mean, 6)
             line |= {"tokens": self.tokens, "meanings": [reading.to_json() for reading in self.readings]}
             line |= {"correct": self.correct, "rank": self.rank, "error": self.error or None}
+        if self.any_reading is not None:
+            line["any_reading"] = self.any_reading
         return line | ({"changes": self.changes} if self.changes else {})
 
 

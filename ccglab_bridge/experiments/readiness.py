@@ -11,6 +11,7 @@ from typing import Literal
 from ccglab_bridge import __version__
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.data.corpus.streams import expand_folders
+from ccglab_bridge.data.download import VECTORS
 from ccglab_bridge.data.turkish.childes import childes_files
 from ccglab_bridge.engines.ccglab.engine import CCGlabEngine
 from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_SBCL, find_ccglab, find_sbcl
@@ -80,6 +81,8 @@ def _data(folder: Path) -> Iterator[Requirement]:
     if any(corpus.glob("[!.]*")):
         size = sum(path.stat().st_size for path in expand_folders([corpus]))
         yield Requirement("Corpus", "ok", f"{corpus}, {size / 1e6:,.1f} MB")
+    elif (folder / VECTORS).is_file():
+        yield Requirement("Corpus", "ok", f"none needed, with the vectors of {folder / VECTORS}")
     else:
         yield Requirement("Corpus", "missing", f"nothing in {corpus}", WHERE_TO_GET_VECTORS)
     try:

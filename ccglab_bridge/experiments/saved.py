@@ -25,6 +25,7 @@ from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
 from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import is_model, load_model
 
+RUNGS_FOLDER = "rungs"
 _TRAINED = "grammar.ccg"
 _UNTRAINED = "lexicon.ccg"
 _SUPERVISION = "train.supervision"
@@ -49,22 +50,38 @@ def write_records(path: Path, records: Iterable[WordRecord]) -> None:
 
 
 class Saved:
-    """`Saved("runs/ustun").grammar`. What a grammar or model lacks is empty or `None`."""
+    """`Saved("runs/ustun").grammar`. What a grammar or model lacks is empty or `None`.
+
+    One rung of a run, such as `runs/ustun/rungs/extended`, opens as a run of its own.
+    """
 
     def __init__(self, source: str | Path) -> None:
         self.source = source
         self.path = Path(source)
+        above = self.path.resolve().parent
+        is_rung = above.name == RUNGS_FOLDER and self.path.is_dir() and is_run(above.parent)
+        self._run_folder = above.parent if is_rung else self.path
         self.kind: Literal["grammar", "model", "run"] = (
-            "run" if is_run(source) else "model" if is_model(source) else "grammar"
+            "run" if is_run(self._run_folder) else "model" if is_model(source) else "grammar"
         )
         if self.kind == "grammar" and self.path.is_dir():
             raise InputError("is neither a model that `learn` wrote nor a run that `reproduce` wrote", source)
         if self.kind == "grammar" and not self.path.exists():
             raise InputError("no such grammar, model or run", source)
-        self.results: Json = read_results(source) if self.kind == "run" else {}
+        self.results: Json = read_results(self._run_folder) if self.kind == "run" else {}
+        if is_rung:
+            ladder = {rung["name"]: rung for rung in self.results.pop("ladder", ())}
+            self.results |= ladder.get(self.path.resolve().name, {})
 
     def _part(self, name: str) -> Path | None:
-        return self.path / name if self.kind == "run" and (self.path / name).exists() else None
+        places = (self.path / name, self._run_folder / name) if self.kind == "run" else ()
+        return next(filter(Path.exists, places), None)
+
+    @property
+    def rungs(self) -> dict[str, "Saved"]:
+        """The rungs of a run's ladder, from the bottom."""
+        names = (rung["name"] for rung in self.results.get("ladder", ()))
+        return {name: Saved(self.path / RUNGS_FOLDER / name) for name in names}
 
     @cached_property
     def model(self) -> Model | None:

@@ -91,6 +91,10 @@ def _on_the_runs_words(run: Saved, other: Saved) -> list[Answers]:
     def others(record: WordRecord, gold: Term) -> Term | str | None:
         if model is None:
             return _best_lf(other, [literal(token) for token in record.tokens])
+        if model.method == "morphogenlex" and record.root:
+            # Like a grammar, it is given the run's split. Its tags could not show a function twice.
+            analyses = record.segments and model.analyze(record.word, record.lemma, record.segments, best=1)
+            return analyses[0].lf if analyses else None
         tags = _best_tags(model, Row(record.lemma, record.tags, record.word, record.segments or None))
         if tags is None or tags not in functions:
             return tags
@@ -105,14 +109,14 @@ def _on_the_runs_words(run: Saved, other: Saved) -> list[Answers]:
     return _each(run.test_words, answer)
 
 
-def _answers(a: Saved, b: Saved, test: str | Path | None) -> list[Answers]:
+def _answers(a: Saved, b: Saved, test: str | Path | None, columns: str | None) -> list[Answers]:
     if test is not None and Path(test).suffix.lower() in SUPERVISION_SUFFIXES:
         return _on_supervision(a, b, read_pairs(test))
     if test is not None:
         if not (a.model and b.model):
             reason = "has no model to analyse a word table; test it on a .supervision file"
             raise InputError(reason, (b if a.model else a).source)
-        return _on_table(a.model, b.model, read_table(test))
+        return _on_table(a.model, b.model, read_table(test, columns))
     if a.kind == b.kind == "run":
         return _on_shared_words(a, b)
     if b.kind == "run":
@@ -120,7 +124,9 @@ def _answers(a: Saved, b: Saved, test: str | Path | None) -> list[Answers]:
     return _on_the_runs_words(a, b)
 
 
-def compare(a: Saved | str | Path, b: Saved | str | Path, test: str | Path | None = None) -> Comparison:
+def compare(
+    a: Saved | str | Path, b: Saved | str | Path, test: str | Path | None = None, columns: str | None = None
+) -> Comparison:
     """How two grammars, models or runs differ, in their entries and in their answers.
 
     Args:
@@ -128,6 +134,10 @@ def compare(a: Saved | str | Path, b: Saved | str | Path, test: str | Path | Non
         b: Another, of any kind.
         test: A supervision file to parse, or a word table for two models to analyse. Without it, the
             test words are those of either run, or those that two runs share.
+        columns: Those of a word table, where they cannot be told; see `read_table`.
     """
     first, second = (side if isinstance(side, Saved) else Saved(side) for side in (a, b))
-    return replace(compare_grammars(first.grammar, second.grammar), answers=_answers(first, second, test))
+    theirs = second.rungs
+    rungs = {name: compare(rung, theirs[name], test) for name, rung in first.rungs.items() if name in theirs}
+    answers = _answers(first, second, test, columns)
+    return replace(compare_grammars(first.grammar, second.grammar), answers=answers, rungs=rungs)

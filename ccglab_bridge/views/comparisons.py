@@ -20,11 +20,28 @@ def _overview(comparison: Comparison) -> Table:
     if answers:
         rows += [
             ("Test words" + ", judged by tags" * isinstance(answers[0].gold, str), len(answers)),
-            ("Right in A", sum(each.a == each.gold for each in answers)),
-            ("Right in B", sum(each.b == each.gold for each in answers)),
+            ("Right in A", comparison.right[0]),
+            ("Right in B", comparison.right[1]),
             ("On which they disagree", len(comparison.disagreements)),
         ]
     return Table(("Measure", "Value"), rows, digits=4)
+
+
+def _ladder(comparison: Comparison) -> Table:
+    rows = [
+        (
+            name,
+            len(rung.only_a) + len(rung.only_b),
+            f"{rung.largest_difference:.4g}",
+            len(rung.disagreements),
+            *rung.right,
+            f"{rung.p_value:.3g}",
+        )
+        for name, rung in comparison.rungs.items()
+    ]
+    columns = ("Rung", "Entries in one only", "Largest weight difference", "Answers that differ")
+    note = "p is McNemar's paired test; above 0.05, the gap may be chance. RUN/rungs/NAME is one rung."
+    return Table((*columns, "Right in A", "Right in B", "p"), rows, "Each rung of the ladder", note)
 
 
 def comparison_blocks(comparison: Comparison, limit: int | None = 10) -> list[Block]:
@@ -53,11 +70,15 @@ def comparison_blocks(comparison: Comparison, limit: int | None = 10) -> list[Bl
         ]
         title = "Test words on which they disagree"
         blocks.append(Table(("Word", "A", "B", "Right"), answers, title, left_out(len(disputed), limit)))
-    return blocks
+        blocks.append(f"McNemar's paired test of the two accuracies gives p = {comparison.p_value:.3g}.")
+    return blocks + [_ladder(comparison)] * bool(comparison.rungs)
 
 
 def disagreement(comparison: Comparison, tolerance: float) -> str:
     """Why the two do not agree within `tolerance`."""
+    for name, rung in comparison.rungs.items():
+        if not rung.agrees_within(tolerance):
+            return f"{name}: {disagreement(rung, tolerance)}"
     if unmatched := len(comparison.only_a) + len(comparison.only_b):
         return f"they differ: {counted(unmatched, 'entry is', 'entries are')} in one only"
     return f"weights differ by {comparison.largest_difference:.4g}, and the tolerance is {tolerance:g}"
@@ -80,6 +101,9 @@ def comparison_json(comparison: Comparison, limit: int | None = None) -> dict[st
         "largest_difference": comparison.largest_difference,
         "rank_correlation": comparison.rank_correlation,
         "test_words": len(comparison.answers),
+        "right": comparison.right,
+        "p_value": comparison.p_value,
+        "rungs": {name: comparison_json(rung, limit) for name, rung in comparison.rungs.items()},
         "only_a": [item_json(item) for item in comparison.only_a[:limit]],
         "only_b": [item_json(item) for item in comparison.only_b[:limit]],
         "differences": [

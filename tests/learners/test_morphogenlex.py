@@ -13,12 +13,24 @@ from ccglab_bridge.data.corpus.vectors import Vectors, write_vectors
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import read_scheme
 from ccglab_bridge.data.tables import write_table
+from ccglab_bridge.engines.protocol import Settings
+from ccglab_bridge.engines.python.engine import PythonEngine
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.experiments.ustun.predict import answer_by_grammar
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
 from ccglab_bridge.formats.notation import lf_text
+from ccglab_bridge.formats.source import grammar_from_source
 from ccglab_bridge.learners.learn import learn
+from ccglab_bridge.learners.morphogenlex import learn as morphogenlex
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
-from ccglab_bridge.learners.morphogenlex.genlex import generate_lexicon, in_training_order, tokens
+from ccglab_bridge.learners.morphogenlex.counts import likeliest_splits
+from ccglab_bridge.learners.morphogenlex.genlex import (
+    generate_lexicon,
+    in_training_order,
+    supervision,
+    tokens,
+)
+from ccglab_bridge.learners.morphogenlex.parsable import SuffixAutomaton
 from ccglab_bridge.learners.morphogenlex.segment import Segmenter, all_splits
 from ccglab_bridge.learners.store import load_model, save_model
 
@@ -176,3 +188,72 @@ def test_the_commands_say_what_is_missing(run, tmp_path, files):
         learn(ROWS, "morphogenlex", vectors=vectors, threshold=1.0)
     with pytest.raises(InputError, match="scheme of their own"):
         learn([Row("talo", "N;IN+ESS;SG", "talossa")], "morphogenlex", vectors=vectors)
+
+
+def cut(written, tags):
+    segments = tuple(written.split("-"))
+    return SCHEME.word(Row(segments[0], tags, "".join(segments))), segments
+
+
+def test_ordered_templates_allow_only_the_orders_of_training():
+    segmented = [cut("ev-i-ni", "N;PSS3S;ACC"), cut("ev-i", "N;ACC")]
+    for templates, meanings in (("thesis", 4), ("ordered", 1)):
+        parser = Parser(generate_lexicon(segmented, templates=templates))
+        found = {each.lf for each in parser.parse(tokens(segmented[0][1]), best=None).meanings}
+        assert segmented[0][0].lf in found
+        assert len(found) == meanings
+
+
+def test_the_table_alone_finds_the_shared_suffixes():
+    words = [SCHEME.word(row) for row in ROWS]
+    best = {word.form: "-".join(splits[0]) for word, splits in likeliest_splits(words).items()}
+    assert (best["evlerde"], best["göllerden"]) == ("ev-ler-de", "göl-ler-den")
+
+
+@pytest.mark.parametrize(("their", "plural", "chosen"), [(4, 1, "köy-leri"), (1, 4, "köy-ler-i")])
+def test_rival_splits_teach_the_grammar_the_commoner_one(their, plural, chosen):
+    roots = iter(["ev", "el", "göl", "dil", "yer"])
+    segmented = [cut(f"{next(roots)}-leri", "N;PSS3P") for _ in range(their)]
+    segmented += [cut(f"{next(roots)}-ler-i", "N;PL;ACC") for _ in range(plural)]
+    word = cut("köy-leri", "N;PSS3P")[0]
+    lexicon = generate_lexicon(segmented, [word], "ordered")
+    automaton = SuffixAutomaton(lexicon, "ordered", 2)
+    pairs = supervision(automaton.with_rivals(segmented))
+    assert len(pairs) == 10
+    grammar = PythonEngine().train(lexicon, pairs, Settings(Scoring("ccglab", "3.4"), c=0))
+    assert "-".join(answer_by_grammar([word], automaton, grammar, PythonEngine())[0].segments) == chosen
+
+
+def test_a_model_does_not_grow_with_the_file_of_vectors(tmp_path, monkeypatch):
+    monkeypatch.setattr(morphogenlex, "_OTHER_WORDS", 50)
+    monkeypatch.setattr(morphogenlex, "_OTHER_NUMBERS", 40)
+    sizes = set()
+    for others in (100, 1000):
+        words = [f"w{number}" for number in range(others)] + ["ev", "el", "göl"] + [row.form for row in ROWS]
+        write_vectors(at_angles(**dict.fromkeys(words, 0)), tmp_path / "big.vec")
+        save_model(learn(ROWS, "morphogenlex", vectors=tmp_path / "big.vec"), tmp_path / str(others))
+        sizes.add(int((tmp_path / str(others) / "vectors.bin").read_bytes().split()[0]))
+    assert sizes == {20 + 3 + len(ROWS)}
+    assert load_model(tmp_path / "1000").analyze("köyde", "köy")[0].tags == "N;SG;LOC"
+
+
+def test_only_rows_that_give_a_pair_are_counted(files):
+    rows = [*ROWS, Row("ev", "N;SG;NOM", "ev"), Row("dil", "N;PL;NOM", "diller")]
+    assert morphogenlex.learn(rows, files[1]).rows_used == len(ROWS)
+
+
+def test_genlex_keeps_a_lexicon_that_it_did_not_write(run, tmp_path):
+    write_table([word.row(segments) for word, segments in [cut("ev-de", "N;LOC")]], tmp_path / "cut.tsv")
+    command, mine = ["genlex", tmp_path / "cut.tsv", "-o", tmp_path / "lex"], tmp_path / "lex.ccg"
+    mine.write_text("ev n := N : !house;")
+    assert "lex.ccg: was not written by this command" in run(*command).stderr
+    assert (mine.read_text(), (tmp_path / "lex.sup").exists()) == ("ev n := N : !house;", False)
+    assert run(*command, "--force").exit_code == run(*command, "--templates", "ordered").exit_code == 0
+    assert "N[last=locative]" in mine.read_text(encoding="utf-8")
+
+
+def test_a_given_lexicon_joins_the_generated_one(files):
+    given = grammar_from_source(r"-e aff := N\N : \x.!dative x; -de aff := N\N : \x.!locative x;")
+    plain, started = (morphogenlex.learn(ROWS, files[1], lexicon=each) for each in (None, given))
+    assert len(started.grammar.items) == len(plain.grammar.items) + 1
+    assert lf_text(started.analyze("eve", "ev", ["ev", "e"])[0].lf) == "!dative !ev"

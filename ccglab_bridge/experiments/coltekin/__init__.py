@@ -11,14 +11,14 @@ from ccglab_bridge.experiments.runs import FORMAT, RESULTS, Json, open_run, writ
 logger = logging.getLogger(__name__)
 
 
-def reproduce(out: Path, data: Path | None = None, seed: int = 1) -> Json:
+def reproduce(out: Path, data: Path | None = None, seed: int = 1, force: bool = False) -> Json:
     """Run in the folder `out` and return its `results.json`. Without `data`, the treebank gives the nouns."""
     sources = childes_files(data) if data else []
     source = f"the CHILDES Aksu corpus in {sources[0].parent}" if sources else "turkish-treebanks"
     logger.info("Using the nouns of %s", source)
     if data is None:
         logger.warning("these are not the thesis's data; --data names a folder with childes/")
-    with open_run(out, "coltekin") as run:
+    with open_run(out, "coltekin", force) as run:
         corpus = run.stage(
             "nouns",
             lambda folder: nouns.write_nouns(folder, data, seed),

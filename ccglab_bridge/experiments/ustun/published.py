@@ -27,10 +27,21 @@ F_SCORE = (74.94, 84.81, 77.42)
 
 # Sections 4.1 and 6.2.
 CORPUS_TOKENS = 361_000_000
-ENTRIES = 5065
 ROOT_ENTRIES = 1793
 SUFFIX_ENTRIES = 3272
 SUBSTRINGS = 298
+TRUE_MORPHEMES = 144
+POSITIVE_ENTRIES = 288
+
+# List 5.5.
+KEPT_SPLITS = (
+    "araba-lar-ı-mın",
+    "araba-lar-ım-ın",
+    "araba-lar-ımı-n",
+    "araba-ları-m-ın",
+    "araba-ları-mı-n",
+    "araba-larım-ı-n",
+)
 
 # Table 6.3: suffix, function and weight.
 TOP_ENTRIES = (

@@ -1,191 +1,128 @@
 """The stages of the reproduction, in order."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from ccglab_bridge.data.corpus import clean
-from ccglab_bridge.data.corpus.vectors import read_vectors
-from ccglab_bridge.data.embedding import DEFAULTS, embed
-from ccglab_bridge.data.schemes import RootedWord, read_scheme, scheme_path
-from ccglab_bridge.data.tables import write_table
+from ccglab_bridge.data.embedding import embed
 from ccglab_bridge.data.turkish.treebank import treebank_files, treebank_sentences
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.engines.protocol import Engine
-from ccglab_bridge.evaluation.records import WordRecord
-from ccglab_bridge.experiments.runs import FORMAT, RESULTS, Json, Run, open_run, write_json
-from ccglab_bridge.experiments.saved import write_records
-from ccglab_bridge.experiments.ustun import tables
-from ccglab_bridge.experiments.ustun.predict import answer, lattice_verdicts, tally
-from ccglab_bridge.experiments.ustun.sources import NOT_COMPARABLE, Sources, find_sources
-from ccglab_bridge.experiments.ustun.words import TEST, TRAIN, WORD_VECTORS, choose_words, read_words
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.experiments.runs import RESULTS, Json, Run, open_run, write_json
+from ccglab_bridge.experiments.ustun.choices import Recipe, read_recipe
+from ccglab_bridge.experiments.ustun.predict import lattice_verdicts, tally
+from ccglab_bridge.experiments.ustun.reference import turkish_key_path
+from ccglab_bridge.experiments.ustun.results import Figures, results_of, with_seeds
+from ccglab_bridge.experiments.ustun.rungs import RungStages
+from ccglab_bridge.experiments.ustun.sources import Sources, find_sources
+from ccglab_bridge.experiments.ustun.words import HELD_OUT, SCHEME, TRAIN, RunWords, choose_words
 from ccglab_bridge.files import write_text
-from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs, write_grammar
-from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
-from ccglab_bridge.learners.morphogenlex.genlex import in_training_order, write_project
-from ccglab_bridge.learners.morphogenlex.learn import THESIS_VERSION, thesis_training
-from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter
-from ccglab_bridge.learners.morphogenlex.stages import judge_words, read_segmented, segmented_rows
+from ccglab_bridge.learners.morphogenlex.learn import THESIS_VERSION
 
 logger = logging.getLogger(__name__)
 
-CORPUS, VECTORS, SEGMENTS, GRAMMAR = "corpus.txt", "vectors.bin", "segments.tsv", "grammar.ccg"
-_OPEN_CHOICES = (
-    "Left open by the thesis, and chosen on the tuning set: the word2vec settings; pairs with fewer suffixes "
-    "train first; equation 6.1 prefers splits whose chain of suffixes occurs in training. "
-    "The last matters most; docs/reproduction.md gives the accuracy without each."
-)
+CORPUS, VECTORS = "corpus.txt", "vectors.bin"
+_SEEDS = 2**32
 
 
-class _Stages:
-    """Each method writes one stage's files into `folder`, from the run's earlier files."""
-
-    def __init__(self, run: Run, sources: Sources, engine: Engine) -> None:
-        self._run = run
-        self._sources = sources
-        self._engine = engine
-        self.scheme = read_scheme()
-
-    @cached_property
-    def _training_words(self) -> list[RootedWord]:
-        return read_words(self._run / TRAIN, self.scheme)
-
-    @cached_property
-    def _test_words(self) -> list[RootedWord]:
-        return read_words(self._run / TEST, self.scheme)
-
-    @cached_property
-    def _segmenter(self) -> Segmenter:
-        return Segmenter(read_vectors(self._run / WORD_VECTORS))
-
-    @cached_property
-    def _segmented(self) -> list[Segmented]:
-        return read_segmented(self._run / SEGMENTS, self.scheme)[0]
-
-    def clean(self, folder: Path) -> Json:
-        files = self._sources.corpus
-        if not files:
-            files = (folder / "treebank.txt",)
-            write_text(files[0], "\n".join(treebank_sentences()) + "\n")
-        return asdict(clean(files, folder / CORPUS))
-
-    def segment(self, folder: Path) -> Json:
-        # In training order, so that the kept splits are the lines of train.supervision.
-        words = sorted(self._training_words, key=lambda word: len(word.functions))
-        judged = judge_words(words, self._segmenter)
-        pairs = in_training_order(
-            (word, each.segments) for word, splits in judged for each in splits if each.kept
-        )
-        write_records(folder / "train.jsonl", (WordRecord.of(word, splits) for word, splits in judged))
-        write_table(segmented_rows(judged), folder / SEGMENTS)
-        return {"pairs": len(pairs), "words_with_pairs": len({word for word, _ in pairs})}
-
-    def genlex(self, folder: Path) -> None:
-        roots = [*self._training_words, *self._test_words]
-        write_project(in_training_order(self._segmented), roots, folder / "lexicon", folder / "train")
-
-    def train(self, folder: Path) -> Json:
-        lexicon, pairs = read_grammar(self._run / "lexicon.ccg"), read_pairs(self._run / "train.sup")
-        logger.info("Training %s entries on %s pairs", f"{len(lexicon.items):,}", f"{len(pairs):,}")
-        grammar = self._engine.train(lexicon, pairs, thesis_training(self._engine))
-        write_grammar(grammar, folder / GRAMMAR)
-        return tables.lexicon_figures(grammar)
-
-    def test(self, folder: Path) -> Json:
-        chooser = SplitSelector(self._segmenter, chains_of(self._segmented))
-        answers = answer(self._test_words, chooser, read_grammar(self._run / GRAMMAR), self._engine)
-        write_records(folder / "test.jsonl", (each.record for each in answers))
-        return tally(self._test_words, [each.verdict for each in answers])
-
-    def lattice(self, folder: Path) -> Json:
-        return tally(self._test_words, lattice_verdicts(self._training_words, self._test_words, self.scheme))
-
-
-def _vectors(run: Run, stages: _Stages, sources: Sources, seed: int) -> tuple[Path, int | None]:
+def _vectors(run: Run, sources: Sources, recipe: Recipe) -> tuple[Path | None, int | None]:
     """The file of vectors, and the size of the corpus where it is known."""
-    if sources.vectors:
+    if not sources.corpus and not sources.treebank_text:
         return sources.vectors, None
-    cleaned = run.stage("clean", stages.clean, sources.corpus or treebank_files(), cached=True)
-    word2vec = replace(DEFAULTS, seed=seed)
+    casing = {} if sources.is_turkish else {"turkish": False}
+
+    def clean_text(folder: Path) -> Json:
+        files = sources.corpus or (folder / "treebank.txt",)
+        if not sources.corpus:
+            write_text(files[0], "\n".join(treebank_sentences()) + "\n")
+        return asdict(clean(files, folder / CORPUS, sources.is_turkish))
+
+    cleaned = run.stage("clean", clean_text, sources.corpus or treebank_files(), casing, cached=True)
 
     def train_vectors(folder: Path) -> Json:
         logger.info("Training word2vec on %s tokens, once; later runs reuse it", f"{cleaned['tokens']:,}")
-        return asdict(embed([run / CORPUS], folder / VECTORS, word2vec))
+        return asdict(embed([run / CORPUS], folder / VECTORS, recipe.word2vec, sources.is_turkish))
 
-    settings = {**asdict(word2vec), "gensim": metadata.version("gensim")}
+    settings = {**asdict(recipe.word2vec), "gensim": metadata.version("gensim")}
     run.stage("embed", train_vectors, [run / CORPUS], settings, cached=True)
     return run / VECTORS, cleaned["tokens"]
 
 
-def _results(run: Run, sources: Sources, engine: Engine, seed: int) -> Json:
-    stages, scheme, settings = _Stages(run, sources, engine), scheme_path(), thesis_training(engine)
-    training: Json = {"estimator": settings.scoring.estimator, "version": settings.scoring.version}
-    training |= {name: getattr(settings, name) for name in ("iterations", "alpha0", "c")}
-    vectors, corpus_tokens = _vectors(run, stages, sources, seed)
-    words = run.stage(
+def _figures(run: Run, sources: Sources, recipe: Recipe, engine: Engine) -> Figures:
+    vectors, corpus_tokens = _vectors(run, sources, recipe)
+    chosen = run.stage(
         "words",
-        lambda folder: choose_words(sources.tables, vectors, stages.scheme, seed, folder),
-        [*(sources.tables or treebank_files()), vectors, scheme],
-        {"seed": seed},
+        lambda folder: choose_words(sources, vectors, recipe.test_seed, folder),
+        [*(sources.tables or treebank_files()), *filter(None, (vectors, sources.scheme))],
+        {"turkish": sources.is_turkish} | ({} if sources.tables[1:] else {"test_seed": recipe.test_seed}),
     )
-    train, test, word_vectors, segments = (run / name for name in (TRAIN, TEST, WORD_VECTORS, SEGMENTS))
-    splits = run.stage("segment", stages.segment, [train, word_vectors, scheme], {"threshold": THRESHOLD})
-    run.stage("genlex", stages.genlex, [segments, train, test, scheme])
-    by_engine = {"engine": engine.name, **training}
-    lexicon = run.stage("train", stages.train, [run / "lexicon.ccg", run / "train.sup"], by_engine)
-    tested = run.stage("test", stages.test, [run / GRAMMAR, segments, test, word_vectors, scheme], by_engine)
-    lattice = run.stage("lattice", stages.lattice, [train, test, scheme])
-    total = tested["all"]
-    return {
-        "format": FORMAT,
-        "experiment": "ustun",
-        "title": "Üstün (2017): learning Turkish morphosemantics by latent syntax",
-        "engine": engine.name,
-        "data": sources.description,
-        "comparable": bool(sources.tables),
-        "seed": seed,
-        "threshold": THRESHOLD,
-        "training": training,
-        "corpus_tokens": corpus_tokens,
-        "train_words": sum(census[0] for census in words["train"].values()),
-        "tuning_words": words["tuning_words"],
-        "test_words": total["words"],
-        "accuracy": round(100 * total["correct"] / total["words"], 2),
-        "top3_accuracy": round(100 * total["top3"] / total["words"], 2),
-        "lattice_accuracy": round(100 * lattice["all"]["correct"] / total["words"], 2),
-        "errors": total["errors"],
-        "dropped": dict(Counter(words["dropped"]["train"]) + Counter(words["dropped"]["held_out"])),
-        "lexicon": {name: count for name, count in lexicon.items() if name != "heaviest"} | splits,
-        "notes": [_OPEN_CHOICES] if sources.tables else [NOT_COMPARABLE],
-        "tables": [
-            tables.dropped_table(words).to_json("rows"),
-            tables.data_table(words).to_json("4.4"),
-            tables.lexicon_table(lexicon, corpus_tokens, splits["pairs"]).to_json("lexicon"),
-            tables.top_entries_table(lexicon).to_json("6.3"),
-            tables.functions_table(tested).to_json("6.2"),
-            tables.errors_table(tested).to_json("errors"),
-            tables.comprehension_table(tested).to_json("6.1"),
-            tables.learners_table(tested, lattice).to_json("learners"),
-        ],
-    }
+    words, scheme = RunWords(run, recipe, vectors is not None), run / SCHEME
+    draw = {"test_words": recipe.test_words, "test_seed": recipe.test_seed}
+    chosen |= run.stage("draw", words.draw, [run / HELD_OUT, scheme], draw)
+    if not chosen[recipe.score]:
+        raise InputError(f"no held-out word is left as a {recipe.score} word; change test_words")
+    cutting = {"threshold": recipe.threshold} if vectors else {"splits": recipe.splits_without_vectors}
+    run.stage("segment", words.segment, [run / TRAIN, scheme, *words.vector_files], cutting)
+    rungs = {rung.name: RungStages(run, words, recipe, rung, engine).climb() for rung in recipe.rungs}
+
+    def score_lattice(folder: Path) -> Json:
+        return tally(
+            words.scored, lattice_verdicts(words.training, words.scored, words.scheme), words.can_mean
+        )
+
+    inputs = [run / TRAIN, words.scored_file, run / HELD_OUT, scheme, turkish_key_path()]
+    lattice = run.stage("lattice", score_lattice, inputs) if recipe.lattice else None
+    return Figures(corpus_tokens, chosen, rungs, lattice)
 
 
 def _engine_text(engine: Engine) -> str:
     if engine.version is None:
         return (
-            f"python, computing what CCGlab {THESIS_VERSION} computes. To use CCGlab itself "
-            "(github.com/bozsahin/ccglab), install SBCL and set CCGLAB_HOME."
+            f"python, computing what CCGlab {THESIS_VERSION} computes; set CCGLAB_HOME to use CCGlab itself"
         )
-    other = (
-        ""
-        if engine.version == THESIS_VERSION
-        else f"; the thesis used {THESIS_VERSION}, whose weights differ"
-    )
+    other = f"; the thesis used {THESIS_VERSION}, whose weights differ" * (engine.version != THESIS_VERSION)
     return f"ccglab, version {engine.version} under SBCL{other}"
+
+
+def _engine_for(recipe: Recipe, engine: Engine | None) -> Engine:
+    needs_python = any(rung.estimator == "likelihood" for rung in recipe.rungs)
+    if needs_python and engine and engine.version:
+        raise InputError("CCGlab has no `likelihood` estimator; use --engine python")
+    return engine or choose_engine("python" if needs_python else "auto")
+
+
+def _seed_to_vary(recipe: Recipe, sources: Sources) -> str:
+    """`seed`, which keeps the test words, unless nothing in this run depends on it."""
+    shuffles = any(rung.order == "shuffled" for rung in recipe.rungs)
+    return "seed" if sources.corpus or sources.treebank_text or shuffles else "test_seed"
+
+
+def _reseeded(recipe: Recipe, key: str, seed: int) -> Recipe:
+    recipe = replace(recipe, lattice=False, changed=recipe.changed | {key: seed, "lattice": False})
+    if key == "test_seed":
+        return replace(recipe, test_seed=seed)
+    return replace(recipe, seed=seed, word2vec=replace(recipe.word2vec, seed=seed))
+
+
+def _run(out: Path, sources: Sources, recipe: Recipe, engine: Engine, seeds: int, force: bool) -> Json:
+    with open_run(out, "ustun", force) as run:
+        results = results_of(_figures(run, sources, recipe, engine), sources, recipe, engine.name)
+        if seeds > 1:
+            key = _seed_to_vary(recipe, sources)
+            first, *others = ((getattr(recipe, key) + step) % _SEEDS for step in range(seeds))
+            repeats = {first: results}
+            for seed in others:
+                logger.info("Again, with %s=%s", key, seed)
+                folder = out / "seeds" / str(seed)
+                repeats[seed] = _run(folder, sources, _reseeded(recipe, key, seed), engine, 1, force)
+            results = with_seeds(results, key, repeats)
+        write_json(run / RESULTS, results)
+    return results
 
 
 def reproduce(
@@ -194,17 +131,31 @@ def reproduce(
     engine: Engine | None = None,
     corpus: Sequence[str | Path] = (),
     vectors: str | Path | None = None,
-    seed: int = 1,
+    seed: int | None = None,
+    recipe: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    seeds: int = 1,
+    force: bool = False,
 ) -> Json:
-    """Run the thesis's recipe into the folder `out`, and return what its `results.json` holds.
+    """Run the thesis's recipe and our two extensions, and return what the run's `results.json` holds.
 
-    Without SIGMORPHON's tables in `data`, this is a small run on the built-in treebank. The engine is
-    by default CCGlab if it is installed.
+    Args:
+        out: The run folder.
+        data: Holds SIGMORPHON's tables. Without them, this is a small run on the built-in treebank.
+        engine: By default CCGlab, if it is installed.
+        corpus: Short for that key of the recipe.
+        vectors: Likewise.
+        seed: Likewise.
+        recipe: A TOML file that changes keys of `grammars/ustun.toml`.
+        settings: Further changes, such as `{"threshold": 0.4, "extended.alpha0": 0.05}`.
+        seeds: How many seeds to run, for a mean and spread.
+        force: Replace files that were edited in `out`.
     """
-    sources = find_sources(data, corpus, vectors)
-    engine = engine or choose_engine("auto")
-    logger.info("Data: %s\nEngine: %s\n%s", sources.description, _engine_text(engine), sources.advice)
-    with open_run(out, "ustun") as run:
-        results = _results(run, sources, engine, seed)
-        write_json(run / RESULTS, results)
-    return results
+    keys: dict[str, Any] = {} if seed is None else {"seed": seed}
+    if corpus or vectors is not None:
+        keys |= {"corpus": list(map(str, corpus)), "vectors": "auto" if vectors is None else str(vectors)}
+    chosen = read_recipe(recipe, keys | dict(settings or {}))
+    sources = find_sources(data, chosen.tables, chosen.scheme, chosen.corpus, chosen.vectors)
+    engine = _engine_for(chosen, engine)
+    logger.info("Data: %s\nEngine: %s", sources.description, _engine_text(engine))
+    return _run(Path(out), sources, chosen, engine, seeds, force)

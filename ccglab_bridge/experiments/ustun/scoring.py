@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.data.schemes import functions_of
@@ -28,6 +28,8 @@ class Verdict:
     functions: int
     predicted_functions: int
     correct_functions: int
+    best: Term | None = field(default=None, compare=False)
+    """The first meaning given."""
 
 
 def judge(gold: Term, segments: Sequence[str] | None, meanings: Sequence[Term]) -> Verdict:
@@ -45,7 +47,9 @@ def judge(gold: Term, segments: Sequence[str] | None, meanings: Sequence[Term]) 
         error = "category mismatch"
     else:
         error = "over-segmentation" if len(segments) - 1 > wanted.total() else "under-segmentation"
-    return Verdict(rank, error, wanted.total(), found.total(), (wanted & found).total())
+    return Verdict(
+        rank, error, wanted.total(), found.total(), (wanted & found).total(), next(iter(meanings), None)
+    )
 
 
 def error_counts(verdicts: Iterable[Verdict]) -> dict[str, int]:

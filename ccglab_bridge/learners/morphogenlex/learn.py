@@ -2,27 +2,73 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from ccglab_bridge.ccg.grammar import Scoring, Version
+from ccglab_bridge.ccg.grammar import Grammar, Item, Scoring, Version
 from ccglab_bridge.data.corpus.vectors import Vectors, read_vectors
 from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.schemes import read_scheme
+from ccglab_bridge.data.scheme_learning import LEARNED, learned_scheme_text
+from ccglab_bridge.data.schemes import read_scheme, scheme_from_source
 from ccglab_bridge.engines.choose import choose_engine
 from ccglab_bridge.engines.protocol import Engine, Settings
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import generate_lexicon, in_training_order, supervision
 from ccglab_bridge.learners.morphogenlex.model import MorphoGenLexModel
-from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmenter
+from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmenter, words_to_compare
 from ccglab_bridge.learners.morphogenlex.selection import select_words
 
 THESIS_VERSION: Version = "3.4"
 
 
+_OTHER_NUMBERS = 2_000_000
+"""Beside its table's vectors, a model keeps this much (8 MB) of the file's first, and commonest, words."""
+_OTHER_WORDS = 20_000
+
+
 def thesis_training(engine: Engine) -> Settings:
     """The thesis's settings. An installed CCGlab can only train as its own version."""
     return Settings(Scoring("ccglab", engine.version or THESIS_VERSION), iterations=5, alpha0=0.1, c=0.1)
+
+
+class _Quota:
+    """The words `needed`, and the first others that it is asked about."""
+
+    def __init__(self, needed: set[str]) -> None:
+        self._needed = needed
+        self._others: dict[str, None] = {}
+        self._refused_any = False
+
+    def __contains__(self, word: object) -> bool:
+        if word in self._needed or word in self._others:
+            return True
+        if len(self._others) < _OTHER_WORDS:
+            self._others[str(word)] = None
+            return True
+        self._refused_any = True
+        return False
+
+    def segmenter(self, vectors: Vectors, threshold: float) -> tuple[Segmenter, bool]:
+        """One with the vectors that fit the quota, and whether that is all of them."""
+        offered = [word for word in vectors.words if word in self]
+        room = _OTHER_NUMBERS // max(vectors.matrix.shape[1], 1)
+        kept = set(offered).difference(list(self._others)[room:])
+        rows = [row for row, word in enumerate(vectors.words) if word in kept]
+        trimmed = Vectors([vectors.words[row] for row in rows], vectors.matrix[rows])
+        return Segmenter(trimmed, threshold), not self._refused_any and len(trimmed) == len(vectors)
+
+
+def _joined(generated: Grammar, given: Grammar) -> Grammar:
+    """A given entry takes the place of a generated one that differs only in its weight."""
+
+    def content(item: Item) -> Item:
+        return replace(item, key=0, weight=0.0)
+
+    items = {content(item): item for item in (*generated.items, *given.items)}
+    return replace(
+        generated, items=tuple(replace(item, key=key) for key, item in enumerate(items.values(), 1))
+    )
 
 
 def learn(
@@ -31,16 +77,27 @@ def learn(
     scheme: str | Path | None = None,
     threshold: float = THRESHOLD,
     engine: Engine | None = None,
+    lexicon: Grammar | None = None,
 ) -> MorphoGenLexModel:
-    """The thesis's recipe on `rows` in normal spelling; by default with the Python engine."""
-    tag_scheme = read_scheme(scheme)
+    """The thesis's recipe on `rows` in normal spelling; by default with the Python engine.
+
+    The items of `lexicon` join the generated entries, and training starts from their weights.
+    """
+    tag_scheme = scheme_from_source(learned_scheme_text(rows)) if scheme == LEARNED else read_scheme(scheme)
+    quota = _Quota(words_to_compare(rows, tag_scheme))
     if not isinstance(vectors, Vectors):
-        vectors = read_vectors(vectors, Normalizer.of(rows).normal)
-    words = select_words(rows, tag_scheme, vectors).reported()
-    segmenter = Segmenter(vectors, threshold)
+        vectors = read_vectors(vectors, Normalizer.of(rows).normal, quota)
+    segmenter, all_vectors = quota.segmenter(vectors, threshold)
+    words = select_words(rows, tag_scheme, segmenter.vectors).reported()
     segmented = in_training_order(segmenter.segment(words))
-    lexicon = generate_lexicon(segmented, words)
+    generated = generate_lexicon(segmented, words)
     engine = engine or choose_engine("python")
-    grammar = engine.train(lexicon, supervision(segmented), thesis_training(engine))
+    grammar = engine.train(
+        _joined(generated, lexicon) if lexicon else generated, supervision(segmented), thesis_training(engine)
+    )
     bundles = Counter[str](row.tags for row in rows)
-    return MorphoGenLexModel(grammar, SplitSelector(segmenter, chains_of(segmented)), tag_scheme, bundles)
+    model = MorphoGenLexModel(
+        grammar, SplitSelector(segmenter, chains_of(segmented)), tag_scheme, bundles, all_vectors
+    )
+    model.rows_used = len({word for word, _ in segmented})
+    return model

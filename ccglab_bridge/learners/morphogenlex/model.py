@@ -30,17 +30,31 @@ _GRAMMAR, _VECTORS, _SCHEME, _SETTINGS = "grammar.ccg", "vectors.bin", "scheme.t
 
 
 class MorphoGenLexModel:
-    """It needs each word's lemma, and knows only words that have vectors."""
+    """It needs each word's lemma, and knows only words that have vectors.
+
+    If it could not keep `all_vectors` of its file, a word that they cannot cut is cut by its suffixes alone.
+    """
 
     method = "morphogenlex"
     needs_lemma = True
     needs_segments = False
+    rows_used: int | None = None
+    """How many rows gave a training pair; known only to a model that was just learned."""
 
     def __init__(
-        self, grammar: Grammar, chooser: SplitSelector, scheme: Scheme, bundles: Mapping[str, int]
+        self,
+        grammar: Grammar,
+        chooser: SplitSelector,
+        scheme: Scheme,
+        bundles: Mapping[str, int],
+        all_vectors: bool,
     ) -> None:
         self.grammar = grammar
         self._chooser = chooser
+        self._all_vectors = all_vectors
+        self._choosers = (
+            [chooser] if all_vectors else [chooser, SplitSelector(Segmenter(None), chooser.chains)]
+        )
         self._scheme = scheme
         self._bundles = Bundles(scheme, bundles)
 
@@ -79,10 +93,11 @@ class MorphoGenLexModel:
             return [(replace(word, stem=given[0]), tuple(given)) for word in words]
         if bare := [word for word in words if word.form == word.root]:
             return [(word, (word.form,)) for word in bare]
-        chosen = [(word, split) for word in words if (split := self._chooser.choose(word))]
-        return [
-            (word, split.segments) for word, split in sorted(chosen, key=lambda c: self._chooser.order(*c))
-        ]
+        for chooser in self._choosers:
+            if chosen := [(word, split) for word in words if (split := chooser.choose(word))]:
+                chosen.sort(key=lambda pair: chooser.order(*pair))
+                return [(word, split.segments) for word, split in chosen]
+        return []
 
     def analyze(
         self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
@@ -106,7 +121,7 @@ class MorphoGenLexModel:
         words = self._bare_words(word, lemma)
         if not words:
             return f"{word} does not start with the root of {lemma}"
-        splits = [] if segments else self._chooser.splits(words[0])
+        splits = [] if segments else self._choosers[-1].splits(words[0])
         if splits and not splits[0].kept:
             return f"no split is kept; the best is {'-'.join(splits[0].segments)}: {splits[0].reason}"
         return self._misses.explain(word, lemma, segments)
@@ -120,7 +135,7 @@ class MorphoGenLexModel:
 
     def _scored_forms(self, word: RootedWord) -> Iterator[tuple[str, float]]:
         """The stem with each trained chain of suffixes that can bear the functions and passes Algorithm 1."""
-        base, vectors = atom(word.category), self._chooser.segmenter.vectors
+        base, vectors = atom(word.category), self._chooser.segmenter.vectors or ()
         wanted = [(Functor(base, BACKWARD, base), affix([Const(symbol(name))])) for name in word.functions]
         for category, *suffixes in self._chooser.chains:
             form = word.stem + "".join(suffixes)
@@ -169,7 +184,9 @@ class MorphoGenLexModel:
             "threshold": segmenter.threshold,
             "chains": sorted(self._chooser.chains),
             "bundles": self._bundles.counts,
+            "all_vectors": self._all_vectors,
         }
+        assert segmenter.vectors is not None
         write_grammar(self.grammar, folder / _GRAMMAR)
         write_vectors(segmenter.vectors, folder / _VECTORS)
         write_text(folder / _SCHEME, self._scheme.source)
@@ -181,5 +198,9 @@ def load(folder: Path) -> MorphoGenLexModel:
     segmenter = Segmenter(read_vectors(folder / _VECTORS), settings["threshold"])
     chooser = SplitSelector(segmenter, frozenset(map(tuple, settings["chains"])))
     return MorphoGenLexModel(
-        read_grammar(folder / _GRAMMAR), chooser, read_scheme(folder / _SCHEME), settings["bundles"]
+        read_grammar(folder / _GRAMMAR),
+        chooser,
+        read_scheme(folder / _SCHEME),
+        settings["bundles"],
+        settings.get("all_vectors", True),
     )

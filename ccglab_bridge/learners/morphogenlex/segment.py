@@ -36,20 +36,21 @@ def words_to_compare(rows: Iterable[Row], scheme: Scheme) -> set[str]:
 
 @dataclass(frozen=True, slots=True)
 class Segmenter:
-    vectors: Vectors
+    vectors: Vectors | None
+    """Without them every split passes, and none has cosines."""
     threshold: float = THRESHOLD
 
-    def root_word(self, word: RootedWord) -> str:
-        """Whose vector stands for the stem: `kitab` is no word, and many verbs are never met bare."""
-        return next((each for each in (word.root, word.lemma) if each in self.vectors), word.root)
-
     def judge(self, word: RootedWord, segments: Segments) -> Split:
-        prefixes = [self.root_word(word), *list(accumulate(segments))[1:]]
+        if (vectors := self.vectors) is None:
+            return Split(segments, ())
+        # The root stands for the stem, since `kitab` is no word; many verbs are only met as their lemma.
+        root = next((each for each in (word.root, word.lemma) if each in vectors), word.root)
+        prefixes = [root, *list(accumulate(segments))[1:]]
         boundaries = list(pairwise(prefixes))
-        cosines = tuple(self.vectors.cosine(left, right) for left, right in boundaries)
+        cosines = tuple(vectors.cosine(left, right) for left, right in boundaries)
         for (left, right), cosine in zip(boundaries, cosines, strict=True):
             if cosine is None:
-                return Split(segments, cosines, f"no vector for {right if left in self.vectors else left}")
+                return Split(segments, cosines, f"no vector for {right if left in vectors else left}")
             if cosine < self.threshold:
                 return Split(segments, cosines, f"cosine of {left} and {right} is below the threshold")
         return Split(segments, cosines)

@@ -32,7 +32,9 @@ class UsableWords:
         """The words, after logging what was dropped. Raises `InputError` if there are none."""
         summary = "; ".join(f"{reason}: {count:,}" for reason, count in self.reasons.items())
         if not self.words:
-            advice = ". Other tags need a scheme of their own" if "scheme" in summary else ""
+            advice = (
+                ". Other tags need a scheme of their own, written or `learned`" if "scheme" in summary else ""
+            )
             raise InputError(f"no row can be used ({summary}){advice}", path)
         if self.dropped:
             logger.info(
@@ -45,16 +47,16 @@ class UsableWords:
 
 
 def select_words(
-    rows: Iterable[Row], scheme: Scheme, corpus: Container[str], training_forms: Container[str] = ()
+    rows: Iterable[Row], scheme: Scheme, corpus: Container[str] | None, training_forms: Container[str] = ()
 ) -> UsableWords:
-    """The words of `rows` that the scheme covers and `corpus` holds, each meaning of a form once."""
+    """The words of `rows` that the scheme covers and `corpus`, if any, holds, each meaning of a form once."""
     selection = UsableWords()
     seen: set[tuple[str, str, str, tuple[str, ...]]] = set()
     for row in rows:
         word = scheme.word(row)
         if isinstance(word, str):
             reason = word
-        elif word.form not in corpus:
+        elif corpus is not None and word.form not in corpus:
             reason = "not in the corpus"
         elif word.form in training_forms:
             reason = "a training form"

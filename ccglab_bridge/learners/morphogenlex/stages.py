@@ -17,15 +17,24 @@ from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
-from ccglab_bridge.learners.morphogenlex.genlex import Order, in_training_order, project_files, write_project
+from ccglab_bridge.learners.morphogenlex.genlex import (
+    Order,
+    Templates,
+    generate_lexicon,
+    in_training_order,
+    project_files,
+    supervision,
+    write_project,
+)
 from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmented, Segmenter, words_to_compare
 from ccglab_bridge.learners.morphogenlex.selection import UsableWords, select_words
+from ccglab_bridge.ownership import record_beside, writing_files
 
 logger = logging.getLogger(__name__)
 
 
-def normal_table(path: str | Path) -> tuple[list[Row], Normalizer]:
-    rows = read_table(path)
+def normal_table(path: str | Path, columns: str | None = None) -> tuple[list[Row], Normalizer]:
+    rows = read_table(path, columns)
     spelling = Normalizer.of(rows)
     return spelling.normal_rows(rows), spelling
 
@@ -38,15 +47,19 @@ def segmented_rows(judged: Iterable[tuple[RootedWord, Sequence[Split]]]) -> list
     return rows
 
 
-def read_segmented(path: str | Path, scheme: Scheme) -> tuple[list[Segmented], list[RootedWord]]:
+def read_segmented(
+    path: str | Path, scheme: Scheme, columns: str | None = None
+) -> tuple[list[Segmented], list[RootedWord]]:
     """The segmented words of a table, and all its words."""
     selection, segmented = UsableWords(), []
-    for row in normal_table(path)[0]:
+    for row in normal_table(path, columns)[0]:
         word = scheme.word(row)
         if isinstance(word, str):
             selection.dropped.append((row, word))
         elif not row.segments:
             selection.words.append(word)
+        elif "".join(row.segments) != row.form:
+            selection.dropped.append((row, "its segments do not spell it"))
         elif len(row.segments) - 1 != len(word.functions):
             selection.dropped.append((row, "not one suffix for each function"))
         else:
@@ -64,6 +77,7 @@ def segment(
     scheme: str | Path | None = None,
     threshold: float = THRESHOLD,
     like: str | Path | None = None,
+    columns: str | None = None,
 ) -> list[tuple[RootedWord, list[Split]]]:
     """Each usable word of `table` with its splits, by Algorithm 1.
 
@@ -71,7 +85,7 @@ def segment(
     of each, without looking at its functions.
     """
     tag_scheme = read_scheme(scheme)
-    rows, spelling = normal_table(table)
+    rows, spelling = normal_table(table, columns)
     chains = chains_of(read_segmented(like, tag_scheme)[0]) if like else None
     needed = words_to_compare(rows, tag_scheme)
     segmenter = Segmenter(read_vectors(vectors, spelling.normal, needed), threshold)
@@ -101,15 +115,23 @@ def genlex(
     scheme: str | Path | None = None,
     order: Order = "fewest",
     seed: int = 1,
+    templates: Templates = "thesis",
+    force: bool = False,
+    columns: str | None = None,
 ) -> Grammar:
     """Write `name.ccg`, `.ind`, `.supervision` and `.sup` from a segmented table.
 
-    The words of the tables `roots` add only their roots.
+    The words of the tables `roots` add only their roots. A file that was edited, or written by hand,
+    is replaced only by `force`.
     """
     for output in project_files(name, name):
         refuse_overwrite(output, [table, *roots, scheme_path(scheme)])
     tag_scheme = read_scheme(scheme)
-    segmented, words = read_segmented(table, tag_scheme)
+    segmented, words = read_segmented(table, tag_scheme, columns)
     more = (tag_scheme.word(row) for path in roots for row in normal_table(path)[0])
     words += [word for word in more if isinstance(word, RootedWord)]
-    return write_project(in_training_order(segmented, order, seed), words, name, name)
+    lexicon = generate_lexicon(segmented, words, templates)
+    with writing_files(record_beside(Path(name)), force) as scratch:
+        stem = scratch / Path(name).name
+        write_project(lexicon, supervision(in_training_order(segmented, order, seed)), stem, stem)
+    return lexicon
