@@ -68,6 +68,10 @@ def test_the_whole_run_ends_with_four_learners_and_resumes(run, data, tmp_path):
     assert results["train_words"] + results["test_words"] == 2 * len(ROWS)
     assert results["reference_recovered"] == 100 > results["overlap"]
     assert [row[0] for row in tables["orders"]["rows"]] == ["file order", "youngest first", "oldest first"]
+    totals = {row[0]: row[7] for row in tables["3.1"]["rows"]}
+    assert (totals["Utterances"], totals["Words in CDS"]) == (2 * len(ROWS) + 1, 4 * len(ROWS))
+    assert tables["A.1"]["rows"] == tables["A.2"]["rows"] != tables["A.3"]["rows"]
+    assert ["plural", "N_plu\\N", "lar, ler"] in tables["A.1"]["rows"]
     assert list(results["learners"]) == ["morpheme", "syllable", "morphogenlex", "lattice"]
     assert "Four learners" in result.stdout.strip().split("\n\n")[-1]
     assert "Four learners" in (tmp_path / "report.html").read_text(encoding="utf-8")

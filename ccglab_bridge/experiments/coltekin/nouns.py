@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+from ccglab_bridge.data.syllables import syllables
 from ccglab_bridge.data.tables import write_table
 from ccglab_bridge.data.turkish.childes import Childes, Session, read_childes, suffix_tags
 from ccglab_bridge.data.turkish.noun_tagger import treebank_nouns
@@ -16,6 +17,24 @@ TRAIN, TEST, GENERATE, SENTENCES = FILES = ("train.tsv", "test.tsv", "generate.t
 
 _HELD_OUT_SHARE = published.DATA["Held-out tokens"] / published.DATA["Noun tokens"]
 _FEWEST_NOUNS = 10
+
+
+def _session_counts(session: Session) -> dict[str, int]:
+    """The rows of Table 3.1 that our data has: only nouns are tagged, and a treebank has no utterances."""
+    morphemes, lengths = [len(row.segments or ()) for row in session.heard], session.adult_utterances
+    speech = {
+        "Utterances": len(lengths) + session.child_utterances,
+        "Utterances in CDS": len(lengths),
+        "Utterances by children": session.child_utterances,
+        "Words in CDS": sum(lengths),
+    }
+    return (speech if lengths else {}) | {
+        "Nouns in CDS": len(morphemes),
+        "Morphemes in those nouns": sum(morphemes),
+        "Uninflected nouns": morphemes.count(1),
+        "Inflected nouns": len(morphemes) - morphemes.count(1),
+        "Syllables in those nouns": sum(len(syllables(row.form)) for row in session.heard),
+    }
 
 
 def write_nouns(folder: Path, data: Path | None, seed: int) -> Json:
@@ -46,8 +65,6 @@ def write_nouns(folder: Path, data: Path | None, seed: int) -> Json:
     counts = (
         len(corpus.sessions) if data else None,
         len(tokens),
-        sum(len(segments) == 1 for segments in cuts),
-        sum(map(len, cuts)),
         len({segments[0] for segments in cuts}),
         len(train),
         len(test),
@@ -59,6 +76,7 @@ def write_nouns(folder: Path, data: Path | None, seed: int) -> Json:
         "sessions": [
             [session.age_months, numbers.count(number)] for number, session in enumerate(corpus.sessions)
         ],
+        "per_session": list(map(_session_counts, corpus.sessions)),
         "generates_child_speech": bool(said),
         "check": {
             "tagged": len(corpus.checked),

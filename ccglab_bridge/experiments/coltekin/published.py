@@ -1,11 +1,24 @@
 """The figures of Çöltekin (2006), chapter 3."""
 
-# Table 3.1 and section 3.4.
+# Table 3.1: the least, mean and most in a recording session, and the total. CDS is child-directed speech.
+SESSIONS = {
+    "Utterances": (95, 469, 1190, 23932),
+    "Utterances in CDS": (37, 200, 500, 10206),
+    "Utterances by children": (58, 269, 690, 13726),
+    "Words in CDS": (91, 655, 1806, 33450),
+    "Nouns in CDS": (33, 243, 627, 12389),
+    "Verbs in CDS": (30, 179, 507, 9142),
+    "Other words in CDS": (28, 233, 672, 11919),
+    "Morphemes in those nouns": (55, 402, 985, 20734),
+    "Uninflected nouns": (11, 108, 338, 5542),
+    "Inflected nouns": (20, 132, 326, 6762),
+    "Syllables in those nouns": (200, 1494, 4207, 76238),
+}
+
+# Section 3.4.
 DATA = {
     "Recording sessions": 51,
     "Noun tokens": 12389,
-    "Uninflected": 5542,
-    "Morphemes": 20734,
     "Distinct root forms": 885,
     "Training tokens": 11000,
     "Held-out tokens": 1389,

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.experiments.coltekin import published
+from ccglab_bridge.experiments.coltekin.listings import inflection_tables, sessions_table
 from ccglab_bridge.experiments.runs import Json
 
 _UNITS = ("morpheme", "syllable")
@@ -21,13 +22,15 @@ _GIVEN = {
 def all_tables(corpus: Json, measured: Json, compared: Json, is_childes: bool) -> dict[str, Table]:
     data = [[name, corpus["counts"][name], theirs] for name, theirs in published.DATA.items()]
     return {
-        "3.1": Table(
-            ["", "Ours", "Thesis"], data, "Table 3.1: the nouns", _data_note(corpus, measured, is_childes)
+        "3.1": sessions_table(corpus["per_session"]),
+        "nouns": Table(
+            ["", "Ours", "Thesis"], data, "Section 3.4: the nouns", _data_note(corpus, measured, is_childes)
         ),
         "3.2": _lexicons(measured),
         "recognition": _recognition(measured),
         "generation": _generation(corpus, measured),
         "passes": _passes(measured),
+        **inflection_tables(measured["inflections"]),
         **{f"B.1-{unit}": _heaviest(unit, measured["top"][unit]) for unit in _UNITS},
         "orders": _orders(measured),
         "curve": _curve(measured),

@@ -68,6 +68,10 @@ def run_thesis(folder: Path, run: Path, sessions: Sequence[tuple[float | None, i
     best_forms = [[_best_form(model, word) for model in models.values()] for word in to_generate]
     return {
         "sizes": {name: list(map(len, _by_kind(items))) for name, items in lexicons.items()},
+        "inflections": {
+            name: sorted((item.constant, str(item.category), item.form) for item in _by_kind(items)[1])
+            for name, items in lexicons.items()
+        },
         "matches": {
             f"{first} {second}": [
                 asdict(matches(*kinds))

@@ -66,7 +66,7 @@ def learn(
             for word in words:
                 update(beliefs, word)
                 advance(1)
-    return BayesianModel(unit, beliefs, reader, vowels)
+    return BayesianModel(unit, beliefs, reader, vowels, len(rows) - dropped.total())
 
 
 def _word(row: Row, unit: Unit, reader: TagReader, vowels: str) -> Observation | str:
@@ -76,6 +76,8 @@ def _word(row: Row, unit: Unit, reader: TagReader, vowels: str) -> Observation |
         return "tags outside the scheme"
     if units is None:
         return "no segments"
+    if "".join(units) != row.form:
+        return "segments that do not spell the form"
     if len(units) < meaning.parts:
         return f"fewer {unit}s than parts of the meaning"
     if meaning.parts > MOST_PARTS or count_parses(len(units), meaning.parts) > MOST_PARSES:

@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
 from math import exp, log
@@ -50,6 +50,8 @@ class BayesianModel:
     reader: TagReader
     vowels: str = DEFAULT_VOWELS
     """The letters that each make a syllable."""
+    rows_used: int | None = field(default=None, compare=False)
+    """How many rows it heard; known only to a model that was just learned."""
     needs_lemma = False
 
     @property

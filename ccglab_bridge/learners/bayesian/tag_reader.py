@@ -10,7 +10,7 @@ from pathlib import Path
 from ccglab_bridge.data.bundles import Bundles
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.schemes import Scheme, read_scheme
-from ccglab_bridge.data.tags import Tags, tag_separator
+from ccglab_bridge.data.tags import CLOSE, Tags, tag_separator
 from ccglab_bridge.learners.bayesian.hypotheses import WordMeaning
 
 
@@ -31,7 +31,7 @@ class TagReader:
         reader = cls(read_scheme(scheme), counts)
         if scheme or 2 * sum(count for tags, count in counts.items() if reader.meaning("", tags)) > len(rows):
             return reader
-        bare = [row.tags.parts for row in set(rows) if row.form == row.lemma]
+        bare = [row.tags.features for row in set(rows) if row.form == row.lemma]
         uses = Counter((tags[0], tag) for tags in bare for tag in tags)
         return cls(
             None, counts, frozenset(tag for first, tag in uses if 2 * uses[first, tag] > uses[first, first])
@@ -39,7 +39,7 @@ class TagReader:
 
     def meaning(self, lemma: str, tags: str, form: str | None = None) -> WordMeaning | None:
         if self.scheme is None:
-            first, *others = Tags(tags).parts or ("",)
+            first, *others = _inside_out(Tags(tags)) or [""]
             functions = tuple(_name(tag) for tag in others if tag not in self.silent)
             return WordMeaning(_name(first.rpartition("=")[2]), lemma, functions)
         found = self.scheme.functions(tags, form)
@@ -67,9 +67,20 @@ class TagReader:
 
     @cached_property
     def _singles(self) -> dict[str, str]:
-        bundles = [Tags(tags).parts for tags in sorted(self.counts)]
+        bundles = [Tags(tags).features for tags in sorted(self.counts)]
         categories = {_name(tags[0].rpartition("=")[2]): tags[0] for tags in bundles}
         return {_name(tag): tag for tags in bundles for tag in tags[1:]} | categories
+
+
+def _inside_out(tags: Tags) -> list[str]:
+    """Nested tags apply before their head: `N;ABL(PL;PSS(1,PL))` is `N`, `PL`, `PSS(1,PL)`, `ABL`."""
+    flat, heads = [], []
+    for token in tags.tokens:
+        if token.endswith("("):
+            heads.append(token[:-1])
+        else:
+            flat.append(heads.pop() if token == CLOSE and heads else token)
+    return flat
 
 
 def _name(tag: str) -> str:

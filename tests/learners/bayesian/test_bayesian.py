@@ -97,3 +97,14 @@ def test_rows_that_cannot_be_learned_are_counted(caplog):
     model = learn([*ROWS, Row("su", "N;SG;PSS1S;NOM", "sum")], "syllable")
     assert "fewer syllables than parts of the meaning: 1" in caplog.text
     assert all(math.log(0.1) < entry.weight <= 0 for entry in model.grammar.entries)
+
+
+def test_without_a_scheme_nested_tags_apply_from_the_inside():
+    reader = TagReader.of([Row("ház", "N;ON+ALL(SG)", "házra"), Row("ház", "N;ON+ALL(PL)", "házakra")])
+    meaning = reader.meaning("ház", "N;ON+ALL(PL)")
+    assert (meaning.functions, reader.tags(meaning)) == (("PL", "ON_ALL"), "N;ON+ALL(PL)")
+
+
+def test_segments_that_do_not_spell_the_form_are_not_heard():
+    rows = [Row("ev", "N;PL", "evler", ("ev", "ler")), Row("kitap", "N;ACC", "kitabı", ("kitap", "ı"))]
+    assert learn(rows, "morpheme").learned.rows_used == 1
