@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pylangacq
@@ -15,8 +15,10 @@ _CHILD_ROLES = {"target_child", "child", "brother", "sister", "sibling", "playma
 _DAYS_IN_A_MONTH = 30
 _TIER = re.compile(r"\s*(@[^:\t]+|[*%][\w-]+)(?:\s*:\s*(.*))?")
 _AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")
-# Lengthening, pauses, stress, compound joins and terminators, which the library leaves inside words.
-_MARKS = re.compile(r"[:^+_ˈˌ↑↓≠.,;?!/\"“”„‡<>]")
+# Lengthening, pauses, stress, compound joins and terminators, then the marks of conversation analysis
+# for voice, pitch and overlap. The library leaves them inside words.
+_MARKS = re.compile(r"[:^+_ˈˌ.,;?!/\"“”„‡<>°§‹›⁎⁑⁇Ϋ\u2190-\u27ff]")
+_BEFORE_CLITIC = re.compile("[~$]")
 _SPECIAL_FORM = re.compile(r"@[a-z]")
 
 
@@ -27,6 +29,8 @@ class Morphology:
     part_of_speech: str
     stem: str
     tags: tuple[str, ...]
+    clitics: tuple["Morphology", ...] = ()
+    """What `~` or `$` joins to the word: `cop|i-PAST` in `n|ev-LOC~cop|i-PAST`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,13 +121,20 @@ def _plain(words: Iterable[str]) -> tuple[str, ...]:
 
 
 def _morphology(tier: str) -> tuple[Morphology, ...]:
+    """One item for each word. Of several readings, joined by `^`, the first counts."""
     items = []
     for item in tier.split():
-        part_of_speech, bar, rest = item.rstrip(".?!,").partition("|")
-        if bar and part_of_speech.lower() != "cm":
-            stem, *tags = rest.split("-")
-            stem, *fused = stem.split("&")
-            items.append(
-                Morphology(part_of_speech.upper(), stem, tuple(tag.upper() for tag in (*fused, *tags)))
-            )
+        reading = item.rstrip(".?!,").partition("^")[0]
+        parts = [_item(part) for part in _BEFORE_CLITIC.split(reading) if "|" in part]
+        if parts and parts[0].part_of_speech != "CM":
+            host = parts.pop(min(reading.count("$"), len(parts) - 1))
+            items.append(replace(host, clitics=tuple(parts)))
     return tuple(items)
+
+
+def _item(text: str) -> Morphology:
+    """Without a `prefix#`, an `=translation`, or the classes inside a compound: `n|+n|ana+n|okul`."""
+    part_of_speech, _, rest = text.rpartition("#")[2].partition("|")
+    stem, *tags = re.sub(r"\+?[\w:]+\|", "", rest.partition("=")[0]).split("-")
+    stem, *fused = stem.split("&")
+    return Morphology(part_of_speech.upper(), stem, tuple(tag.upper() for tag in (*fused, *tags)))

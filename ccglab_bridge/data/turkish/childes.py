@@ -151,6 +151,6 @@ def _tier_tags(item: Morphology) -> frozenset[str] | None:
         tag.removesuffix("&1S").removesuffix("&2S") if tag.startswith("GEN") else tag for tag in item.tags
     ]
     known = [_TIER_TAGS.get(tag) for tag in tags if tag != "QUE"]
-    if item.part_of_speech.partition(":")[0] not in ("N", "PRO") or None in known:
+    if item.part_of_speech.partition(":")[0] not in ("N", "PRO") or None in known or item.clitics:
         return None
     return frozenset(filter(None, known))
