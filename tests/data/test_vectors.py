@@ -149,3 +149,10 @@ def test_embed_says_why_it_cannot_start(tmp_path, corpus, monkeypatch):
     with pytest.raises(BridgeError, match="pip install"):
         embed([corpus], tmp_path / "out.bin")
     assert list(tmp_path.iterdir()) == [corpus]
+
+
+@pytest.mark.parametrize(("header", "cause"), [(b"1 99999999\n", "dimensions"), (b"1 2\n", "no word ends")])
+def test_a_binary_file_that_would_be_held_whole_is_refused(tmp_path, header, cause):
+    (tmp_path / "vectors.bin").write_bytes(header + b"\x01" * 300_000)
+    with pytest.raises(InputError, match=cause):
+        read_vectors(tmp_path / "vectors.bin")

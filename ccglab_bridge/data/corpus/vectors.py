@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from ccglab_bridge import progress
 from ccglab_bridge.data.corpus.streams import byte_blocks, open_output, text_blocks
 from ccglab_bridge.data.lines import plain_suffix
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.files import replacing
 
 logger = logging.getLogger(__name__)
 
 Matrix: TypeAlias = NDArray[np.float32]
-_Row: TypeAlias = tuple[str, bytes | list[str], int]
+_Row: TypeAlias = tuple[str, bytes | str, int]
 """A word, its numbers as stored, and its line."""
 
 _FLOAT = np.dtype("<f4")
@@ -31,6 +31,7 @@ _OTHER_FORMATS = {
     b"\x80": "is a pickle, which is unsafe to open; save it with gensim's save_word2vec_format",
 }
 _PROBE_BYTES = 1 << 14
+MOST_DIMENSIONS = 10_000
 
 
 class Vectors:
@@ -68,6 +69,8 @@ def _require_count(found: int, promised: int, path: Path) -> None:
 
 def _binary_rows(path: Path, header: re.Match[bytes]) -> Iterator[_Row]:
     size = int(header[2]) * _FLOAT.itemsize
+    if int(header[2]) > MOST_DIMENSIONS:
+        raise LimitError(f"has vectors of over {MOST_DIMENSIONS:,} dimensions", path, 1)
     count, rest, start = 0, b"", header.end()
     with progress.task("Reading vectors", path.stat().st_size) as advance:
         for block, stored in byte_blocks(path):
@@ -81,11 +84,16 @@ def _binary_rows(path: Path, header: re.Match[bytes]) -> Iterator[_Row]:
                 yield word, block[space + 1 : end], count + 1
                 start = end
             rest, start = block[start:], 0
+            if len(rest) > size + _PROBE_BYTES:
+                raise InputError(
+                    "no word ends here, so this is not word2vec's binary format", path, count + 2
+                )
             advance(stored)
     _require_count(count, int(header[1]), path)
 
 
-def _text_lines(path: Path) -> Iterator[tuple[int, list[str]]]:
+def _text_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """With single spaces. Most lines are not wanted, so none is cut into its numbers here."""
     number = 0
     with progress.task("Reading vectors", path.stat().st_size) as advance:
         for text, stored in text_blocks(path):
@@ -93,8 +101,8 @@ def _text_lines(path: Path) -> Iterator[tuple[int, list[str]]]:
             lines = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ").removesuffix("\n")
             for line in lines.split("\n") if text else ():
                 number += 1
-                if fields := list(filter(None, line.split(" "))):
-                    yield number, fields
+                if fields := line.strip(" "):
+                    yield number, " ".join(filter(None, fields.split(" "))) if "  " in fields else fields
             advance(stored)
 
 
@@ -103,28 +111,30 @@ def _text_rows(path: Path) -> Iterator[_Row]:
     if (first := next(lines, None)) is None:
         return
     promised = None
-    if len(first[1]) == 2 and all(field.isdecimal() for field in first[1]):
-        promised, width = map(int, first[1])
+    word, _, numbers = first[1].partition(" ")
+    if word.isdecimal() and numbers.isdecimal():
+        promised, width = int(word), int(numbers)
     else:
-        width, lines = len(first[1]) - 1, chain([first], lines)
-        _numbers(first[1][1:] or first[1], path, first[0])
+        width, lines = first[1].count(" "), chain([first], lines)
+        _numbers(numbers or word, path, first[0])
         logger.warning("%s:%d: no header of the form `count dimensions`; read as a vector", path, first[0])
     count = 0
-    for number, fields in lines:
-        if len(fields) - 1 != width:
-            raise InputError(f"expected a word and {width} numbers, found {len(fields) - 1}", path, number)
+    for number, line in lines:
+        if (found := line.count(" ")) != width:
+            raise InputError(f"expected a word and {width} numbers, found {found}", path, number)
         count += 1
-        yield fields[0], fields[1:], number
+        word, _, numbers = line.partition(" ")
+        yield word, numbers, number
     if promised is not None:
         _require_count(count, promised, path)
 
 
-def _numbers(stored: bytes | list[str], path: Path, line: int) -> bytes:
+def _numbers(stored: bytes | str, path: Path, line: int) -> bytes:
     if isinstance(stored, bytes):
         return stored
     try:
         with np.errstate(over="ignore"):
-            return np.array(stored, dtype=_FLOAT).tobytes()
+            return np.array(stored.split(" "), dtype=_FLOAT).tobytes()
     except ValueError as error:
         found = str(error).rpartition(": ")[2]
         raise InputError(f"expected a word, then numbers such as 0.25; found {found}", path, line) from None
