@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from ccglab_bridge.ccg.categories import Atom, Category, Functor
-from ccglab_bridge.ccg.grammar import Entry, Item
+from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.ccg.names import Name, fold
 from ccglab_bridge.ccg.terms import Lambda, constants
 from ccglab_bridge.data.orthography import lower_cases
@@ -25,6 +25,12 @@ def is_root(entry: Entry) -> bool:
 def heaviest_first(entries: Iterable[Entry]) -> list[Entry]:
     """Equal weights keep their order."""
     return sorted(entries, key=lambda entry: -entry.weight)
+
+
+def weight_changes(trained: Grammar, untrained: Grammar | None) -> dict[int, float]:
+    """What training added to each entry's weight, by key; nothing if the untrained weights are unknown."""
+    before = {entry.key: entry.weight for entry in untrained.entries} if untrained else {}
+    return {entry.key: entry.weight - before[entry.key] for entry in trained.entries if entry.key in before}
 
 
 def _fits(pattern: Category, category: Category) -> bool:

@@ -30,10 +30,10 @@ def test_the_page_is_drawn_again_only_when_the_run_changes(run, small_run, tmp_p
     before = page.stat().st_ino
     run("report", folder)
     assert page.stat().st_ino == before
-    for optional in ("train.jsonl", "test.jsonl"):
+    for optional in ("train.jsonl", "test.jsonl", "dropped.tsv"):
         (folder / optional).unlink()
     run("report", folder)
-    assert "Wrong words" not in page.read_text("utf-8")
+    assert 'id="wrong"' not in page.read_text("utf-8")
 
 
 def test_export_writes_each_table_and_plot(run, small_run, tmp_path):

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
-from ccglab_bridge.evaluation.browsing import Grid, allomorphs, heaviest_first, morpheme_grid
+from ccglab_bridge.ccg.grammar import Entry
+from ccglab_bridge.evaluation.browsing import Grid, allomorphs, heaviest_first, morpheme_grid, weight_changes
 from ccglab_bridge.evaluation.records import accuracy_by_suffixes, boundary_cosines, confusion_grid
 from ccglab_bridge.experiments.runs import RESULTS
 from ccglab_bridge.experiments.saved import Saved, expecting_run_data
 from ccglab_bridge.views import plots
-from ccglab_bridge.views.lexicons import allomorphs_at_a_glance, entries_table
+from ccglab_bridge.views.lexicons import entries_table
 from ccglab_bridge.views.tables import Table, table_csv, table_latex
 
+CONFUSION = "confusion matrix"
 _ALLOMORPHS = 7
 
 
@@ -22,6 +25,8 @@ class Exhibit:
     name: str
     table: Table
     svg: str = ""
+    on_page: Literal["plot", "plot and table", "grid"] = "plot"
+    """A grid is drawn as a table whose cells can be clicked; its plot is there to download."""
 
     def files(self) -> dict[str, str]:
         stem = re.sub(r"[^a-z0-9]+", "-", self.name.lower()).strip("-")
@@ -39,7 +44,20 @@ def result_tables(run: Saved) -> list[Exhibit]:
 
 
 def allomorph_table(run: Saved) -> Exhibit:
-    return Exhibit("allomorphs", allomorphs_at_a_glance(allomorphs(run.grammar.entries), _ALLOMORPHS))
+    changes = weight_changes(run.grammar, run.untrained)
+
+    def shown(entry: Entry) -> str:
+        return f"{entry.form.text}\u00a0({entry.weight:z.2f}{', untrained' * (changes.get(entry.key) == 0)})"
+
+    rows = [
+        (function, len(group), ", ".join(map(shown, group[:_ALLOMORPHS])))
+        for function, group in allomorphs(run.grammar.entries).items()
+    ]
+    note = "An untrained entry still has the weight that it started with: no word gave evidence for it."
+    columns = ("Function", "Forms", "Heaviest forms, with their weights")
+    return Exhibit(
+        "allomorphs", Table(columns, rows, note=note * any("untrained)" in row[-1] for row in rows))
+    )
 
 
 def _grid_table(grid: Grid, corner: str, title: str, note: str) -> Table:
@@ -55,7 +73,7 @@ def _accuracy(run: Saved) -> Iterator[Exhibit]:
             "Accuracy by number of suffixes",
             "A word has one suffix for each function in its right meaning.",
         )
-        yield Exhibit("accuracy by suffixes", table, plots.accuracy_bars(bands))
+        yield Exhibit("accuracy by suffixes", table, plots.accuracy_bars(bands), "plot and table")
 
 
 def _cosines(run: Saved) -> Iterator[Exhibit]:
@@ -82,20 +100,26 @@ def _curves(run: Saved) -> Iterator[Exhibit]:
 
 def _heat_map(run: Saved) -> Iterator[Exhibit]:
     if (grid := morpheme_grid(run.grammar.entries)).rows:
-        note = "The heaviest forms of each function, each with its heaviest entry. White means no entry."
+        note = (
+            "The heaviest forms of each function, each with its heaviest entry. An empty cell has no entry."
+        )
         yield Exhibit(
-            "heat map", _grid_table(grid, "Morpheme", "Morphemes by function", note), plots.heat_map(grid)
+            "heat map",
+            _grid_table(grid, "Morpheme", "Morphemes by function", note),
+            plots.heat_map(grid),
+            "grid",
         )
 
 
 def _confusion(run: Saved) -> Iterator[Exhibit]:
     if len((grid := confusion_grid(run.test_words)).rows) > 1:
         note = (
-            "Functions in each test word's best meaning. Those on both sides pair off first, and the rest "
+            "Right functions down, and those of each test word's best meaning across. "
+            "Those on both sides pair off first, and the rest "
             "from the root outwards; one left over counts against (none)."
         )
         table = _grid_table(grid, "Right function", "Confusion matrix", note)
-        yield Exhibit("confusion matrix", table, plots.confusion_matrix(grid))
+        yield Exhibit(CONFUSION, table, plots.confusion_matrix(grid), "grid")
 
 
 def figures(run: Saved) -> list[Exhibit]:
