@@ -65,8 +65,10 @@ def test_every_small_shared_task_table_is_read_and_caught_when_swapped(shared):
         ("form,feats,lemma,upos⏎kediler,Number=Plur,kedi,NOUN", ["NOUN|Number=Plur"]),
         ("number,lemma,form,pos,tags⏎1,kedi,kediler,N,N;PL", ["N;PL"]),
         ("kedi,kediler,N,PL⏎kedi,kedide,N,SG,LOC", ["N,PL", "N,SG,LOC"]),
+        ("tags,form,lemma⏎N;PL;DAT,kedilere,kedi⏎N;PL;LOC,kedilerde,kedi", ["N;PL;DAT", "N;PL;LOC"]),
         ("lemma;tags;form⏎kedi;N;PL;kediler", ["N;PL"]),
         ("go⇥went⇥past⏎walk⇥walked⇥past⏎see⇥saw⇥past", ["past"] * 3),
+        ("LEMA⇥FORMA⇥RASGOS⏎kedi⇥kediler⇥n.pl⏎kedi⇥kedide⇥n.loc", ["n.pl", "n.loc"]),
         ("kedi⇥kedi=de⇥V.MSDR", ["V.MSDR"]),
         ("kedi⇥N;ABL(PL;PSS(1,PL))⇥kedilerimizden", ["N;ABL(PL;PSS(1,PL))"]),
         ("kedi⇥kediler⇥Noun+Pl⏎taş⇥taşlar⇥Noun+Pl⏎kedi⇥kedide⇥noun+Loc", ["Noun+Pl", "Noun+Pl", "Noun+Loc"]),
@@ -83,6 +85,8 @@ def test_no_tag_is_lost(read, text, tags):
     [
         ("lemma⇥form⇥gloss⇥Grammatik⏎kedi⇥kediler⇥cats⇥N;PL⏎kedi⇥kedide⇥on the cat⇥N;LOC", "named tags"),
         ("Noun⇥Noun form⇥Grammar⏎kedi⇥kediler⇥N;PL⏎kedi⇥kedide⇥N;LOC", "a header or a row"),
+        ("Wort⇥Lemma⇥Merkmale⏎kediler⇥kedi⇥N;PL⏎kedide⇥kedi⇥N;LOC", "not in the usual order"),
+        ("Form⇥Grundform⇥Tags⏎kediler⇥kedi⇥N;PL⏎kedide⇥kedi⇥N;LOC", "named lemma"),
         ("kedi⇥kediler⇥N⇥PL⏎kedi⇥kedide⇥N⇥LOC", "column 4 may hold more tags"),
         ("lemma⇥form⇥tags⇥ek⏎kedi⇥kediler⇥N⇥PL⏎kedi⇥kedide⇥N⇥LOC", r"column 4 \(ek\) may hold more"),
     ],
@@ -109,10 +113,11 @@ def test_a_wide_paradigm_is_read_once_its_columns_have_tags(read):
         ),
         ("pos=N,num=PL⇥kediler⇥pos=N,case=DAT⇥kediye", "task 2"),
         ("tuz⇥tuzsuz⇥N:ADJ⇥-suz⏎göz⇥gözlük⇥N:N⇥-lük", "derivations"),
+        ("kedi,kediler,N,PL,12⏎kedi,kedide,N,LOC,3", "a tag or a count"),
         ("kedilerde⇥kedi @@ler @@de⇥100", "segmentations"),
     ],
 )
-def test_another_kind_of_file_is_named(read, text, kind):
+def test_another_kind_of_file_or_column_is_named(read, text, kind):
     with pytest.raises(InputError, match=kind):
         read(text)
 

@@ -22,6 +22,7 @@ def lemma_query(text):
     [
         ("word\tcount\ntaşlar\t120", None),
         ("Häufigkeit;word\n120;taşlar", None),
+        ("Nouns\t\nword\tcount\ntaşlar\t120", None),
         ("120\ttaşlar", "-,word"),
         ("```\nword\n\ttaşlar\n```", None),
     ],

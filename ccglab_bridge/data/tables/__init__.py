@@ -9,7 +9,7 @@ from pathlib import Path
 from ccglab_bridge import limits
 from ccglab_bridge.data.lines import NumberedLine, file_lines, plain_suffix
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.tables.cells import SAMPLE, alike
+from ccglab_bridge.data.tables.cells import SAMPLE, alike, require_plain
 from ccglab_bridge.data.tables.conllu import conllu_sentences, is_conllu, sentence_rows
 from ccglab_bridge.data.tables.delimited import TableReading, delimited_rows
 from ccglab_bridge.data.tables.tag_case import TAG, case_slips
@@ -20,9 +20,8 @@ from ccglab_bridge.files import write_text
 logger = logging.getLogger(__name__)
 
 MOST_LINES = 3_000_000
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1b]")
 # What spreadsheets, R, pandas and people put in a cell that has no value.
-_NO_VALUE = re.compile(r"[-–—_?*.∅]+|#?[Nn]/[Aa]|#[A-Z/0]+[!?]|NULL|NaN|nan|None|<NA>|\\N|NA")
+_NO_VALUE = re.compile(r"[-–—_?*.∅]+|#?[Nn]/[Aa]|#[A-Z/0]+[!?]|\(?(?i:null|nan|none|n\.a\.)\)?|<NA>|\\N|NA|0")
 
 
 def read_table(
@@ -38,8 +37,8 @@ def read_table(
     Raises:
         InputError: With the line of a row that cannot be read, or if the layout is in doubt.
     """
-    lines = _text_lines(path)
     try:
+        lines = _text_lines(path)
         if plain_suffix(Path(path)) == ".conllu" or (not columns and is_conllu(lines[:SAMPLE])):
             sentences = conllu_sentences(lines, path)
             reading = TableReading(
@@ -48,7 +47,7 @@ def read_table(
         else:
             reading = delimited_rows(lines, columns)
     except InputError as error:
-        raise InputError(error.reason, path, error.line) from None
+        raise type(error)(error.reason, path, error.line) from None
     rows = _usable_rows(reading, path)
     if not rows:
         raise InputError("holds no rows; each needs a lemma, a form and tags", path)
@@ -58,7 +57,7 @@ def read_table(
         )
     if announce or reading.notes:
         logger.info(
-            "Read %s as %s: %s", path, reading.layout, "; ".join([f"{len(rows):,} rows", *reading.notes])
+            "Read %s as %s: %s", path, reading.layout, "; ".join([_rows_counted(len(rows)), *reading.notes])
         )
     return _with_parsed_tags(rows, slips)
 
@@ -76,9 +75,7 @@ def _text_lines(path: str | Path) -> list[NumberedLine]:
     for number, text in file_lines(path):
         if number > MOST_LINES:
             raise LimitError(f"has over {MOST_LINES:,} lines; use a part of it", path)
-        if control := _CONTROL.search(text):
-            reason = f"holds the control character {control[0]!r}; save the file as plain UTF-8 text"
-            raise InputError(reason, path, number)
+        require_plain(text, number)
         lines.append((number, text))
     return lines
 
@@ -91,10 +88,13 @@ def _usable_rows(reading: TableReading, path: str | Path) -> list[Row]:
         else:
             rows.append(row)
     for reason, lines in left_out.items():
-        count = f"{len(lines):,} row{'s' * (len(lines) > 1)}"
         more = f" (lines {', '.join(map(str, lines[:8]))}{', ...' * (len(lines) > 8)})" * (len(lines) > 1)
-        logger.warning("%s:%d: left out %s %s%s", path, lines[0], count, reason, more)
+        logger.warning("%s:%d: left out %s %s%s", path, lines[0], _rows_counted(len(lines)), reason, more)
     return rows
+
+
+def _rows_counted(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"
 
 
 def _flaw(row: Row) -> str | None:
@@ -104,8 +104,8 @@ def _flaw(row: Row) -> str | None:
         return f"with more than {limits.INPUT_TOKENS} tags"
     # `nan` is also a word, and `NA` a tag for animate nouns.
     no_word = _NO_VALUE.fullmatch(row.form) or _NO_VALUE.fullmatch(row.lemma)
-    is_word = no_word and no_word[0].isalpha() and alike(row.lemma, row.form)
-    if (no_word and not is_word) or (row.tags != "NA" and _NO_VALUE.fullmatch(row.tags)):
+    is_word = no_word and no_word[0].isalnum() and alike(row.lemma, row.form)
+    if (no_word and not is_word) or (row.tags not in ("NA", "0") and _NO_VALUE.fullmatch(row.tags)):
         return "with a mark for a missing value, such as - or #N/A"
     return None
 

@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from ccglab_bridge.data.lines import NumberedLine
 from ccglab_bridge.data.text import tidy
+from ccglab_bridge.errors import InputError
 
 SAMPLE = 500
 _ALIGNED = "  "
@@ -17,7 +18,9 @@ _BUNDLE = re.compile(r"[\w)}\]] ?; ?[\w{]|\| ?[\w\[\]]+ ?=|=.*,.*=|^[A-Z0-9.]+( 
 # PST, V.PTCP, 3SG, 1s, Noun+Pl, V 1 PST, Case=Dat; but not a count, nor a long word in capitals.
 _TAGS = re.compile(
     r"(?![A-Z]{7,}$|[\d.,]+$)[A-Z\d{][A-Z\d.+/_{}(),:& -]*|\d[a-z.]+|[A-Z]\S*[+|]\S+|\S+=[A-Z\d{]\S*"
+    r"|(?i:n|v|adj|noun|verb)[ .+]\S.*"
 )
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1b]")
 _FENCE = re.compile(r"```\w*|sep=.")
 
 
@@ -48,6 +51,13 @@ def alike(lemma: str, form: str) -> bool:
 def letters(text: str) -> str:
     """Blind to every casing policy, since none is settled yet."""
     return re.sub("['’‘ʼʻ\u0307]", "", text.casefold()).replace("ı", "i")
+
+
+def require_plain(text: str, line: int | None = None) -> None:
+    if control := _CONTROL.search(text):
+        raise InputError(
+            f"holds the control character {control[0]!r}; save it as plain UTF-8 text", line=line
+        )
 
 
 def is_blank(text: str) -> bool:
@@ -92,23 +102,27 @@ def rejoin_tags(cells: list[str], separator: str) -> list[str]:
     return joined
 
 
-def table_separator(lines: Sequence[NumberedLine]) -> str:
-    """A tab, or else the mark that makes rows of most lines."""
+def table_separator(lines: Sequence[NumberedLine], is_header: Callable[[list[str]], bool]) -> str:
+    """A tab, or else the mark that makes a header of one line, or rows of most."""
     sample = [text for _, text in lines[:SAMPLE]]
     if 2 * sum("\t" in text.strip() for text in sample) >= len(sample):
         return "\t"
 
     def row_likeness(text: str, separator: str) -> int:
         first, *others = [cell for cell in split_cells(text, separator) if cell] or [""]
+        if len(others) > 1 and is_header([first, *others]):
+            return len(sample) * 3
         return (len(others) > 1) * (1 + (not is_bundle(first)) + any(alike(first, cell) for cell in others))
 
     return max(_SEPARATORS, key=lambda each: sum(row_likeness(text, each) for text in sample))
 
 
-def split_lines(numbered: Iterable[NumberedLine]) -> tuple[list[Line], str]:
+def split_lines(
+    numbered: Iterable[NumberedLine], is_header: Callable[[list[str]], bool]
+) -> tuple[list[Line], str]:
     """The lines that hold something, in cells, and their separator."""
     lines = [(number, text) for number, text in numbered if not is_blank(text)]
-    separator = table_separator(lines)
+    separator = table_separator(lines, is_header)
     return [
         Line(number, cells) for number, text in lines if (cells := split_cells(text, separator))
     ], separator

@@ -47,7 +47,7 @@ def split_segments(text: str, form: str) -> tuple[str, ...] | None:
 
 
 def delimited_rows(numbered: Sequence[NumberedLine], columns: str | Sequence[str] | None) -> TableReading:
-    lines, separator = split_lines(numbered)
+    lines, separator = split_lines(numbered, is_header)
     place = find_header(lines)
     header = None if place is None else lines[place]
     titles, below = ([], lines) if place is None else (lines[:place], lines[place + 1 :])
@@ -160,10 +160,10 @@ def _require_lemmas_first(rows: Sequence[Row], layout: Layout, body: Sequence[Li
     shown = next(
         (line for line in body if layout.field(line, "lemma") != layout.field(line, "form")), body[0]
     )
-    if rows and "=" in rows[0].tags and layout.columns("tags") < layout.columns("form") and pairs_forms(rows):
-        kind = "seems to pair inflected forms, as SIGMORPHON 2016's task 3 does, and to hold no lemmas"
-        refuse(f"{kind}; use the files of task 1", shown, str(layout))
     if is_swapped(rows):
         exchanged = {"lemma": "form", "form": "lemma"}
         example = ",".join(exchanged.get(role, role) for role in str(layout).split(","))
         refuse("the first column seems to hold forms, not lemmas", shown, example)
+    if rows and "=" in rows[0].tags and layout.columns("tags") < layout.columns("form") and pairs_forms(rows):
+        kind = "seems to pair inflected forms, as SIGMORPHON 2016's task 3 does, and to hold no lemmas"
+        refuse(f"{kind}; use the files of task 1", shown, str(layout))

@@ -51,6 +51,8 @@ def header_layout(header: Line, rows: Sequence[Line]) -> Layout:
         layout = layout.with_tags_in(unknown)
     if fault := layout.fault(FIELDS):
         likely = layout.with_tags_in(like)
+        if unknown and not layout.columns("lemma"):
+            likely = likely.with_role(unknown[0], "lemma")
         refuse(fault, header, ",".join(FIELDS) if likely.fault(FIELDS) else str(likely))
     return _without_lost_tags(layout, rows)
 
@@ -72,10 +74,17 @@ def evident_layout(rows: Sequence[Line]) -> Layout:
     if kind := _other_kind(full, second, third, more):
         raise InputError(f"is not a table of inflections but {kind}", line=shown.number)
     likeness = {column: _tag_likeness(full, column, lemma) for column in (second, third)}
-    if likeness[second] == likeness[third] or mostly(is_bundle, filled(full, lemma)):
+    if mostly(is_bundle, filled(full, lemma)):
+        refuse("the tags come first, which leaves the order of lemma and form open", shown, "tags,lemma,form")
+    if likeness[second] == likeness[third]:
         wide = " (in a paradigm with a form in each column, give each its tags: 'lemma,V;PST,V;PTCP')"
         refuse("cannot tell which column holds the tags" + wide * (not any(map(_has_bundle, full))), shown)
     form, tags = sorted(likeness, key=likeness.__getitem__)
+    has_counts = any(column > tags for column in set(used) - set(words))
+    if has_counts and (
+        short := [line for line in full if len(line.cells) < width and line.cells[-1][-1].isdigit()]
+    ):
+        refuse("cannot tell whether the last number is a tag or a count; quote the tags", short[0])
     roles = {lemma: "lemma", form: "form", tags: "tags"}
     for column in more[:1]:
         if 2 * sum(
@@ -90,8 +99,12 @@ def is_title(line: Line, below: Sequence[Line], layout: Layout, told: bool) -> b
     """Whether an opening line is a title, or a header in words of its own. `told` is by `--columns`."""
     lemma, tags = layout.field(line, "lemma"), layout.field(line, "tags")
     like_a_row = any(alike(lemma, cell) for cell in line.cells if cell is not lemma)
-    if _has_bundle(line) or (like_tags(tags) and not heading(tags)):
+    is_shouted = lemma.isupper() and not like_a_row
+    if _has_bundle(line) or (like_tags(tags) and not heading(tags) and not is_shouted):
         return False
+    named = zip(map(heading, line.cells), layout.roles, strict=False)
+    if not told and tags and any(name in ("lemma", "form") and name != role for name, role in named):
+        refuse("this header names too few columns, and not in the usual order", line, "form,lemma,tags")
     if "cell" in layout.roles or not tags:
         return not like_a_row or bool(heading(lemma))
     bundles = [layout.field(other, "tags") for other in below[:SAMPLE]]

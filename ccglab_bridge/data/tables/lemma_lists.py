@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccglab_bridge.data.lines import NumberedLine, file_lines
-from ccglab_bridge.data.tables.cells import like_tags
+from ccglab_bridge.data.tables.cells import like_tags, require_plain
 from ccglab_bridge.data.tables.columns import heading, is_header
 from ccglab_bridge.data.tables.layouts import mostly
 from ccglab_bridge.data.tables.word_lists import list_cells, list_items
@@ -64,6 +64,7 @@ def read_lemmas(path: str | Path) -> list[tuple[str, str | None]]:
 def _plain_lines(path: str | Path) -> Iterator[NumberedLine]:
     """The lines without comments, and with a tab before each part of speech."""
     for number, text in file_lines(path):
+        require_plain(text, number)
         if text.lstrip().startswith("#"):
             continue
         if entry := _ZEMBEREK.fullmatch(text):

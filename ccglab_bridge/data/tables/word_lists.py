@@ -14,6 +14,7 @@ from ccglab_bridge.data.tables.cells import (
     letters,
     like_tags,
     rejoin_tags,
+    require_plain,
     split_cells,
 )
 from ccglab_bridge.data.tables.columns import MOST_TITLE_LINES, Layout, heading, is_header
@@ -85,7 +86,7 @@ def list_items(
         elif opening and len(cells) == 1 and cells[0].lower() in lone_headings:
             opening, headed = False, True
             held.append((number, text))
-        elif opening and len(held) < MOST_TITLE_LINES and _may_be_title(cells):
+        elif opening and len(held) < MOST_TITLE_LINES and _may_be_title(text, cells):
             held.append((number, item))
         else:
             if headed:
@@ -104,8 +105,10 @@ def _names_one_column(cells: Sequence[str], field: str) -> bool:
     return bool(named and others) and not any(like_tags(cell) or alike(named or "", cell) for cell in others)
 
 
-def _may_be_title(cells: Sequence[str]) -> bool:
-    return bool(_TITLE_MARK.search(cells[0])) and not any(map(is_bundle, cells))
+def _may_be_title(text: str, cells: Sequence[str]) -> bool:
+    """Several words, or one that a spreadsheet padded with empty cells."""
+    is_padded = len(cells) == 1 and text.endswith(("\t", ",", ";"))
+    return bool(is_padded or _TITLE_MARK.search(cells[0])) and not any(map(is_bundle, cells))
 
 
 def _list_layout(layout: Layout, fields: Sequence[str], header: Line | None) -> Layout:
@@ -143,8 +146,9 @@ def read_word_query(text: str) -> WordQuery:
         return WordQuery(tidy(text))
     if _NUMBER.fullmatch(text):
         return WordQuery(text.strip())
+    require_plain(text)
     has_tabs = "\t" in text
-    cells = list_cells(text if "\t" in text.strip() else text.lstrip())
+    cells = list_cells(text if text.count("\t") > 1 else text.lstrip())
     if not (1 <= len(cells) <= 3 and cells[0]) or any(map(is_bundle, cells[1:])):
         raise InputError(f"a line is word, or word<TAB>lemma, or word<TAB>lemma<TAB>segments; {_OTHERS}")
     word, lemma = cells[0], "".join(cells[1:2])
@@ -169,6 +173,7 @@ def read_word_query(text: str) -> WordQuery:
 
 def read_lemma_query(text: str, are_tags: Callable[[str], bool]) -> tuple[str, str]:
     """The lemma and tags of a line, which may be a whole row of a table. `are_tags` knows the model's."""
+    require_plain(text)
     separator = _separator(text)
     cells = split_cells(text, separator)
     if separator == "\t" and len(cells) > 2 and not cells[0]:

@@ -10,7 +10,7 @@ from ccglab_bridge.data.lines import file_lines
 from ccglab_bridge.data.orthography import TURKISH
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables.cells import split_lines
-from ccglab_bridge.data.tables.columns import heading
+from ccglab_bridge.data.tables.columns import heading, is_header
 from ccglab_bridge.data.turkish.chat import Morphology, Transcript, Utterance, read_chat
 from ccglab_bridge.data.turkish.noun_tagger import NounTagger, TaggedNoun
 from ccglab_bridge.errors import InputError
@@ -62,7 +62,7 @@ def childes_files(data: Path) -> list[Path]:
 def read_dictionary(path: Path) -> dict[str, TaggedNoun]:
     """Lines of word, morphs joined by `-`, and count. A `+` joins the parts of one compound root."""
     dictionary: dict[str, TaggedNoun] = {}
-    for number, cells in split_lines(file_lines(path))[0]:
+    for number, cells in split_lines(file_lines(path), is_header)[0]:
         is_heading = not dictionary and (len(cells) == 1 or heading(cells[0])) and not cells[-1].isdigit()
         if is_heading or cells[0].startswith("#"):
             continue

@@ -53,7 +53,8 @@ def test_a_stray_line_is_refused_with_its_number(tmp_path):
 
 
 def test_marks_of_the_voice_and_clitics_leave_clean_words_and_tags(tmp_path):
-    tiers = "*MOT:\t°köpek° ⌈okuldaydı⌉ ∆anaokulu∆ .\n%mor:\tn|köpek=dog n|okul-LOC~cop|i-PAST n|+n|ana+n|okul-ACC .\n"
+    tiers = "*MOT:\t°köpek° ⌈okuldaydı⌉ ∆anaokulu∆ .\n"
+    tiers += "%mor:\tn|köpek=dog n|okul-LOC~cop|i-PAST n|+n|ana+n|okul-ACC .\n"
     (tmp_path / "talk.cha").write_text(f"@Begin\n@Participants:\tMOT Mother\n{tiers}@End\n", encoding="utf-8")
     (said,) = read_chat(tmp_path / "talk.cha").utterances
     assert said.words == ("köpek", "okuldaydı", "anaokulu")
