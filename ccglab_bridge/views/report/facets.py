@@ -14,6 +14,7 @@ from ccglab_bridge.formats.ccglab_files import read_grammar
 
 TEST, TRAINING, DROPPED = "test words", "training words", "dropped rows"
 RIGHT, WRONG, BEST_THREE = "right", "wrong", "in the best three"
+ANY_READING = "a reading that the word can have"
 FROM_TRAINING, HELD_OUT = "from the training table", "held out"
 NO_FUNCTION = "(none)"
 TRAINED = "trained"
@@ -92,6 +93,7 @@ def _facets(record: WordRecord) -> Iterator[str]:
     if record.tested:
         yield from [RIGHT] if record.correct else [WRONG, record.error]
         yield from [BEST_THREE] * (record.rank in (1, 2, 3))
+        yield from [ANY_READING] * bool(record.any_reading)
         yield from (confusion_facet(*pair) for pair in confusions([record]))
 
 

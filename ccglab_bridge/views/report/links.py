@@ -13,11 +13,12 @@ from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.views.report import facets
 from ccglab_bridge.views.report.facets import DROPPED, TEST, TRAINING, Lexicons, ListedWord, WordLists, having
 
-_NOT_OURS = re.compile("thesis|lattice|syllable|interval|any reading")
+_NOT_OURS = re.compile("thesis|lattice|syllable|interval")
 _WORDS = re.compile(r"\b(words?|tokens|roots|kept|uninflected|suffix|suffixes)\b")
 _FACETS = {
     r"\bnouns$": facets.category_facet("N"),
     r"\bverbs$": facets.category_facet("V"),
+    r"another right reading": facets.WRONG,
     r"uninflected": facets.suffixes_facet(0),
     r"^dropped.*training$": facets.FROM_TRAINING,
     r"^dropped.*held out$": facets.HELD_OUT,
@@ -97,7 +98,9 @@ def _words_link(figure: float, row: str, column: str, table: Table, lists: WordL
     outcome = next(
         (each for each in {word.outcome for word in everyone} if each and row.endswith(each)), None
     )
-    if _BEST_THREE.search(labels):
+    if "reading" in labels:
+        outcome = facets.ANY_READING
+    elif _BEST_THREE.search(labels):
         outcome = facets.BEST_THREE
     elif _RIGHT.search(labels) or (isinstance(figure, float) and "accuracy" in table.title.lower()):
         outcome = facets.RIGHT
