@@ -15,6 +15,7 @@ from ccglab_bridge.learners.bayesian.hypotheses import Hypothesis, Observation, 
 from ccglab_bridge.learners.bayesian.learn import learn
 from ccglab_bridge.learners.bayesian.lexicon import update
 from ccglab_bridge.learners.bayesian.model import load
+from ccglab_bridge.learners.bayesian.tag_reader import TagReader
 
 ROWS = read_table(shipped("grammars") / "turkish-words.tsv")
 EV, LER = Hypothesis("ev", "ev", "N"), Hypothesis("ler", "plural", "N_plu", "\\", "N")
@@ -107,4 +108,4 @@ def test_without_a_scheme_nested_tags_apply_from_the_inside():
 
 def test_segments_that_do_not_spell_the_form_are_not_heard():
     rows = [Row("ev", "N;PL", "evler", ("ev", "ler")), Row("kitap", "N;ACC", "kitabı", ("kitap", "ı"))]
-    assert learn(rows, "morpheme").learned.rows_used == 1
+    assert learn(rows, "morpheme").rows_used == 1
