@@ -23,6 +23,26 @@ def test_columns_name_the_fields_of_standard_input(run, model):
     assert json.loads(found.stdout)["analyses"][0]["lemma"] == "taş"
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "isiXhosa⇥ngesiXhosa⇥N;INS⏎umZulu⇥amaZulu⇥N;PL⏎",
+        "rAma⇥rAmaH⇥N;SG⏎rAma⇥rAmAH⇥N;PL⏎",
+        "Kate⇥Kate's⇥N;GEN⏎Kate⇥Kates⇥N;PL⏎",
+        "bil⇥bildim⇥V;1s⏎bil⇥beni-bildi⇥V;1S⏎",
+        "taş⇥taşlarımızdan⇥N;ABL(PL;PSS(1,PL))⏎taş⇥taş=ta⇥N;LOC(SG)⏎",
+    ],
+)
+def test_every_row_comes_back_as_it_was_written(run, tmp_path, table):
+    table = table.replace("⇥", "\t").replace("⏎", "\n")
+    (tmp_path / "table").write_text(table, encoding="utf-8")
+    run("learn", tmp_path / "table", "-o", tmp_path / "model")
+    generated = run("generate", tmp_path / "model", stdin=table).stdout.splitlines()
+    assert [line.split("\t") for line in generated] == [
+        [lemma, tags, form] for lemma, form, tags in (line.split("\t") for line in table.splitlines())
+    ]
+
+
 def test_an_empty_lemma_is_an_error(run, model):
     result = run("generate", model, stdin="\tN;PL\n")
     assert (result.exit_code, "<stdin>:1: the lemma is empty" in result.stderr) == (1, True)

@@ -100,7 +100,7 @@ def _curves(run: Saved) -> Iterator[Exhibit]:
 
 def _heat_map(run: Saved) -> Iterator[Exhibit]:
     if (grid := morpheme_grid(run.grammar.entries)).rows:
-        note = "The heaviest forms of each function, each with its heaviest weight, rounded. Empty means no entry."
+        note = "The heaviest forms of each function, each with its heaviest weight. Empty means no entry."
         yield Exhibit(
             "heat map",
             _grid_table(grid, "Morpheme", "Morphemes by function", note),
