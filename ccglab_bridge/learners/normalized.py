@@ -210,7 +210,8 @@ class Model:
         """`gelmek` may name the verb `gel`; `ekmek` is a noun first."""
         normal = self.spelling.normal(lemma)
         stem, category = self.spelling.conventions.own_lemma(normal, None)
-        if stem == normal or any(not each.guess for each in found):
+        holds_lemma = self.spelling.normal(word).startswith(normal[:-1])
+        if stem == normal or (holds_lemma and any(not each.guess for each in found)):
             return found
         cited = self._spelled_analyses(word, stem, segments, best)
         return [each for each in cited if Tags(each.tags).part_of_speech == category] or found
