@@ -16,6 +16,7 @@ from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text, shipped
 
 DEFAULT_SCHEME = "turkish"
+NO_ROOT = "does not start with its root"
 
 _NAME = re.compile(r"[^\W\d_]\w*")
 _Alternatives = tuple[tuple[str, ...], ...]
@@ -109,7 +110,11 @@ class Scheme:
     def _match(self, tags: str) -> _Match:
         written = Tags(tags).features
         present = {spelling for tag in written for spelling in _spellings(tag)}
-        found = next((each for each in self.classes if _holds(each.when, present)), None)
+        # The first tag has the first say, or VerbForm=Part would make a verb a particle.
+        leading = {spelling for tag in written[:1] for spelling in _spellings(tag)}
+        found = next(
+            (each for tags in (leading, present) for each in self.classes if _holds(each.when, tags)), None
+        )
         if found is None:
             return "part of speech outside the scheme"
         if any(found.known_tags.isdisjoint(_spellings(tag)) for tag in written):
@@ -142,7 +147,7 @@ class Scheme:
         if " " in row.form:
             return "more than one word"
         if (bare := found.bare_word(row.form, row.lemma)) is None:
-            return "does not start with its root"
+            return NO_ROOT
         if len(row.form) - len(bare.stem) < len(functions):
             return "fewer letters than functions"
         return RootedWord(row.form, row.lemma, bare.root, bare.stem, found.category, functions, row.tags)

@@ -44,3 +44,8 @@ def test_nested_tags_are_read_feature_by_feature():
     assert read_scheme().word(Row("ev", "N;NOM(PL;PSS(3,PL))", "evleri")).functions == ("possessive3p",)
     came = Row("gelmek", "V;IND;PST;POS;DECL;NOM(1,PL)", "geldik")
     assert read_scheme().word(came).functions == ("past", "agreement1p")
+
+
+def test_a_value_that_names_another_category_does_not_take_the_word():
+    rows = [Row("gel", "VERB|VerbForm=Part", "gelen"), Row("mi", "PART|Person=2", "misin")]
+    assert [learned(rows).word(row).category for row in rows] == ["VERB", "PART"]

@@ -229,6 +229,19 @@ def test_a_table_needs_no_scheme_and_no_vectors(run, tmp_path):
     assert "N[last=in_ess]" in story
 
 
+def test_a_language_of_prefixes_is_told_so(tmp_path):
+    stems = ["".join(letters) for letters in product("ktp", "ao", "lsm", "au")]
+    rows = [
+        f"{s}\t{s}ni\tN;LOC\n{s}\twi{s}\tN;PL\n{s}\tvi{s}\tN;DU\n{s}\t{s}\tN;SG\n{s}\tzi{s}\tN;TRI\n"
+        for s in stems
+    ]
+    (tmp_path / "words.tsv").write_text("".join(rows))
+    results = reproduce(
+        tmp_path / "run", None, PythonEngine(), settings=FEW | {"tables": str(tmp_path / "words.tsv")}
+    )
+    assert "knows only suffixes" in results["notes"][-1]
+
+
 def test_without_data_the_treebank_supplies_the_words(finished, tmp_path):
     results = reproduce(tmp_path, None, PythonEngine(), vectors=finished[0] / "vectors.bin", settings=FEW)
     assert results["data"].startswith("turkish-treebanks")

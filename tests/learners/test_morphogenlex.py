@@ -21,7 +21,7 @@ from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.formats.source import grammar_from_source
 from ccglab_bridge.learners.learn import learn
-from ccglab_bridge.learners.morphogenlex import learn as morphogenlex
+from ccglab_bridge.learners.morphogenlex import learn as morphogenlex, quota
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.counts import likeliest_splits
 from ccglab_bridge.learners.morphogenlex.genlex import (
@@ -225,16 +225,17 @@ def test_rival_splits_teach_the_grammar_the_commoner_one(their, plural, chosen):
 
 
 def test_a_model_does_not_grow_with_the_file_of_vectors(tmp_path, monkeypatch):
-    monkeypatch.setattr(morphogenlex, "_OTHER_WORDS", 50)
-    monkeypatch.setattr(morphogenlex, "_OTHER_NUMBERS", 40)
+    monkeypatch.setattr(quota, "_OTHER_WORDS", 50)
+    monkeypatch.setattr(quota, "_OTHER_NUMBERS", 40)
     sizes = set()
     for others in (100, 1000):
         words = [f"w{number}" for number in range(others)] + ["ev", "el", "göl"] + [row.form for row in ROWS]
         write_vectors(at_angles(**dict.fromkeys(words, 0)), tmp_path / "big.vec")
-        save_model(learn(ROWS, "morphogenlex", vectors=tmp_path / "big.vec"), tmp_path / str(others))
+        save_model(learn(ROWS[:-1], "morphogenlex", vectors=tmp_path / "big.vec"), tmp_path / str(others))
         sizes.add(int((tmp_path / str(others) / "vectors.bin").read_bytes().split()[0]))
-    assert sizes == {20 + 3 + len(ROWS)}
+    assert sizes == {20 + 3 + len(ROWS[:-1])}
     assert load_model(tmp_path / "1000").analyze("köyde", "köy")[0].tags == "N;SG;LOC"
+    assert load_model(tmp_path / "1000").generate("göl", "N;PL;ABL")[0].form == "göllerden"
 
 
 def test_only_rows_that_give_a_pair_are_counted(files):

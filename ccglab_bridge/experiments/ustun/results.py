@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from statistics import fmean, stdev
 
-from ccglab_bridge.data.schemes import scheme_path
+from ccglab_bridge.data.schemes import NO_ROOT, scheme_path
 from ccglab_bridge.evaluation.significance import wilson_interval
 from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.experiments.runs import FORMAT, Json
@@ -94,6 +94,10 @@ def results_of(figures: Figures, sources: Sources, recipe: Recipe, engine: str) 
     ]
     notes = [f"This run is not comparable with the thesis: {'; '.join(differences)}."] * bool(differences)
     notes += [f"Changed in the recipe: {', '.join(changed)}."] * bool(changed)
+    if 2 * (unrooted := words["dropped"]["train"].get(NO_ROOT, 0)) > words["rows"]["train"]:
+        notes.append(
+            f"MorphoGenLex knows only suffixes, and {unrooted:,} training rows do not start with their root."
+        )
     results: Json = {
         "format": FORMAT,
         "experiment": "ustun",

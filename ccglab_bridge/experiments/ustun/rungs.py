@@ -18,7 +18,7 @@ from ccglab_bridge.experiments.ustun.choices import MAIN_RUNG, Recipe, Rung
 from ccglab_bridge.experiments.ustun.coverage import coverage, true_morphemes
 from ccglab_bridge.experiments.ustun.predict import Prediction, answer, answer_by_grammar, tally
 from ccglab_bridge.experiments.ustun.reference import turkish_key_path
-from ccglab_bridge.experiments.ustun.words import SCHEME, SEGMENTS, TRAIN, RunWords
+from ccglab_bridge.experiments.ustun.words import SCHEME, SPLITS, TRAIN, RunWords
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs, write_grammar
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import (
@@ -120,7 +120,7 @@ class RungStages:
         def chosen(*names: str) -> Json:
             return {name: keys[name] for name in names}
 
-        splits = [run / SEGMENTS, run / TRAIN, run / SCHEME, words.scored_file]
+        splits = [run / SPLITS, run / TRAIN, run / SCHEME, words.scored_file]
         lexicon_keys = chosen("splits", "templates", "rivals", "order")
         lexicon_keys |= {"seed": self._recipe.seed} if rung.order == "shuffled" else {}
         pairs = run.stage(f"{prefix}genlex", self._genlex, splits, lexicon_keys)

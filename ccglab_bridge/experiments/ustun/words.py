@@ -22,7 +22,7 @@ from ccglab_bridge.data.tables import read_table, write_table
 from ccglab_bridge.data.turkish.treebank import treebank_rows
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.evaluation.records import WordRecord
-from ccglab_bridge.experiments.runs import Json, Run
+from ccglab_bridge.experiments.runs import Json, Run, read_json_lines
 from ccglab_bridge.experiments.saved import write_records
 from ccglab_bridge.experiments.ustun.choices import Recipe
 from ccglab_bridge.experiments.ustun.reference import SuffixKey
@@ -37,14 +37,14 @@ from ccglab_bridge.learners.morphogenlex.selection import (
     select_words,
     shuffle_key,
 )
-from ccglab_bridge.learners.morphogenlex.stages import judge_words, read_segmented, segmented_rows
+from ccglab_bridge.learners.morphogenlex.stages import judge_words, segmented_rows
 
 TRAIN, TUNING, TEST = "words/train.tsv", "words/tuning.tsv", "words/test.tsv"
-HELD_OUT, WORD_VECTORS, SCHEME, SEGMENTS = (
+HELD_OUT, WORD_VECTORS, SCHEME, SPLITS = (
     "words/held-out.tsv",
     "words/vectors.bin",
     "scheme.toml",
-    "segments.tsv",
+    "train.jsonl",
 )
 
 # SIGMORPHON's dev and test are a fifth of its rows, too.
@@ -120,11 +120,17 @@ class RunWords:
         return read_scheme(self._run / SCHEME)
 
     def _read(self, path: Path) -> list[RootedWord]:
-        return [word for row in read_table(path) if isinstance(word := self.scheme.word(row), RootedWord)]
+        words = map(self.scheme.word, read_table(path, "lemma,form,tags"))
+        return [word for word in words if isinstance(word, RootedWord)]
 
     @cached_property
     def training(self) -> list[RootedWord]:
         return self._read(self._run / TRAIN)
+
+    @cached_property
+    def _shortest_first(self) -> list[RootedWord]:
+        """As the main rung trains by default, so that the kept splits are the lines of train.supervision."""
+        return sorted(self.training, key=lambda word: len(word.functions))
 
     @cached_property
     def _held_out(self) -> list[RootedWord]:
@@ -141,8 +147,9 @@ class RunWords:
     @cached_property
     def segmented(self) -> list[Segmented]:
         """The kept splits, in the table's order."""
-        places = {word: place for place, word in enumerate(self.training)}
-        return sorted(read_segmented(self._run / SEGMENTS, self.scheme)[0], key=lambda pair: places[pair[0]])
+        records = map(WordRecord.from_json, read_json_lines(self._run / SPLITS))
+        splits = dict(zip(self._shortest_first, (record.splits for record in records), strict=True))
+        return [(word, split.segments) for word in self.training for split in splits[word] if split.kept]
 
     @cached_property
     def counted(self) -> list[Segmented]:
@@ -175,12 +182,11 @@ class RunWords:
         return {"tuning_words": len(tuning), "test": _census(test), "tuning": _census(tuning)}
 
     def segment(self, folder: Path) -> None:
-        # As the main rung trains by default, so that the kept splits are the lines of train.supervision.
-        words = sorted(self.training, key=lambda word: len(word.functions))
+        words = self._shortest_first
         if self.vector_files:
             judged = judge_words(words, self.segmenter)
         else:
             judged = judge_by_counts(words, self._recipe.splits_without_vectors)
         require_pairs([split for _, splits in judged for split in splits if split.kept])
-        write_records(folder / "train.jsonl", (WordRecord.of(word, splits) for word, splits in judged))
-        write_table(segmented_rows(judged), folder / SEGMENTS)
+        write_records(folder / SPLITS, (WordRecord.of(word, splits) for word, splits in judged))
+        write_table(segmented_rows(judged), folder / "segments.tsv")

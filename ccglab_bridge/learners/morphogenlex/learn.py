@@ -16,47 +16,16 @@ from ccglab_bridge.engines.protocol import Engine, Settings
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector, chains_of
 from ccglab_bridge.learners.morphogenlex.genlex import generate_lexicon, in_training_order, supervision
 from ccglab_bridge.learners.morphogenlex.model import MorphoGenLexModel
-from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmenter, words_to_compare
+from ccglab_bridge.learners.morphogenlex.quota import VectorQuota
+from ccglab_bridge.learners.morphogenlex.segment import THRESHOLD, Segmenter
 from ccglab_bridge.learners.morphogenlex.selection import select_words
 
 THESIS_VERSION: Version = "3.4"
 
 
-_OTHER_NUMBERS = 2_000_000
-"""Beside its table's vectors, a model keeps this much (8 MB) of the file's first, and commonest, words."""
-_OTHER_WORDS = 20_000
-
-
 def thesis_training(engine: Engine) -> Settings:
     """The thesis's settings. An installed CCGlab can only train as its own version."""
     return Settings(Scoring("ccglab", engine.version or THESIS_VERSION), iterations=5, alpha0=0.1, c=0.1)
-
-
-class _Quota:
-    """The words `needed`, and the first others that it is asked about."""
-
-    def __init__(self, needed: set[str]) -> None:
-        self._needed = needed
-        self._others: dict[str, None] = {}
-        self._refused_any = False
-
-    def __contains__(self, word: object) -> bool:
-        if word in self._needed or word in self._others:
-            return True
-        if len(self._others) < _OTHER_WORDS:
-            self._others[str(word)] = None
-            return True
-        self._refused_any = True
-        return False
-
-    def segmenter(self, vectors: Vectors, threshold: float) -> tuple[Segmenter, bool]:
-        """One with the vectors that fit the quota, and whether that is all of them."""
-        offered = [word for word in vectors.words if word in self]
-        room = _OTHER_NUMBERS // max(vectors.matrix.shape[1], 1)
-        kept = set(offered).difference(list(self._others)[room:])
-        rows = [row for row, word in enumerate(vectors.words) if word in kept]
-        trimmed = Vectors([vectors.words[row] for row in rows], vectors.matrix[rows])
-        return Segmenter(trimmed, threshold), not self._refused_any and len(trimmed) == len(vectors)
 
 
 def _joined(generated: Grammar, given: Grammar) -> Grammar:
@@ -84,11 +53,12 @@ def learn(
     The items of `lexicon` join the generated entries, and training starts from their weights.
     """
     tag_scheme = scheme_from_source(learned_scheme_text(rows)) if scheme == LEARNED else read_scheme(scheme)
-    quota = _Quota(words_to_compare(rows, tag_scheme))
+    quota = VectorQuota(rows, tag_scheme)
     if not isinstance(vectors, Vectors):
         vectors = read_vectors(vectors, Normalizer.of(rows).normal, quota)
-    segmenter, all_vectors = quota.segmenter(vectors, threshold)
-    words = select_words(rows, tag_scheme, segmenter.vectors).reported()
+    kept, spellings = quota.apply(vectors)
+    segmenter = Segmenter(kept, threshold)
+    words = select_words(rows, tag_scheme, kept).reported()
     segmented = in_training_order(segmenter.segment(words))
     generated = generate_lexicon(segmented, words)
     engine = engine or choose_engine("python")
@@ -97,7 +67,7 @@ def learn(
     )
     bundles = Counter[str](row.tags for row in rows)
     model = MorphoGenLexModel(
-        grammar, SplitSelector(segmenter, chains_of(segmented)), tag_scheme, bundles, all_vectors
+        grammar, SplitSelector(segmenter, chains_of(segmented)), tag_scheme, bundles, spellings
     )
     model.rows_used = len({word for word, _ in segmented})
     return model

@@ -1,7 +1,7 @@
 """A trained MorphoGenLex lexicon with the vectors that segment words for it."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import exp, fsum
@@ -32,7 +32,8 @@ _GRAMMAR, _VECTORS, _SCHEME, _SETTINGS = "grammar.ccg", "vectors.bin", "scheme.t
 class MorphoGenLexModel:
     """It needs each word's lemma, and knows only words that have vectors.
 
-    If it could not keep `all_vectors` of its file, a word that they cannot cut is cut by its suffixes alone.
+    A model that could not keep all of a file's vectors has `spellings`: further words that it may generate.
+    It cuts a word that its vectors cannot cut by the suffixes alone.
     """
 
     method = "morphogenlex"
@@ -47,13 +48,13 @@ class MorphoGenLexModel:
         chooser: SplitSelector,
         scheme: Scheme,
         bundles: Mapping[str, int],
-        all_vectors: bool,
+        spellings: Collection[str] | None,
     ) -> None:
         self.grammar = grammar
         self._chooser = chooser
-        self._all_vectors = all_vectors
+        self._spellings = None if spellings is None else frozenset(spellings)
         self._choosers = (
-            [chooser] if all_vectors else [chooser, SplitSelector(Segmenter(None), chooser.chains)]
+            [chooser] if spellings is None else [chooser, SplitSelector(Segmenter(None), chooser.chains)]
         )
         self._scheme = scheme
         self._bundles = Bundles(scheme, bundles)
@@ -139,7 +140,8 @@ class MorphoGenLexModel:
         wanted = [(Functor(base, BACKWARD, base), affix([Const(symbol(name))])) for name in word.functions]
         for category, *suffixes in self._chooser.chains:
             form = word.stem + "".join(suffixes)
-            if category != word.category or len(suffixes) != len(wanted) or form not in vectors:
+            is_word = form in vectors or form in (self._spellings or ())
+            if category != word.category or len(suffixes) != len(wanted) or not is_word:
                 continue
             weights = [
                 entry.weight
@@ -149,7 +151,7 @@ class MorphoGenLexModel:
             ]
             if (
                 len(weights) == len(wanted)
-                and self._chooser.segmenter.judge(word, (word.stem, *suffixes)).kept
+                and self._choosers[-1].segmenter.judge(word, (word.stem, *suffixes)).kept
             ):
                 yield form, fsum(weights)
 
@@ -184,7 +186,7 @@ class MorphoGenLexModel:
             "threshold": segmenter.threshold,
             "chains": sorted(self._chooser.chains),
             "bundles": self._bundles.counts,
-            "all_vectors": self._all_vectors,
+            "spellings": None if self._spellings is None else sorted(self._spellings),
         }
         assert segmenter.vectors is not None
         write_grammar(self.grammar, folder / _GRAMMAR)
@@ -202,5 +204,5 @@ def load(folder: Path) -> MorphoGenLexModel:
         chooser,
         read_scheme(folder / _SCHEME),
         settings["bundles"],
-        settings.get("all_vectors", True),
+        settings.get("spellings"),
     )
