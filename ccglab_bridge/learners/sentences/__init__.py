@@ -1,0 +1,1 @@
+"""Learning a grammar of whole sentences, morphemes included, from sentences and their meanings."""

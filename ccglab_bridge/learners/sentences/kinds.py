@@ -1,0 +1,148 @@
+"""Atomic categories, found by clustering the constants that fill the same argument places.
+
+Clusters merge greedily by the Dirichlet-multinomial evidence of their places, as in Bayesian model
+merging (Stolcke and Omohundro 1994). `!city` and `!lake` both stand under `!largest`, `!major` and
+`!count`, so they become one kind, named after its commonest constant. Kinds that ever share a place
+share an atom, and differ in a feature: `N[kind=city]`, `N[kind=state]`. So a plain `N` takes either.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from scipy.special import gammaln
+
+from ccglab_bridge.ccg.categories import Atom, Category, atom
+from ccglab_bridge.ccg.names import Name, is_bare, symbol
+from ccglab_bridge.learners.sentences.alignment import Doubles
+from ccglab_bridge.learners.sentences.meanings import ArgumentPlace, Head, Subtree
+from ccglab_bridge.learners.sentences.tokens import TrainingSentence
+
+SENTENCE = atom("S")
+
+_CONCENTRATION = 4.0
+_LEAST_GAIN = -4.0
+"""In log evidence. It is below zero because each kind also costs entries."""
+_ATOM_NAMES = (("NP", "N"), ("Pred",), ("Rel",))
+"""By how many variables their meanings take."""
+
+_Fills: TypeAlias = dict[Head, Counter[ArgumentPlace | None]]
+"""How often each head fills each place. None is the place of a whole meaning."""
+
+
+class Kinds(NamedTuple):
+    by_head: dict[Head, Category]
+
+    def of(self, tree: Subtree, sentence: TrainingSentence) -> Category:
+        return sentence.named[tree].entry.category if tree in sentence.named else self.by_head[tree.outline]
+
+
+def general(category: Category) -> Category:
+    """What matches every kind of the same atom."""
+    return Atom(category.name) if isinstance(category, Atom) else category
+
+
+def _merged(groups: list[list[Head]], fills: _Fills) -> list[list[Head]]:
+    seen = [sum((fills[head] for head in group), Counter()) for group in groups]
+    places = {
+        place: number for number, place in enumerate(dict.fromkeys(each for row in seen for each in row))
+    }
+    counts = np.zeros((len(groups), len(places)))
+    for number, row in enumerate(seen):
+        counts[number, [places[place] for place in row]] = list(row.values())
+    totals = counts.sum(axis=1)
+    prior = _CONCENTRATION * counts.sum(axis=0) / totals.sum()
+
+    def jointly(first: Doubles, second: Doubles, start: Doubles | float) -> Doubles:
+        together = gammaln(first + second + start) + gammaln(start)
+        return np.asarray(together - gammaln(first + start) - gammaln(second + start))
+
+    def gains_with(row: int) -> Doubles:
+        filled = counts[row].nonzero()[0]
+        shared = jointly(counts[:, filled], counts[row, filled], prior[filled]).sum(axis=1)
+        gains = np.where(totals > 0, shared - jointly(totals, totals[row], _CONCENTRATION), -np.inf)
+        gains[row] = -np.inf
+        # Rounded, so that ties break alike on every machine.
+        return gains.round(6)
+
+    gains = np.array([gains_with(row) for row in range(len(groups))])
+    while gains.max() > _LEAST_GAIN:
+        kept, gone = divmod(int(gains.argmax()), len(groups))
+        groups[kept], groups[gone] = groups[kept] + groups[gone], []
+        counts[kept] += counts[gone]
+        totals[kept], totals[gone] = totals[kept] + totals[gone], 0
+        gains[gone] = gains[:, gone] = -np.inf
+        gains[kept] = gains[:, kept] = gains_with(kept)
+    return [group for group in groups if group]
+
+
+def _clusters(heads: Sequence[Head], fills: _Fills) -> list[list[Head]]:
+    """Heads with the very same places start as one cluster, which leaves few to compare."""
+    alike: dict[frozenset[ArgumentPlace | None], list[Head]] = {}
+    for head in heads:
+        alike.setdefault(frozenset(fills[head]), []).append(head)
+    return _merged(list(alike.values()), fills)
+
+
+def _types(fills: _Fills) -> list[list[Head]]:
+    """The heads that shared places connect, the commonest group first."""
+    groups: list[tuple[set[ArgumentPlace | None], list[Head]]] = []
+    for head, seen in fills.items():
+        places, heads = set(seen), [head]
+        for other in [each for each in groups if each[1][0].variables == head.variables and each[0] & places]:
+            groups.remove(other)
+            places, heads = places | other[0], other[1] + heads
+        groups.append((places, heads))
+    return sorted(
+        (heads for _, heads in groups), key=lambda heads: -sum(fills[each].total() for each in heads)
+    )
+
+
+def fresh_name(wishes: Sequence[str], taken: set[Name]) -> str:
+    """The first of `wishes` that is not `taken`, or the last with a number. It is then taken."""
+    plain = [re.sub(r"^[\W\d_]+|\W", "", wish) for wish in wishes]
+    numbered = (f"{plain[-1] or 'x'}{number}" for number in count(2))
+    names = (name for each in (plain, numbered) for name in each)
+    name = next(name for name in names if is_bare(name) and symbol(name) not in taken)
+    taken.add(symbol(name))
+    return name
+
+
+def _seeded(sentences: Iterable[TrainingSentence], fills: _Fills) -> dict[Head, Category]:
+    """A head that the seed's names usually have keeps their category, so that a new name gets it too."""
+    seen: dict[Head, Counter[Category]] = {}
+    for sentence in sentences:
+        for tree, named in sentence.named.items():
+            seen.setdefault(tree.outline, Counter())[named.entry.category] += 1
+    usual = {head: each for head, each in seen.items() if 2 * each.total() >= fills[head].total()}
+    return {head: each.most_common(1)[0][0] for head, each in usual.items()}
+
+
+def find_kinds(sentences: Sequence[TrainingSentence], atoms: Collection[Name], is_wrapped: bool) -> Kinds:
+    """The category of each head. A new atom is none of `atoms`, unless it is `S`.
+
+    If whole meanings are of one kind, and nothing `is_wrapped` round them, that kind is `S`.
+    """
+    fills: _Fills = {}
+    for sentence in sentences:
+        for tree in [*sentence.unnamed(), *sentence.named]:
+            if tree.constant or tree.arguments or not tree.parent:
+                fills.setdefault(tree.outline, Counter())[tree.place] += 1
+    kinds = _seeded(sentences, fills)
+    wholes = {head for head, seen in fills.items() if None in seen}
+    taken = {*atoms, SENTENCE.name}
+    for heads in _types({head: seen for head, seen in fills.items() if head not in kinds}):
+        clusters, values = _clusters(heads, fills), set[Name]()
+        is_main = wholes.issubset(heads) and not is_wrapped
+        if is_main and len(clusters) == 1:
+            kinds |= dict.fromkeys(heads, SENTENCE)
+            continue
+        name = fresh_name(["Main"] if is_main else _ATOM_NAMES[min(heads[0].variables, 2)], taken)
+        for cluster in clusters:
+            constant = max(cluster, key=lambda head: fills[head].total()).constant
+            value = fresh_name([constant.name.text if constant else "variable"], values)
+            kinds |= dict.fromkeys(cluster, atom(name, kind=value) if clusters[1:] else atom(name))
+    return Kinds(kinds)
