@@ -40,7 +40,7 @@ class EntryTemplate(NamedTuple):
     places: tuple[ArgumentPlace, ...]
     """Of its arguments, in the order that it takes them."""
     directions: tuple[Direction, ...]
-    composes: bool
+    composing: int
 
     def places_of(self, head: Head) -> list[ArgumentPlace]:
         return [
@@ -67,7 +67,7 @@ def _template(each: MeaningPiece) -> EntryTemplate:
     ]
     top = None if each.top is each.core else each.top.outline
     directions = tuple([hole.direction for hole in each.holes])
-    return EntryTemplate(piece(each.top, holes, each.core), top, tuple(places), directions, each.composes)
+    return EntryTemplate(piece(each.top, holes, each.core), top, tuple(places), directions, each.composing)
 
 
 class _Smoothed(Generic[Context, Outcome]):
@@ -124,6 +124,11 @@ class SplitModel:
                 split, {position: each.text for position, each in phrases.within(split).items()}
             )
 
+    def _pool(self, head: Head) -> Hashable:
+        """Whose templates it may borrow. Relations are so few that all of one atom pool theirs."""
+        kind = self.kinds.by_head[head]
+        return kind if head.arity < 2 else general(kind), head.arity
+
     def _count_arguments(self, split: MeaningSplit) -> None:
         sentence = split.sentence
         cores = [*(each.core for each in split.pieces), *sentence.named]
@@ -147,7 +152,7 @@ class SplitModel:
             head, template = each.core.outline, _template(each)
             self.said[head] += share
             self.said_of_kind[self.kinds.by_head[head]] += share
-            self._templates.add(head, (self.kinds.by_head[head], head.arity), template, share)
+            self._templates.add(head, self._pool(head), template, share)
             if phrase:
                 self.texts[phrase][phrase] = None
                 self.seen[phrase] += share
@@ -162,9 +167,7 @@ class SplitModel:
         count = self.lexemes[head][root] + _CONSTANT_COUNT
         return {
             template: (self._own_templates.get((root, head, template), 0) + _CONSTANT_COUNT * shared) / count
-            for template, shared in self._templates.given(
-                head, (self.kinds.by_head[head], head.arity)
-            ).items()
+            for template, shared in self._templates.given(head, self._pool(head)).items()
         }
 
     def _kinds_in(self, place: ArgumentPlace) -> dict[Category, float]:

@@ -7,7 +7,7 @@ from ccglab_bridge import progress
 from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item, Pair, UnaryRule
 from ccglab_bridge.ccg.names import Name
-from ccglab_bridge.ccg.rules import rules_named
+from ccglab_bridge.ccg.rules import RULES
 from ccglab_bridge.learners.sentences.factors import SplitModel
 from ccglab_bridge.learners.sentences.kinds import SENTENCE, find_kinds
 from ccglab_bridge.learners.sentences.proposals import EMPTY, new_entries, seed_items, sentence_rules
@@ -15,8 +15,6 @@ from ccglab_bridge.learners.sentences.splitting import split_all
 from ccglab_bridge.learners.sentences.tokens import read_sentences, shared_wrapper
 from ccglab_bridge.learners.sentences.weights import train_and_prune
 
-_RULES = rules_named(">,<,>B,<B,>Bx,<Bx")
-"""No other rule applies to an induced entry, so trying one would only take time."""
 _COMPLETENESS = 30.0
 """Added to each sentence rule, so that `parse` prefers a sentence to a fragment, as training did."""
 _HEADINGS = {
@@ -56,16 +54,20 @@ def induce(pairs: Sequence[Pair], seed: Grammar, suffixes: bool) -> tuple[Gramma
     scoring = replace(
         seed.scoring, estimator="likelihood", segment=True, skip_unknown=True, guess_unknown=False
     )
-    if is_name_list(seed):
-        scoring = replace(scoring, rules=scoring.rules or _RULES)
     with progress.task("Proposing entries"):
         wrapper = shared_wrapper(pairs)
         sentences = read_sentences(pairs, seed.entries, wrapper, suffixes)
         kinds = find_kinds(
             sentences, {name for each in items for name in _atoms(each.category)}, bool(wrapper)
         )
-        entries = new_entries(SplitModel(split_all(sentences, scoring), kinds))
+        splits = split_all(sentences, scoring)
+        entries = new_entries(SplitModel(splits, kinds))
         rules = sentence_rules(sentences, kinds, wrapper)
+    if is_name_list(seed) and scoring.rules is None:
+        # No other rule applies to these entries, so trying one would only take time.
+        degree = max((each.composing for split in splits for each in split.pieces), default=0)
+        families = ("", "B", "B2", "B3")[: degree + 1]
+        scoring = replace(scoring, rules=frozenset(rule.name for rule in RULES if rule.family in families))
     proposals = [*seed_items(items), *entries, *rules]
     trained = train_and_prune(proposals, pairs, scoring, SENTENCE if rules else None)
     first_key = max((item.key for item in items), default=0) + 1

@@ -82,7 +82,7 @@ def _meaningful(factors: SplitModel, head: Head, root: str) -> Iterator[Proposal
             if novelty:
                 weight, features = weight + math.log(novelty) + _ANY_KIND, (*features, "any kind")
             slots = list(zip(template.directions, arguments, strict=True))
-            category = functor(factors.kinds.by_head[template.top or head], slots, template.composes)
+            category = functor(factors.kinds.by_head[template.top or head], slots, template.composing)
             yield Proposal(
                 _entry(text, category, replaced(template.lf, {SLOT: head.constant}), weight),
                 features,

@@ -50,8 +50,8 @@ class MeaningPiece(NamedTuple):
     top: Subtree
     holes: tuple[Hole, ...]
     """In the order that it takes them: those to its right and then those to its left, nearest first."""
-    composes: bool
-    """Whether another piece's token interrupts its phrase or an argument, so that application will not do."""
+    composing: int
+    """How many of its slashes, from the outermost, must compose because other tokens stand in the way."""
 
 
 class MeaningSplit(NamedTuple):
@@ -63,12 +63,10 @@ class MeaningSplit(NamedTuple):
     is_best: bool
 
 
-def functor(result: Category, arguments: Sequence[tuple[Direction, Category]], composes: bool) -> Category:
-    """What takes `arguments` in that order. At most its outer slash composes, which keeps the chart small."""
+def functor(result: Category, arguments: Sequence[tuple[Direction, Category]], composing: int) -> Category:
+    """What takes `arguments` in that order. Only `composing` slashes compose, which keeps the chart small."""
     for number, (direction, argument) in enumerate(reversed(arguments)):
-        result = Functor(
-            result, direction, argument, "" if composes and number == len(arguments) - 1 else "*"
-        )
+        result = Functor(result, direction, argument, "" if number >= len(arguments) - composing else "*")
     return result
 
 
@@ -103,6 +101,19 @@ def _anchorings(sentence: TrainingSentence, links: Links) -> Iterator[tuple[floa
         )
 
 
+def _composing(core: Subtree, top: Subtree, holes: Sequence[Hole], order: Sequence[Subtree]) -> int:
+    """`order` has the sentence's anchored constants, by their tokens."""
+
+    def is_interrupted(tree: Subtree) -> bool:
+        ranks = [order.index(each) for each in tree.walk() if each in order]
+        return max(ranks) - min(ranks) >= len(ranks)
+
+    # What stands before even the first argument, as a tense suffix does, passes all of them on.
+    if holes and order[order.index(core) + (1 if holes[0].direction == FORWARD else -1)] not in top.walk():
+        return len(holes)
+    return int(any(map(is_interrupted, [top, *(hole.tree for hole in holes)])))
+
+
 class _Splitter:
     def __init__(self, sentences: Sequence[TrainingSentence], scoring: Scoring) -> None:
         self._chart = Chart([], scoring)
@@ -124,7 +135,7 @@ class _Splitter:
                 break
             pieces = self._pieces(sentence, anchors)
             if pieces and self._combine(pieces, sentence.tree):
-                score -= _COMPOSITION_COST * sum(each.composes for each in pieces)
+                score -= _COMPOSITION_COST * sum(each.composing for each in pieces)
                 found.append((score, [each for each in pieces if each.core not in sentence.named]))
         found.sort(key=lambda each: -each[0])
         masses = [math.exp(score - found[0][0]) if found[1:] else 1.0 for score, _ in found]
@@ -164,24 +175,12 @@ class _Splitter:
             if top is not sentence.tree:
                 holes[next(each for each in top.above() if each in cores)].append(top)
         order = sorted(anchors, key=anchors.__getitem__)
-
-        def is_interrupted(top: Subtree) -> bool:
-            ranks = [order.index(each) for each in top.walk() if each in anchors]
-            return max(ranks) - min(ranks) >= len(ranks)
-
         pieces = []
         for top, core in cores.items():
             right = [Hole(each, FORWARD) for each in holes[top] if anchors[cores[each]] > anchors[core]]
             left = [Hole(each, BACKWARD) for each in holes[top] if anchors[cores[each]] < anchors[core]]
-            pieces.append(
-                MeaningPiece(
-                    anchors[core],
-                    core,
-                    top,
-                    (*right, *reversed(left)),
-                    any(map(is_interrupted, [top, *holes[top]])),
-                )
-            )
+            taken = (*right, *reversed(left))
+            pieces.append(MeaningPiece(anchors[core], core, top, taken, _composing(core, top, taken, order)))
         return sorted(pieces, key=lambda each: each.position)
 
     def _combine(self, pieces: Sequence[MeaningPiece], whole: Subtree) -> bool:
@@ -190,7 +189,7 @@ class _Splitter:
         name, columns = symbol("piece"), []
         for each in pieces:
             category = functor(
-                atoms[each.top], [(hole.direction, atoms[hole.tree]) for hole in each.holes], each.composes
+                atoms[each.top], [(hole.direction, atoms[hole.tree]) for hole in each.holes], each.composing
             )
             columns.append(self._chart.column([Entry(0, name, name, category, IDENTITY)]))
         return bool(self._chart.pack(columns, (name,) * len(columns), atoms[whole]).forest.roots)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import permutations, product
 
 import pytest
 
@@ -82,6 +83,19 @@ def test_a_list_of_names_is_kept_and_extended():
     assert best(grammar, "maine nufusu nedir") == read_lf("!answer (!population (!stateid !maine))")
     wanted = read_lf("!answer (!largest (!river (!loc (!stateid !idaho))))")
     assert best(grammar, "idaho daki en buyuk nehir nedir") == wanted
+
+
+def test_a_suffix_between_a_verb_and_its_arguments_takes_scope_over_the_clause():
+    verbs, names = ["lipo", "rotu", "keli", "kosa"], ["ada", "bob", "cem"]
+    lines = [
+        f"{verb}{suffix} {subject} {other} : {tense} (!{verb} !{other} !{subject});"
+        for verb, (subject, other) in product(verbs, permutations(names, 2))
+        for suffix, tense in (("", ""), ("mun", "!past"))
+        if (verb, suffix) != ("kosa", "mun")
+    ]
+    grammar = learn_grammar(pairs_from_source("\n".join(lines))).grammar
+    assert best(grammar, "kosamun ada bob") == read_lf("!past (!kosa !bob !ada)")
+    assert best(grammar, "lipo ada bob") == read_lf("!lipo !bob !ada")
 
 
 def test_pairs_that_it_cannot_explain_are_named():
