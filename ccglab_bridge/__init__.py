@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ccglab_bridge.ccg.z_scores import z_score as z_score
     from ccglab_bridge.data.rows import Row as Row
     from ccglab_bridge.data.tables import read_table as read_table
+    from ccglab_bridge.data.tables.lemma_lists import read_lemmas as read_lemmas
     from ccglab_bridge.data.tags import Tags as Tags
     from ccglab_bridge.engines.choose import choose_engine as choose_engine
     from ccglab_bridge.engines.protocol import Settings as Settings
@@ -48,9 +49,11 @@ if TYPE_CHECKING:
         read_lf as read_lf,
         read_words as read_words,
     )
+    from ccglab_bridge.learners.lattice.settings import LatticeSettings as LatticeSettings
     from ccglab_bridge.learners.learn import learn as learn
     from ccglab_bridge.learners.model import Analysis as Analysis, Generation as Generation
     from ccglab_bridge.learners.normalized import Model as Model
+    from ccglab_bridge.learners.sentences.learn import learn_grammar as learn_grammar
     from ccglab_bridge.learners.store import load_model as load_model, save_model as save_model
 
 _HOMES = {
@@ -62,6 +65,8 @@ _HOMES = {
     "ccg.z_scores": "z_score",
     "data.rows": "Row",
     "data.tables": "read_table",
+    "data.tables.lemma_lists": "read_lemmas",
+    "learners.lattice.settings": "LatticeSettings",
     "data.tags": "Tags",
     "engines.choose": "choose_engine",
     "engines.protocol": "Settings",
@@ -76,6 +81,7 @@ _HOMES = {
     "learners.learn": "learn",
     "learners.model": "Analysis Generation",
     "learners.normalized": "Model",
+    "learners.sentences.learn": "learn_grammar",
     "learners.store": "load_model save_model",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -1,6 +1,8 @@
 """Stated limits. Past one, the input is refused with `LimitError`."""
 
 WORD_LETTERS = 200
+TABLE_WORDS = 500_000
+"""Distinct rows that the lattice learner takes."""
 INPUT_TOKENS = 60
 NESTING = 100
 """Depth of a category or logical form as written."""

@@ -1,12 +1,13 @@
 """What earlier releases saved still opens, whole. The samples in `saved/` are never regenerated."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.formats.ccglab_files import read_grammar
-from ccglab_bridge.learners.store import load_model
+from ccglab_bridge.learners.store import load_model, save_model
 
 SAVED = Path(__file__).with_name("saved") / "format-1"
 
@@ -25,7 +26,18 @@ def test_a_model(method):
     assert model.method == method
     assert model.analyze("göllerde", "göl", segments)[0].tags == "N;PL;LOC"
     assert model.generate("göl", "N;PL;LOC")[0].form == "göllerde"
-    assert model.grammar == read_grammar(SAVED / method / "grammar.ccg")
+    assert method == "lattice" or model.grammar == read_grammar(SAVED / method / "grammar.ccg")
+
+
+def test_a_lattice_model_of_format_1_gives_back_its_rows(tmp_path):
+    save_model(load_model(SAVED / "lattice"), tmp_path / "again")
+    for model in map(load_model, (SAVED / "lattice", tmp_path / "again")):
+        for lemma, tags, _, _, stem, _, suffixes in json.loads((SAVED / "lattice/words.json").read_bytes())[
+            "words"
+        ]:
+            form = stem + "".join(text for _, text in suffixes)
+            assert model.generate(lemma, tags)[0].form == form
+            assert (model.analyze(form)[0].lemma, model.analyze(form)[0].tags) == (lemma, tags)
 
 
 def test_a_run(run, tmp_path):

@@ -17,6 +17,7 @@ COMMANDS = {
     "learn": "Learn a model from a word table.",
     "analyze": "Turn words into meanings.",
     "generate": "Turn lemmas and tags into words, or logical forms into tokens.",
+    "paradigm": "Draw a lemma's forms as a table.",
     "evaluate": "Score a model on a word table, or test a grammar.",
     "parse": "Show the derivations and ranked meanings of an input.",
     "train": "Train the weights of a CCGlab grammar.",

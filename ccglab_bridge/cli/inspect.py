@@ -1,21 +1,22 @@
 """`ccglab-bridge inspect`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
 
 from ccglab_bridge.ccg.categories import Category
-from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.cli.options import PATH, number
 from ccglab_bridge.cli.viewing import output_options, rows_to_show, show
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.evaluation.browsing import Selection, heaviest_first
+from ccglab_bridge.evaluation.browsing import Selection, allomorphs, heaviest_first
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.formats.ccglab_files import read_pairs
 from ccglab_bridge.formats.notation import read_category
-from ccglab_bridge.views import lexicons
+from ccglab_bridge.learners.model import MorphemeSummary
+from ccglab_bridge.views import lexicons, morphology
 from ccglab_bridge.views.blocks import Block, counted
 
 
@@ -24,6 +25,11 @@ def _categories(context: click.Context, parameter: click.Parameter, texts: Seque
         return [read_category(text) for text in texts]
     except InputError as error:
         raise click.BadParameter(error.reason) from None
+
+
+def _morphemes(saved: Saved) -> list[MorphemeSummary]:
+    composition = saved.model.learned.composition if saved.kind == "model" and saved.model else None
+    return composition.morphemes() if composition else []
 
 
 def _show_entries(
@@ -36,6 +42,12 @@ def _show_entries(
 
     def blocks() -> list[Block]:
         if selection is None and limit != 0 and not features:
+            if morphemes := _morphemes(saved):
+                return [
+                    lexicons.heading(saved),
+                    lexicons.overview(saved.grammar),
+                    morphology.affix_order_table(morphemes, rows),
+                ]
             return [lexicons.heading(saved), *lexicons.summary(saved.grammar, rows)]
         title = f"{len(entries):,} of {counted(len(saved.grammar.entries), 'entry', 'entries')}"
         tabulate = lexicons.entries_table if features else lexicons.brief_entries_table
@@ -47,13 +59,30 @@ def _show_entries(
     show(form, blocks, table, lambda: map(lexicons.item_json, ordered[:rows]))
 
 
-def _show_allomorphs(entries: Sequence[Entry], limit: int | None, form: str) -> None:
-    groups, rows = lexicons.general_allomorphs(entries), rows_to_show(limit, form, 6)
+def _show_allomorphs(saved: Saved, selection: Selection | None, limit: int | None, form: str) -> None:
+    entries = selection.select(saved.grammar.entries) if selection else saved.grammar.entries
+    groups, rows = allomorphs(entries), rows_to_show(limit, form, 8)
+    listed = {(function, entry.form.text) for function, group in groups.items() for entry in group}
+    chosen = (
+        replace(
+            each,
+            allomorphs=tuple(
+                own for own in each.allomorphs if not selection or (each.function, own.form) in listed
+            ),
+        )
+        for each in _morphemes(saved)
+    )
+    morphemes = [each for each in chosen if each.allomorphs]
+    glance = (
+        morphology.conditions_table(morphemes, rows)
+        if morphemes
+        else lexicons.allomorphs_at_a_glance(groups, rows)
+    )
     show(
         form,
-        lambda: [lexicons.allomorphs_at_a_glance(groups, rows) if groups else "No entry adds a function."],
-        lambda: lexicons.allomorphs_table(groups, rows),
-        lambda: lexicons.allomorphs_json(groups, rows),
+        lambda: [glance if groups else "No entry adds a function."],
+        lambda: lexicons.allomorphs_table(groups, rows, morphemes),
+        lambda: lexicons.allomorphs_json(groups, rows, morphemes),
     )
 
 
@@ -157,6 +186,6 @@ def command(
     elif key is not None:
         _show_entry(saved, key, limit, form)
     elif grouped:
-        _show_allomorphs(selection.select(saved.grammar.entries), limit, form)
+        _show_allomorphs(saved, selection if filtered else None, limit, form)
     else:
         _show_entries(saved, selection if filtered else None, features, limit, form)

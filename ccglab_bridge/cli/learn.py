@@ -6,14 +6,16 @@ from typing import Any
 
 import click
 
-from ccglab_bridge.cli.options import PATH, columns_option, force_option, grammar_file, number
+from ccglab_bridge.cli.learn_grammar import is_supervision, learn_sentences, whole_words_option
+from ccglab_bridge.cli.options import PATH, columns_option, force_option, number
 from ccglab_bridge.data.tables import read_table
+from ccglab_bridge.data.tables.lemma_lists import read_lemmas
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.learners.learn import learn
 from ccglab_bridge.learners.model_folder import check_destination
 from ccglab_bridge.learners.registry import LEARNERS
-from ccglab_bridge.learners.store import save_model
+from ccglab_bridge.learners.store import is_model, load_model, save_model
 
 logger = logging.getLogger(__name__)
 
@@ -30,17 +32,23 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
         from ccglab_bridge.engines.choose import choose_engine
 
         options["engine"] = choose_engine(options["engine"])
-    if "lexicon" in options:
-        from ccglab_bridge.formats.ccglab_files import read_grammar
-
-        options["lexicon"] = read_grammar(grammar_file(options["lexicon"]))
+    if "lexicon" in options and is_model(name := str(options["lexicon"])) and not options["lexicon"].exists():
+        options["lexicon"] = load_model(name)
+    if "lemmas" in options:
+        options["lemmas"] = read_lemmas(options["lemmas"])
     return options
 
 
 @click.command("learn")
 @click.argument("table", type=PATH)
 @click.option(
-    "-o", "--output", "--out", required=True, type=PATH, metavar="MODEL", help="The folder to write."
+    "-o",
+    "--output",
+    "--out",
+    required=True,
+    type=PATH,
+    metavar="MODEL",
+    help="The folder or grammar file to write.",
 )
 @click.option("--method", default="lattice", show_default=True, type=click.Choice(list(LEARNERS)))
 @click.option("--vectors", type=PATH, help="morphogenlex: word2vec vectors, text or binary.")
@@ -55,16 +63,31 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
 @click.option(
     "--passes", type=click.IntRange(1), help="morpheme, syllable: passes over the table. [default: 3]"
 )
-@click.option("--lexicon", type=PATH, help="morpheme, syllable: a grammar or model to start from.")
+@click.option(
+    "--lexicon", type=PATH, help="morpheme, syllable, supervision: a grammar or model to start from."
+)
+@click.option("--lemmas", type=PATH, metavar="FILE", help="lattice: a dictionary, one lemma a line.")
 @click.option("--vowels", metavar="LETTERS", help="syllable: the vowels. [default: those of Turkish]")
 @columns_option
 @force_option
-def command(table: Path, output: Path, method: str, columns: str | None, force: bool, **given: Any) -> None:
+@whole_words_option
+def command(
+    table: Path, output: Path, method: str, columns: str | None, force: bool, whole_words: bool, **given: Any
+) -> None:
     """Learn a model from a word table.
 
     TABLE holds a lemma, a form and tags on each row, as in SIGMORPHON 2016 or UniMorph, or is CoNLL-U.
-    A fourth column may hold segments, such as ev-ler-de; only --method morpheme needs it.
+    A fourth column may hold segments, such as ev-ler-de; --method morpheme needs it, and lattice obeys it.
+
+    From a .supervision file of sentences and their meanings, learn a grammar file instead: -o OUT.ccg.
+    --lexicon is then a list of names, or a grammar that lacks some words; what it gains is printed.
     """
+    if is_supervision(table):
+        chosen = None if method == "lattice" else method
+        learn_sentences([table], output, whole_words, method=chosen, columns=columns, **given)
+        return
+    if whole_words:
+        raise click.UsageError("--whole-words is for supervision, not for a word table")
     options = _method_options(method, given)
     inputs = [table, *(path for path in given.values() if isinstance(path, Path))]
     refuse_overwrite(output, inputs)
@@ -81,6 +104,7 @@ def command(table: Path, output: Path, method: str, columns: str | None, force: 
     logger.info(
         "Learned a %s model from %s rows (%s lemmas, %s tag bundles) into %s",
         method,
-        *(f"{len(each):,}" for each in (rows, model.spelling.lemmas, model.bundles)),
+        f"{model.learned.rows_used or len(rows):,}",
+        *(f"{len(each):,}" for each in (model.spelling.lemmas, model.bundles)),
         output,
     )

@@ -8,6 +8,7 @@ from typing import Protocol
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.data.tags import Tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,10 @@ class Analysis:
     probability: float
     guess: bool = False
     """Whether it rests on a new lemma, or on a spelling that the model would not generate."""
+    segment_tags: tuple[tuple[str, ...], ...] = ()
+    """Each segment's tags, where the learner knows them. A silent tag goes with a neighbour's segment."""
+    stem: int = 0
+    """Which of the segments is the stem."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,46 @@ class Generation:
 
     form: str
     probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class ParadigmCell:
+    row: str
+    column: str
+    """Empty for a row that has none of the columns' tags."""
+    tags: str
+    form: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Allomorph:
+    form: str
+    words: int
+    condition: str
+    """Where it stands and its rivals do not, in words; empty if training shows no such thing."""
+    example: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MorphemeSummary:
+    word_class: str
+    slot: str
+    """Counted from the stem: `1`, `2`... for suffixes, `p1`, `p2`... for prefixes."""
+    function: str
+    allomorphs: tuple[Allomorph, ...]
+
+
+class Composition(Protocol):
+    """What a model that composes words can show of itself."""
+
+    def morphemes(self) -> list[MorphemeSummary]:
+        """By class, and from the stem outward."""
+
+    def paradigm(self, lemma: str, tags: Tags) -> list[ParadigmCell]:
+        """The cells, without forms, that have `tags`. Raises `InputError` if there are none."""
+
+    def transducer(self) -> str:
+        """In AT&T format."""
 
 
 class LearnedModel(Protocol):
@@ -48,13 +93,29 @@ class LearnedModel(Protocol):
         """Whether `analyze` refuses a word without its segments."""
 
     @property
+    def rows_used(self) -> int | None:
+        """Just after learning, how many rows it learned from, if it may leave some out."""
+
+    @property
+    def composition(self) -> Composition | None:
+        """`None` for a model that has only a lexicon to show."""
+
+    @property
     def grammar(self) -> Grammar:
         """The model as a weighted CCG lexicon."""
 
     def analyze(
-        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+        self,
+        word: str,
+        lemma: str | None = None,
+        segments: Sequence[str] | None = None,
+        best: int = 3,
+        unseen: bool = False,
     ) -> list[Analysis]:
-        """Best first; empty if there is none. Raises `InputError` without something the model needs."""
+        """Best first; empty if there is none. Raises `InputError` without something the model needs.
+
+        With `unseen`, a model that remembers words answers as if it had not met this one.
+        """
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         """Why `analyze` finds nothing."""

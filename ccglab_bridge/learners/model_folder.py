@@ -14,14 +14,15 @@ from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.registry import LEARNERS
 from ccglab_bridge.ownership import crc32, file_names, protect, replacing_folder, require_our_folder
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
+GRAMMAR = "grammar.ccg"
 _KIND = "ccglab-bridge model"
 _TABLE = "table.json"
 _AGAIN = "learn the model again"
 _CORRECTING = (
-    "To make a correction count, add the right rows to the table, or start from the edited grammar: "
-    "`ccglab-bridge learn TABLE --lexicon {grammar} -o NEW`"
+    "To make a correction count, put the right rows in a table and run "
+    "`ccglab-bridge learn TABLE --lexicon {folder} -o NEW`, which also reads the edited grammar"
 )
 
 
@@ -37,7 +38,7 @@ def check_destination(folder: str | Path, force: bool = False) -> list[str]:
         require_our_folder(target, "model", has_record=False)
         return []
     if not force:
-        advice = f"Move it, or choose another output. {_CORRECTING.format(grammar=target / 'grammar.ccg')}"
+        advice = f"Move it, or choose another output. {_CORRECTING.format(folder=target)}"
         protect(target, set(file_names(target)) - {MANIFEST}, recorded, advice=advice)
     return list(recorded)
 
@@ -48,13 +49,17 @@ def write_model(model: Model, folder: str | Path, force: bool = False) -> None:
         _write(model, new)
 
 
-def read_model(folder: Path) -> Model:
+def has_edited_grammar(folder: Path) -> bool:
+    return bool(crc32(folder / GRAMMAR) != _read_manifest(folder)["files"].get(GRAMMAR))
+
+
+def read_model(folder: Path, allow_edited_grammar: bool = False) -> Model:
     manifest = _read_manifest(folder)
     for name, checksum in manifest["files"].items():
         if not (folder / name).is_file():
             raise InputError(f"the model is damaged: {name} is missing; {_AGAIN}", folder)
-        if crc32(folder / name) != checksum:
-            advice = _CORRECTING.format(grammar=folder / "grammar.ccg")
+        if crc32(folder / name) != checksum and not (allow_edited_grammar and name == GRAMMAR):
+            advice = _CORRECTING.format(folder=folder)
             raise InputError(
                 f"{name} has changed since it was saved, so it no longer fits the model. {advice}", folder
             )

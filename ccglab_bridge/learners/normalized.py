@@ -1,7 +1,7 @@
 """A learner's model behind the spelling of its training table."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError, LimitError
-from ccglab_bridge.learners.model import Analysis, Generation, LearnedModel
+from ccglab_bridge.learners.model import Analysis, Composition, Generation, LearnedModel, ParadigmCell
 from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, favouring, stem_cut
 from ccglab_bridge.learners.tagset import Tagset
 
@@ -51,6 +51,10 @@ class Model:
         bundles = tuple(sorted({*self.bundles, *added.bundles}))
         return replace(added, forms=self.forms | added.forms, bundles=bundles)
 
+    def with_lemmas(self, lemmas: Iterable[str]) -> "Model":
+        """Knowing these normal lemmas too."""
+        return replace(self, spelling=replace(self.spelling, lemmas=self.spelling.lemmas.union(lemmas)))
+
     def with_conventions(self, conventions: Conventions) -> "Model":
         return replace(self, spelling=replace(self.spelling, conventions=conventions))
 
@@ -71,14 +75,22 @@ class Model:
         return self.learned.grammar
 
     def analyze(
-        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+        self,
+        word: str,
+        lemma: str | None = None,
+        segments: Sequence[str] | None = None,
+        best: int = 3,
+        unseen: bool = False,
     ) -> list[Analysis]:
-        """The `best` readings of `word`, best first. A `lemma` or `segments`, if given, must be theirs."""
+        """The `best` readings of `word`, best first. A `lemma` or `segments`, if given, must be theirs.
+
+        With `unseen`, it answers as if the training table had not had this word.
+        """
         spelling = self.spelling
         if lemma or segments or not self._is_ordinary(word):
-            found = self._spelled_analyses(word, lemma, segments, best)
+            found = self._spelled_analyses(word, lemma, segments, best, unseen)
             return self._with_cited_lemma(found, word, lemma, segments, best) if lemma else found
-        analyses = self.learned.analyze(word, None, None, best)
+        analyses = self.learned.analyze(word, None, None, best, unseen)
         for each in analyses:
             if each.lemma in spelling.written or spelling.in_capitals:
                 return [self._with_written_lemma(each, word) for each in analyses]
@@ -147,6 +159,25 @@ class Model:
             chances[form] = chances.get(form, 0.0) + each.probability
         return [Generation(*each) for each in sorted(chances.items(), key=lambda each: -each[1])]
 
+    def paradigm(self, lemma: str, tags: str = "") -> list[ParadigmCell]:
+        """The table of a lemma's forms that have `tags`, row by row, the commonest rows first."""
+        own = self.table_tags(tags, reorder=False)
+        if tags and self.unknown_tags(tags):
+            raise InputError(self.explain_form(lemma, tags))
+        normal = self._normal(lemma, "lemma")
+        if not self.knows(lemma):
+            normal, category = self.spelling.conventions.own_lemma(normal, own.part_of_speech or None)
+            own = own or Tags(category or "")
+        cells = ((cell, self.generate(lemma, cell.tags)) for cell in self.composition.paradigm(normal, own))
+        return [replace(cell, form=forms[0].form) for cell, forms in cells if forms]
+
+    @property
+    def composition(self) -> Composition:
+        """The model's morphemes and its transducer."""
+        if self.learned.composition is None:
+            raise InputError(f"a {self.method} model has only a lexicon to show; this needs a lattice model")
+        return self.learned.composition
+
     def save(self, folder: Path) -> None:
         self.learned.save(folder)
 
@@ -180,7 +211,7 @@ class Model:
         return is_plain(word) and len(word) <= limits.WORD_LETTERS and word not in self.spelling.kept_by_form
 
     def _spelled_analyses(
-        self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int
+        self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int, unseen: bool = False
     ) -> list[Analysis]:
         spelling = self.spelling
         self._normal(word, "word")
@@ -195,8 +226,8 @@ class Model:
         analyses = cut_analyses(self.learned, spelling, cut, best) if cut else []
         if not analyses and is_punctuation(word) and normal not in self.forms:
             return []
-        rows = spelling.kept_by_form.get(word, ())
-        analyses = analyses or self.learned.analyze(normal, key, morphs, best + SPARE * bool(rows))
+        rows = () if unseen else spelling.kept_by_form.get(word, ())
+        analyses = analyses or self.learned.analyze(normal, key, morphs, best + SPARE * bool(rows), unseen)
         analyses = [self._with_written_lemma(each, word, lemma) for each in analyses]
         if rows:
             readings = {(row.lemma, row.tags) for row in rows}

@@ -18,6 +18,8 @@ class Learner:
     options: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     """Those of `options` that have no default."""
+    extends_words: bool = False
+    """Whether it goes on from a model of its own, as `base`, and from `lemmas`; else from a grammar."""
 
 
 def _learn_lattice(rows: Sequence[Row], options: dict[str, Any]) -> LearnedModel:
@@ -60,9 +62,12 @@ def _load_bayesian(folder: Path) -> LearnedModel:
 
 _BAYESIAN_OPTIONS = ("passes", "lexicon", "scheme")
 LEARNERS = {
-    "lattice": Learner(_learn_lattice, _load_lattice),
+    "lattice": Learner(_learn_lattice, _load_lattice, ("lexicon", "lemmas", "settings"), extends_words=True),
     "morphogenlex": Learner(
-        _learn_morphogenlex, _load_morphogenlex, ("vectors", "scheme", "threshold", "engine"), ("vectors",)
+        _learn_morphogenlex,
+        _load_morphogenlex,
+        ("vectors", "scheme", "threshold", "engine", "lexicon"),
+        ("vectors",),
     ),
     "morpheme": Learner(partial(_learn_bayesian, "morpheme"), _load_bayesian, _BAYESIAN_OPTIONS),
     "syllable": Learner(partial(_learn_bayesian, "syllable"), _load_bayesian, (*_BAYESIAN_OPTIONS, "vowels")),

@@ -21,6 +21,7 @@ def analyses_json(
             "tags": each.tags,
             "lf": str(each.lf),
             "probability": each.probability,
+            "guess": each.guess,
             "new_lemma": not model.knows(each.lemma),
         }
         for each in analyses
@@ -58,4 +59,5 @@ def analyses_latex(model: Model, word: str, analyses: Sequence[Analysis], reason
 
 def _summary(model: Model, analysis: Analysis) -> str:
     lemma = analysis.lemma if model.knows(analysis.lemma) else f"{analysis.lemma} (new lemma)"
+    lemma += " (guess)" * (analysis.guess and model.knows(analysis.lemma))
     return f"{'-'.join(analysis.segments)}  {lemma}  {analysis.tags}  p={analysis.probability:.3f}"

@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
-from ccglab_bridge.evaluation.browsing import allomorphs, is_root
+from ccglab_bridge.evaluation.browsing import is_root
 from ccglab_bridge.evaluation.compare import sign
 from ccglab_bridge.experiments.saved import Saved
+from ccglab_bridge.learners.model import MorphemeSummary
 from ccglab_bridge.views.abbreviate import abridged, abridged_item
 from ccglab_bridge.views.blocks import Block, counted, left_out
 from ccglab_bridge.views.tables import Cell, Table
@@ -102,37 +103,33 @@ def heading(saved: Saved) -> str:
     return f"{saved.source}, a grammar."
 
 
+def overview(grammar: Grammar) -> str:
+    entries, scoring = grammar.entries, grammar.scoring
+    roots = sum(map(is_root, entries))
+    ranking = f"as CCGlab {scoring.version} does" if scoring.estimator == "ccglab" else "by likelihood"
+    return (
+        f"{counted(len(entries), 'entry', 'entries')} for {counted(len({e.form for e in entries}), 'form')}: "
+        f"{roots:,} with a basic category (roots) and {len(entries) - roots:,} with a slash. "
+        f"It ranks meanings {ranking}."
+    )
+
+
 def summary(grammar: Grammar, limit: int | None = 10) -> list[Block]:
     """Counts, the commonest categories, the heaviest functors, and any unary rules."""
-    entries, rules, scoring = grammar.entries, grammar.unary_rules, grammar.scoring
+    entries, rules = grammar.entries, grammar.unary_rules
     functors = [entry for entry in entries if not is_root(entry)]
-    ranking = f"as CCGlab {scoring.version} does" if scoring.estimator == "ccglab" else "by likelihood"
+    listed = functors or entries
+    title = "Heaviest entries" if len({entry.weight for entry in listed}) > 1 else "First entries"
     blocks: list[Block] = [
-        f"{counted(len(entries), 'entry', 'entries')} for {counted(len({e.form for e in entries}), 'form')}: "
-        f"{len(entries) - len(functors):,} with a basic category (roots) and {len(functors):,} with a slash. "
-        f"It ranks meanings {ranking}."
+        overview(grammar),
+        _categories_table(entries, limit),
+        brief_entries_table(listed, title + " with a slash" * bool(functors), limit),
     ]
-    blocks.append(_categories_table(entries, limit))
-    if any(abridged(entry.category) != entry.category for entry in functors):
-        # Weights in context say little alone, so a generated grammar shows its morphemes instead.
-        groups = general_allomorphs(functors)
-        shown = dict(list(groups.items())[: limit and 2 * limit])
-        note = left_out(len(groups), len(shown)) + " --allomorphs shows every function and fusion."
-        blocks.append(replace(allomorphs_at_a_glance(shown, 4), note=note.strip()))
-    else:
-        listed = functors or entries
-        title = "Heaviest entries" if len({entry.weight for entry in listed}) > 1 else "First entries"
-        blocks.append(brief_entries_table(listed, title + " with a slash" * bool(functors), limit))
     if limit is not None and len(rules) > 2 * limit:
         blocks.append(f"It also has {len(rules):,} unary rules, which --limit 0 lists after the entries.")
     elif rules:
         blocks.append(entries_table(rules, "Unary rules"))
     return blocks
-
-
-def general_allomorphs(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    """`allomorphs`, with each group of `variants` counted as its most general entry."""
-    return allomorphs(group[0] for group in variants(entries))
 
 
 def allomorphs_at_a_glance(groups: Mapping[str, Sequence[Entry]], limit: int | None) -> Table:
@@ -144,18 +141,44 @@ def allomorphs_at_a_glance(groups: Mapping[str, Sequence[Entry]], limit: int | N
     return Table(("Function", "Forms", "Heaviest forms, with their weights"), rows)
 
 
-def allomorphs_table(groups: Mapping[str, Sequence[Entry]], limit: int | None) -> Table:
+def _attested(morphemes: Sequence[MorphemeSummary]) -> dict[tuple[str, str], dict[str, Cell]]:
+    """What training showed of each function's forms, in the class that has most of each."""
+    pairs = [((each.function, own.form), own) for each in morphemes for own in each.allomorphs]
+    return {
+        key: {"words": own.words, "condition": own.condition, "example": "-".join(own.example)}
+        for key, own in sorted(pairs, key=lambda pair: pair[1].words)
+    }
+
+
+def allomorphs_table(
+    groups: Mapping[str, Sequence[Entry]], limit: int | None, morphemes: Sequence[MorphemeSummary] = ()
+) -> Table:
     """One row for each form of each function."""
+    attested, extra = _attested(morphemes), ("words", "condition", "example") * bool(morphemes)
     rows = [
-        (function, entry.form.text, entry.category, float(entry.weight))
+        (
+            function,
+            entry.form.text,
+            entry.category,
+            float(entry.weight),
+            *map(attested.get((function, entry.form.text), {}).get, extra),
+        )
         for function, group in groups.items()
         for entry in group[:limit]
     ]
-    return Table(("Function", "Form", "Category", "Weight"), rows, digits=3)
+    return Table(("Function", "Form", "Category", "Weight", *map(str.capitalize, extra)), rows, digits=3)
 
 
-def allomorphs_json(groups: Mapping[str, Sequence[Entry]], limit: int | None) -> list[dict[str, object]]:
+def allomorphs_json(
+    groups: Mapping[str, Sequence[Entry]], limit: int | None, morphemes: Sequence[MorphemeSummary] = ()
+) -> list[dict[str, object]]:
+    attested = _attested(morphemes)
     return [
-        {"function": function, "allomorphs": [item_json(entry) for entry in group[:limit]]}
+        {
+            "function": function,
+            "allomorphs": [
+                item_json(entry) | attested.get((function, entry.form.text), {}) for entry in group[:limit]
+            ],
+        }
         for function, group in groups.items()
     ]

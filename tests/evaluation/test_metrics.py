@@ -25,7 +25,7 @@ class Scripted:
     needs_lemma = needs_segments = False
     method = "lattice"
 
-    def analyze(self, word, lemma=None, segments=None, best=3):
+    def analyze(self, word, lemma=None, segments=None, best=3, unseen=False):
         if lemma is None:
             raise InputError("needs the lemma")
         return [

@@ -72,7 +72,7 @@ def test_nothing_that_is_not_ours_is_overwritten(saved, target):
 
 def from_the_future(folder):
     manifest = json.loads((folder / "model.json").read_text())
-    (folder / "model.json").write_text(json.dumps(manifest | {"format": 2}))
+    (folder / "model.json").write_text(json.dumps(manifest | {"format": 99}))
 
 
 @pytest.mark.parametrize(

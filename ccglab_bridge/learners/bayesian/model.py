@@ -52,6 +52,7 @@ class BayesianModel:
     """The letters that each make a syllable."""
     rows_used: int | None = field(default=None, compare=False)
     """How many rows it heard; known only to a model that was just learned."""
+    composition = None
     needs_lemma = False
 
     @property
@@ -68,7 +69,12 @@ class BayesianModel:
         return sorted(readings, key=lambda each: (-each.score, each.segments, each.meaning))
 
     def analyze(
-        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+        self,
+        word: str,
+        lemma: str | None = None,
+        segments: Sequence[str] | None = None,
+        best: int = 3,
+        unseen: bool = False,
     ) -> list[Analysis]:
         readings = [each for each in self.recognise(word, segments) if lemma in (None, each.meaning.root)]
         total = sum(each.score for each in readings)

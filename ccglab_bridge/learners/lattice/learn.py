@@ -1,23 +1,67 @@
-"""Learning a lattice model from rows."""
+"""Learning a lattice model from rows, perhaps on top of another model and with a dictionary."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-from ccglab_bridge import progress
+from ccglab_bridge import limits, progress
 from ccglab_bridge.data.rows import Row
+from ccglab_bridge.errors import LimitError
 from ccglab_bridge.learners.lattice.align import align
-from ccglab_bridge.learners.lattice.estimate import estimate
-from ccglab_bridge.learners.lattice.generator import Generator
+from ccglab_bridge.learners.lattice.dictionary import listed_classes
+from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.model import LatticeModel
+from ccglab_bridge.learners.lattice.segmented import SegmentedWord, segments_of
+from ccglab_bridge.learners.lattice.settings import LatticeSettings
+
+_REPEATS_IN_TEXT = 0.1
+"""Rows are running text if this share of them repeats another."""
 
 
-def learn(rows: Sequence[Row]) -> LatticeModel:
-    """A model of `rows`. Their order does not matter; a repeated row makes its reading likelier."""
-    with progress.task("Learning morphemes", total=3) as advance:
-        alignment = align(Counter(rows))
-        advance(1)
-        lexicon = estimate(alignment)
-        advance(1)
-        generator = Generator(alignment)
-        advance(1)
-    return LatticeModel(lexicon, lambda: generator)
+def learn(
+    rows: Sequence[Row],
+    base: LatticeModel | None = None,
+    lemmas: Iterable[tuple[str, str | None]] = (),
+    settings: LatticeSettings | None = None,
+) -> LatticeModel:
+    """A model of `rows`, in any order. Where they differ from the words of `base`, they win."""
+    settings = settings or (base.settings if base else LatticeSettings())
+    counts = Counter(rows)
+    if len(counts) > limits.TABLE_WORDS:
+        raise LimitError(f"{len(counts):,} distinct rows; the limit is {limits.TABLE_WORDS:,}")
+    is_text = len(counts) < (1 - _REPEATS_IN_TEXT) * len(rows)
+    doubtful = {
+        _identity(row) for row, count in counts.items() if is_text and count == 1 and not row.segments
+    }
+    if base:
+        counts = _merged(counts, base.factors.alignment.words, doubtful)
+    with progress.task("Finding the morphemes"):
+        alignment = align(counts, settings, doubtful)
+    listed = dict(base.factors.listed if base else {}) | listed_classes(
+        lemmas, Factors(alignment, settings, {})
+    )
+    factors = Factors(alignment, settings, listed)
+    _ = factors.inflector  # Fitted now, so that the first word is not kept waiting.
+    return LatticeModel(factors)
+
+
+def _identity(word: Row | SegmentedWord) -> tuple[str, str, str]:
+    return word.lemma, word.tags, word.form
+
+
+def _merged(
+    new: Counter[Row], old: Sequence[SegmentedWord], doubtful: set[tuple[str, str, str]]
+) -> Counter[Row]:
+    """A new row replaces the old forms of its lemma and tags, and outnumbers the old readings of its form."""
+    replaced = {(row.lemma, row.tags) for row in new if _identity(row) not in doubtful}
+    confirmed = set(map(_identity, new))
+    merged, rivals = Counter[Row](), defaultdict[str, int](int)
+    for word in old:
+        rivals[word.form] = max(rivals[word.form], word.tokens)
+        if (word.lemma, word.tags) not in replaced and _identity(word) not in confirmed:
+            cuts = None if word.outlier else segments_of(word.lemma, word.stem, word.morphs)
+            merged[Row(word.lemma, word.tags, word.form, cuts)] += word.tokens
+            if not word.certain:
+                doubtful.add(_identity(word))
+    for row, count in new.items():
+        merged[row] += count + (0 if _identity(row) in doubtful else rivals[row.form])
+    return merged

@@ -1,138 +1,184 @@
-"""The lattice model: a lexicon to analyse with, and a generator to generate with."""
+"""The lattice model as its users see it: analyses and forms, with the attested words put first."""
 
-import json
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from math import exp, inf
+from math import exp, log
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ccglab_bridge.ccg.derivations import Derivation
-from ccglab_bridge.ccg.grammar import Grammar, Item
-from ccglab_bridge.ccg.names import literal, symbol
-from ccglab_bridge.ccg.terms import Const, Term, wrap
-from ccglab_bridge.files import read_text, write_text
-from ccglab_bridge.learners.diagnosis import MissExplainer
-from ccglab_bridge.learners.lattice.affixes import REMEMBERED
-from ccglab_bridge.learners.lattice.analyzer import Analyzer, Reading
-from ccglab_bridge.learners.lattice.export import SCORING, Exporter
-from ccglab_bridge.learners.lattice.lexicon import Lexicon
-from ccglab_bridge.learners.model import Analysis, Generation
+from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.ccg.names import literal
+from ccglab_bridge.ccg.terms import Const, wrap
+from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.learners.lattice.analyze import Analyzer, ScoredReading
+from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.memory import MODEL_WORTH, Memory
+from ccglab_bridge.learners.lattice.morphemes import Glosser
+from ccglab_bridge.learners.lattice.saved import read_factors, write_factors
+from ccglab_bridge.learners.lattice.segmented import segments_of
+from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
+from ccglab_bridge.learners.model import Analysis, Composition, Generation
 
 if TYPE_CHECKING:
-    from ccglab_bridge.learners.lattice.generator import Generator
+    from ccglab_bridge.learners.lattice.export.ccg import GrammarWriter
 
-MARGIN = 8.0
-"""A reading whose score is this far below the best is no analysis."""
-_LEXICON = "lexicon.json"
-
-
-@lru_cache(REMEMBERED)
-def _root(lemma: str) -> Term:
-    return Const(literal(lemma))
+_SURELY_FIRST, _SURELY_NOT_FIRST = log(0.5), log(0.001)
 
 
 class LatticeModel:
     method = "lattice"
     needs_lemma = needs_segments = False
+    rows_used = None
 
-    def __init__(self, lexicon: Lexicon, generator: Callable[[], "Generator"]) -> None:
-        """`generator` is called only when it is first needed, since analysis does without it."""
-        self.lexicon = lexicon
-        self._make_generator = generator
-        self._analyzer = Analyzer(lexicon)
-        constants = {tag: Const(symbol(name)) for tag, name in lexicon.functions.items()}
-        self._functions = [
-            [constants[tag] for each in cell.morphemes for tag in lexicon.morphemes[each].tags]
-            + [constants[tag] for tag in cell.silent]
-            for cell in lexicon.cells
-        ]
+    def __init__(self, factors: Factors) -> None:
+        self.factors = factors
+        self.memory = Memory(factors.alignment.words)
+        self._analyses = lru_cache(CACHED)(self._analyze)
+        self._bundle = lru_cache(CACHED)(self._checked)
+
+    @property
+    def settings(self) -> LatticeSettings:
+        return self.factors.settings
 
     @cached_property
     def grammar(self) -> Grammar:
-        return self._exporter.grammar()
+        return self._writer.grammar()
+
+    @cached_property
+    def glosser(self) -> Glosser:
+        return Glosser(self.factors)
+
+    @cached_property
+    def composition(self) -> Composition:
+        from ccglab_bridge.learners.lattice.export import LatticeComposition
+
+        return LatticeComposition(self.factors, self.glosser)
 
     def analyze(
-        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+        self,
+        word: str,
+        lemma: str | None = None,
+        segments: Sequence[str] | None = None,
+        best: int = 3,
+        unseen: bool = False,
     ) -> list[Analysis]:
         """One analysis for each lemma and bundle, cut in its likeliest way."""
-        readings = self._readings(word, lemma, segments) if segments else self._analyzer.readings(word, lemma)
-        total, meanings = 0.0, {}
-        for score, stem, entry, inflection in readings:
-            if (behind := score - readings[0][0]) < -MARGIN:
-                break
-            if (meaning := (entry[0], inflection[0])) not in meanings:
-                total += (odds := exp(behind))
-                meanings[meaning] = odds, stem, inflection
-        analyses: list[Analysis] = []
-        for (lemma, tags), (odds, stem, (_, prefixes, suffixes, cell)) in meanings.items():
-            if len(analyses) == best:
-                break
-            lf = wrap(_root(lemma), self._functions[cell])
-            analyses.append(Analysis(lemma, (*prefixes, stem, *suffixes), tags, lf, odds / total))
-        return analyses
+        return [
+            analysis
+            for analysis, _ in self._analyses(
+                word, lemma, tuple(segments) if segments else None, best, unseen
+            )
+        ]
+
+    def _analyze(
+        self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
+    ) -> list[tuple[Analysis, ScoredReading]]:
+        attested = self.memory.by_form.get(word, [])
+        without = (
+            Counter((each.lemma, self.factors.classes.class_of(each.tags)) for each in attested)
+            if unseen
+            else None
+        )
+        scored = self._analyzer.readings(word, lemma, segments, without)
+        readings: dict[tuple[str, str], ScoredReading] = {}
+        weights: dict[tuple[str, str], float] = {}
+        odds = [exp(reading.score - scored[0].score) for reading in scored]
+        unit = MODEL_WORTH / (sum(odds) or 1)
+        for reading, share in zip(scored, odds, strict=True):
+            readings.setdefault(key := (reading.lemma, reading.tags), reading)
+            weights[key] = weights.get(key, 0.0) + share * unit
+        remembered = set()
+        for each in () if unseen else attested:
+            if lemma in (None, each.lemma) and segments in (
+                None,
+                segments_of(each.lemma, each.stem, each.morphs),
+            ):
+                remembered.add(key := (each.lemma, each.tags))
+                readings[key] = ScoredReading(0.0, each.lemma, each.tags, each.stem, each.morphs, 0.0, False)
+                weights[key] = weights.get(key, 0.0) + each.tokens
+        total = sum(weights.values())
+        return [
+            (
+                self._analysis(
+                    readings[key],
+                    weights[key] / total,
+                    key not in remembered and self._is_guess(word, readings[key]),
+                ),
+                readings[key],
+            )
+            for key in sorted(weights, key=weights.__getitem__, reverse=True)[:best]
+        ]
+
+    def _is_guess(self, word: str, reading: ScoredReading) -> bool:
+        if reading.new_lemma or reading.spelling < _SURELY_NOT_FIRST:
+            return True
+        if reading.spelling > _SURELY_FIRST and (reading.lemma, reading.tags) not in self.memory.by_meaning:
+            return False
+        return [each.form for each in self.generate(reading.lemma, reading.tags)] != [word]
+
+    def _analysis(self, reading: ScoredReading, probability: float, guess: bool) -> Analysis:
+        _, lemma, tags, stem, morphs, _, _ = reading
+        gloss = self.glosser.gloss(tags, morphs)
+        lf = wrap(Const(literal(lemma)), gloss.functions)
+        return Analysis(
+            lemma, segments_of(lemma, stem, morphs), tags, lf, probability, guess, *gloss.by_segment
+        )
+
+    def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
+        if segments:
+            return f"{' + '.join(segments)} is no stem with known affixes in a possible order"
+        return f"no affixes that the model knows make it a form of {lemma or 'any lemma'}"
 
     def derive(self, analysis: Analysis) -> Derivation | None:
-        from ccglab_bridge.ccg.parser import Parser
-
-        word, exporter = "".join(analysis.segments), self._exporter
-        readings = [
-            each
-            for lemma in (None, analysis.lemma)
-            for each in self._readings(word, lemma, analysis.segments)
-        ]
-        for _, stem, entry, (tags, prefixes, suffixes, cell) in readings:
-            if (entry[0], tags) == (analysis.lemma, analysis.tags):
-                morphemes = self.lexicon.cells[cell].morphemes
-                used = set(zip(morphemes, suffixes + prefixes[::-1], strict=True))
-                items: list[Item] = [exporter.stem_entry(stem, entry, exporter.stem_key(stem, entry))]
-                for number, allomorph in enumerate(self.lexicon.allomorphs):
-                    if allomorph[:2] in used:
-                        items += exporter.affix_entries(number)
-                items += exporter.closing_rules(cell)
-                parse = Parser(Grammar(tuple(items), SCORING)).parse(
-                    tuple(map(literal, analysis.segments)), best=1
-                )
-                return parse.meanings[0].derivation
+        word = "".join(analysis.segments)
+        for lemma in (None, analysis.lemma):
+            for found, reading in self._analyses(word, lemma, analysis.segments, CACHED, False):
+                if (found.lemma, found.tags) == (analysis.lemma, analysis.tags):
+                    return self._writer.derivation(reading.lemma, reading.tags, reading.stem, reading.morphs)
         return None
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
-        return self._generator.generate(lemma, tags, best)
-
-    def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
-        return self._misses.explain(word, lemma, segments)
+        bundle, conflict = self._bundle(Tags(tags))
+        if conflict:
+            return []
+        forms = self.memory.forms(lemma, bundle, self.factors.inflector.inflections(lemma, bundle))
+        return [Generation(*each) for each in forms[:best]]
 
     def explain_form(self, lemma: str, tags: str) -> str:
-        return self._misses.explain_form(lemma, tags)
+        return self._bundle(Tags(tags))[1] or "the model has no form for these tags"
 
-    @cached_property
-    def _misses(self) -> MissExplainer:
-        return MissExplainer(self.grammar)
+    def _checked(self, tags: Tags) -> tuple[Tags, str | None]:
+        """The bundle with its part of speech first, and why no word has it, if none can."""
+        factors, classes = self.factors, self.factors.classes
+        if tags in factors.bundles:
+            return tags, None
+        first = next((at for at, tag in enumerate(tags.tokens) if tag in classes.by_first_tag), None)
+        if first is None:
+            return (
+                tags,
+                f"the tags name no part of speech; the table's are {' '.join(sorted(classes.by_first_tag))}",
+            )
+        tags = factors.bundle((tags.tokens[first], *tags.tokens[:first], *tags.tokens[first + 1 :]))
+        return tags, factors.morphotactics(classes.group_of(tags)).dimensions.conflict(tags.tokens)
 
     def save(self, folder: Path) -> None:
         from ccglab_bridge.formats.ccglab_files import write_grammar
 
-        write_text(folder / _LEXICON, json.dumps(self.lexicon.to_json(), ensure_ascii=False) + "\n")
-        self._generator.save(folder)
+        write_factors(self.factors, folder)
         write_grammar(self.grammar, folder / "grammar.ccg")
 
-    def _readings(self, word: str, lemma: str | None, segments: Sequence[str]) -> list[Reading]:
-        readings = self._analyzer.readings(word, lemma, margin=inf)
-        return [each for each in readings if (*each[3][1], each[1], *each[3][2]) == tuple(segments)]
+    @cached_property
+    def _analyzer(self) -> Analyzer:
+        return Analyzer(self.factors)
 
     @cached_property
-    def _generator(self) -> "Generator":
-        return self._make_generator()
+    def _writer(self) -> "GrammarWriter":
+        from ccglab_bridge.learners.lattice.export.ccg import GrammarWriter
 
-    @cached_property
-    def _exporter(self) -> Exporter:
-        return Exporter(self.lexicon)
+        return GrammarWriter(self.factors, self.glosser)
 
 
 def load(folder: Path) -> LatticeModel:
-    def generator() -> "Generator":
-        from ccglab_bridge.learners.lattice.generator import Generator
-
-        return Generator.load(folder)
-
-    return LatticeModel(Lexicon.from_json(json.loads(read_text(folder / _LEXICON))), generator)
+    return LatticeModel(read_factors(folder))

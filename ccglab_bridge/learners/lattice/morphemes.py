@@ -1,88 +1,121 @@
-"""From cut words to morphemes: which silent tags are fused into an affix, and which slot it fills."""
+"""What each morph of a word means: its own tag, and the silent ones that go with it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cache
-from itertools import pairwise
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from math import log
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.lattice.lexicon import Morpheme
-from ccglab_bridge.learners.lattice.words import Affix, Alignment, Word
+from ccglab_bridge.ccg.names import fold, is_bare, symbol
+from ccglab_bridge.ccg.terms import Const
+from ccglab_bridge.data.tags import CLOSE, Tags
+from ccglab_bridge.learners.lattice.company import Exponent
+from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.segmented import Morph
+from ccglab_bridge.learners.lattice.settings import CACHED
 
-FUSION_EVIDENCE = 3.0
-"""The log odds against chance at which an affix is taken to express a silent tag too."""
-
-
-class Exponent(NamedTuple):
-    """A morpheme before it has a place in the grammar. `slot` is the one that the alignment gave it."""
-
-    system: str
-    prefix: bool
-    slot: str
-    tags: tuple[str, ...]
+_FUSION_LOG_ODDS = 3.0
+"""The evidence against chance at which a morph is taken to express a silent tag too."""
 
 
-Pattern: TypeAlias = tuple[str, str, tuple[Affix, ...], tuple[Affix, ...]]
-"""Word class, tags, suffixes and prefixes: what words share when only their stems differ."""
-Realisation: TypeAlias = tuple[tuple[Exponent, str], ...]
+class Gloss(NamedTuple):
+    stem: tuple[str, ...]
+    """The class, and the silent tags that are written before any overt one."""
+    morphs: tuple[tuple[str, ...], ...]
+    """Each morph's tags, in written order."""
+    meanings: tuple[tuple[str, ...], ...]
+    """What each morph adds to the logical form; for a bare stem, what a zero morph adds."""
+    functions: tuple[Const, ...]
+    """Innermost first."""
+    by_segment: tuple[tuple[tuple[str, ...], ...], int]
+    """The features of each segment from left to right, and which one is the stem."""
 
 
-def pattern_of(word: Word) -> Pattern:
-    return word.word_class, word.tags, word.suffixes, word.prefixes
+class Glosser:
+    def __init__(self, factors: Factors) -> None:
+        self._factors = factors
+        tags = sorted({token for bundle in factors.bundles for token in bundle.tokens})
+        names = distinct_names(sorted({tag.removesuffix("(") for tag in tags}))
+        self.constants = {tag: Const(symbol(names[tag.removesuffix("(")])) for tag in tags}
+        self._unmarked = cache(self._unmarked_tags)
+        self.gloss = lru_cache(CACHED)(self._gloss)
+
+    def _gloss(self, tags: Tags, morphs: tuple[Morph, ...]) -> Gloss:
+        tokens, skeleton = tags.tokens, self._factors.alignment.phonology.skeleton
+        owners: dict[int, int] = {}
+        for number, (slot, _) in enumerate(morphs):
+            free = (at for at, tag in enumerate(tokens) if at and tag == slot.tag and at not in owners)
+            if (at := next(free, None)) is not None:
+                owners[at] = number
+        overt, previous = set(owners), -1
+        for at, tag in enumerate(tokens[1:], 1):
+            if at in overt:
+                previous = owners[at]
+            else:
+                evidence = [self._fusion((slot, skeleton(text)), tag) for slot, text in morphs]
+                fused = max(evidence, default=0) > _FUSION_LOG_ODDS
+                owners[at] = evidence.index(max(evidence)) if fused else previous
+        unmarked = self._unmarked(self._factors.classes.class_of(tags))
+        places = sorted(owners)
+        meanings = tuple(
+            tuple(
+                tokens[at]
+                for at in places
+                if max(owners[at], 0) == number and (at in overt or tokens[at] not in unmarked)
+            )
+            for number in range(len(morphs) or 1)
+        )
+        stem = (tokens[0], *(tokens[at] for at in places if owners[at] < 0))
+        own = tuple(
+            tuple(tokens[at] for at in places if owners[at] == number) for number in range(len(morphs))
+        )
+        suffixes = sum(not slot.prefix for slot, _ in morphs)
+        pieces = (*own[suffixes:][::-1], stem, *own[:suffixes])
+        features = tuple(tuple(tag.removesuffix("(") for tag in piece if tag != CLOSE) for piece in pieces)
+        functions = tuple(self.constants[tag] for meaning in meanings for tag in meaning)
+        return Gloss(stem, own, meanings, functions, (features, len(morphs) - suffixes))
+
+    def _fusion(self, exponent: Exponent, tag: str) -> float:
+        """The log odds that a morph always has `tag` in its company for a reason."""
+        company = self._factors.company(exponent[0].group)
+        own, usual = company.of(exponent), company.of_tag(exponent[0].tag)
+        if not own.words or own.tags[tag] < 0.9 * own.words:
+            return 0.0
+        chance = usual[tag] / usual[exponent[0].tag]
+        return -own.tags[tag] * log(chance) if chance < 0.8 else 0.0
+
+    def _unmarked_tags(self, word_class: str) -> set[str]:
+        """Defaults, such as a silent singular, which logical forms omit if that confuses no bundles."""
+        factors = self._factors
+        group = factors.classes.groups[word_class]
+        dimensions, everything = factors.morphotactics(group).dimensions, factors.company(group).of(None)
+        bundles = {tags.tokens for tags in factors.bundles if factors.classes.class_of(tags) == word_class}
+        unmarked = {CLOSE}
+        for tag, silent in sorted(everything.silent.items(), key=lambda each: (-each[1], each[0])):
+            rivals = [everything.silent[each] for each in dimensions.members[dimensions.of[tag]]]
+            overt = sum(dimensions.counts[each] for each in dimensions.members[dimensions.of[tag]]) - sum(
+                rivals
+            )
+            if 4 * silent > 3 * everything.tags[tag] and silent == max(rivals) and 10 * silent > overt:
+                without = {tuple(each for each in tokens if each != tag) for tokens in bundles}
+                if len(without) == len(bundles):
+                    bundles = without
+                    unmarked.add(tag)
+        return unmarked
 
 
-def realisations(alignment: Alignment) -> dict[Pattern, Realisation]:
-    """Each pattern's affixes, suffixes first, with all the tags that each expresses."""
-    patterns, sounds = Counter(map(pattern_of, alignment.words)), alignment.sounds
-    company: dict[tuple[str, bool, str, str], Counter[str]] = defaultdict(Counter)
-    for (word_class, tags, suffixes, prefixes), count in patterns.items():
-        counts = dict.fromkeys(Tags(tags).parts, count)
-        for prefix, (slot, text) in _sided(suffixes, prefixes):
-            for spelling in {"", sounds.unharmonised(text)}:
-                company[alignment.systems[word_class], prefix, slot, spelling].update(counts)
-
-    @cache
-    def signals(system: str, prefix: bool, affix: Affix, silent: str) -> bool:
-        usual = company[system, prefix, affix.slot, ""]
-        seen = company[system, prefix, affix.slot, sounds.unharmonised(affix.text)]
-        chance = usual[silent] / max(1, usual[affix.tag])
-        always = seen[silent] >= 0.9 * seen[affix.tag]
-        return always and chance < 0.8 and seen[silent] * -log(chance) > FUSION_EVIDENCE
-
-    result = {}
-    for pattern in patterns:
-        word_class, tags, suffixes, prefixes = pattern
-        system, affixes = alignment.systems[word_class], _sided(suffixes, prefixes)
-        silent = sorted(set(Tags(tags).parts) - {affix.tag for _, affix in affixes})
-        expressed, exponents = {word_class, ""}, []
-        for prefix, affix in affixes:
-            fused = [tag for tag in silent if signals(system, prefix, affix, tag)]
-            meaning = tuple(tag for tag in (affix.tag, *fused) if tag not in expressed)
-            expressed.update(meaning)
-            exponents.append((Exponent(system, prefix, affix.slot, meaning), affix.text))
-        result[pattern] = tuple(exponents)
-    return result
-
-
-def _sided(suffixes: Sequence[Affix], prefixes: Sequence[Affix]) -> list[tuple[bool, Affix]]:
-    return [(False, affix) for affix in suffixes] + [(True, affix) for affix in prefixes]
-
-
-def in_slots(plans: Sequence[Sequence[Exponent]], alignment: Alignment) -> dict[Exponent, Morpheme]:
-    """Give each exponent the first slot after those of all that can stand between it and the stem."""
-    inner: dict[Exponent, set[Exponent]] = {exponent: set() for plan in plans for exponent in plan}
-    for plan in plans:
-        for first, second in pairwise(plan):
-            if first.prefix == second.prefix:
-                inner[second].add(first)
-    slots: dict[Exponent, int] = {}
-    for exponent in sorted(inner, key=lambda each: (*each[:2], place_of(each, alignment), each.tags)):
-        slots[exponent] = 1 + max((slots[other] for other in inner[exponent]), default=0)
-    ranked = sorted(slots, key=lambda each: (*each[:2], slots[each]))
-    return {each: Morpheme(each.system, each.prefix, slots[each], each.tags) for each in ranked}
-
-
-def place_of(exponent: Exponent, alignment: Alignment) -> int:
-    return alignment.orders[exponent.system][exponent.prefix].index(exponent.slot)
+def distinct_names(things: Iterable[str], spell: Callable[[str], str] = str) -> dict[str, str]:
+    """Names that CCGlab reads as distinct symbols: `case=DAT` is `case_DAT`, and a clash is numbered."""
+    names, uses, taken = {}, Counter[str](), set()
+    for thing in things:
+        base = re.sub(r"[^\w~>-]+", "_", spell(thing)).strip("_")
+        if not is_bare(base):
+            base = "x" + re.sub(r"[^A-Za-z0-9]+", "_", base)
+        name = base
+        while fold(name) in taken:
+            uses[base] += 1
+            name = f"{base}_{uses[base] + 1}"
+        taken.add(fold(name))
+        names[thing] = name
+    return names

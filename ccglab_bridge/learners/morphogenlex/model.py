@@ -37,6 +37,7 @@ class MorphoGenLexModel:
     """
 
     method = "morphogenlex"
+    composition = None
     needs_lemma = True
     needs_segments = False
     rows_used: int | None = None
@@ -101,7 +102,12 @@ class MorphoGenLexModel:
         return []
 
     def analyze(
-        self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None, best: int = 3
+        self,
+        word: str,
+        lemma: str | None = None,
+        segments: Sequence[str] | None = None,
+        best: int = 3,
+        unseen: bool = False,
     ) -> list[Analysis]:
         for found, cut in self._segmentations(self._bare_words(word, lemma), segments):
             if meanings := self._meanings(found, cut, best):

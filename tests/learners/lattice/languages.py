@@ -1,9 +1,11 @@
 """Small made-up languages, one for each kind of morphology."""
 
 import random
+from functools import cache
 from itertools import product
 
 from ccglab_bridge.data.rows import Row
+from ccglab_bridge.learners.lattice.learn import learn
 
 
 def roots(count, vowels="aiu"):
@@ -93,3 +95,9 @@ def split(rows):
     random.Random(1).shuffle(known)
     cut = min(250, len(known) * 3 // 4)
     return known[:cut], known[cut:][:30], [row for row in rows if row.lemma in new][:30]
+
+
+@cache
+def trained(language):
+    training, held_out, new = split(LANGUAGES[language]())
+    return learn(training), held_out, new

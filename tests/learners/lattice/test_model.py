@@ -4,7 +4,6 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
@@ -19,9 +18,10 @@ from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.model import load
+from ccglab_bridge.learners.lattice.settings import LatticeSettings
 from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import save_model
-from tests.learners.lattice.languages import LANGUAGES, split
+from tests.learners.lattice.languages import LANGUAGES, roots, split, trained
 
 FIVE_ROWS = [
     Row("kol", "N;NOM;PL", "kollar"),
@@ -30,12 +30,6 @@ FIVE_ROWS = [
     Row("dolap", "N;ACC;SG", "dolabı"),
     Row("göz", "N;NOM;SG", "göz"),
 ]
-
-
-@cache
-def trained(language):
-    training, held_out, new = split(LANGUAGES[language]())
-    return learn(training), held_out, new
 
 
 def best(model, word, lemma=None):
@@ -60,7 +54,7 @@ def test_generates_unseen_forms_of_known_and_new_lemmas(language):
     assert wrong == []
 
 
-@pytest.mark.parametrize("language", ["agglutinating", "prefixing", "ablauting", "templatic"])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_analyses_unseen_forms(language):
     model, held_out, new = trained(language)
     assert [row for row in held_out if best(model, row.form) != (row.lemma, row.tags)] == []
@@ -114,7 +108,7 @@ def test_repeated_rows_decide_between_readings(nouns, verbs):
 
 def test_a_lemma_is_a_word_even_if_no_row_shows_it_bare():
     model = learn([Row("yaz", "N;PL", "yazlar")] * 9 + [Row("yaz", "V;IMP", "yaz")])
-    assert {each.tags for each in model.analyze("yaz")} == {"N", "V;IMP"}
+    assert [each.tags for each in model.analyze("yaz")] == ["V;IMP", "N"]
 
 
 def test_an_irregular_form_is_remembered():
@@ -134,6 +128,8 @@ def test_given_segments_are_kept():
     whole = model.analyze("sokanlar", segments=["sokanlar"])
     assert {each.segments for each in whole} == {("sokanlar",)}
     assert model.analyze("sokanlar", segments=["sokanl", "ar"]) == []
+    rows = [Row(root, "N;PL", root + "lari", (root, "la", "ri")) for root in roots(9)]
+    assert learn(rows[1:]).analyze(rows[0].form)[0].segments == rows[0].segments
 
 
 def test_analyses_are_distinct_ranked_and_normalised():
@@ -157,7 +153,7 @@ def test_the_saved_grammar_ranks_the_models_meaning_first(language, tmp_path):
         (first,) = parser.parse([literal(segment) for segment in analysis.segments], best=1).meanings
         own = model.derive(analysis)
         assert first.lf == analysis.lf == own.lf
-        assert list(first.derivation.leaves()) == list(own.leaves())
+        assert [leaf.lf for leaf in first.derivation.leaves()] == [leaf.lf for leaf in own.leaves()]
 
 
 def test_the_parse_command_takes_the_models_segments(run, tmp_path):
@@ -224,17 +220,15 @@ texts = st.text('abeıü1 -"|;\\', min_size=1, max_size=6).filter(lambda text: t
 bundles = st.lists(st.sampled_from(["N", "V", "PL", "pl", "1", "no", "a=b", "NIL"]), min_size=1, max_size=3)
 
 
-@settings(max_examples=40)
+@settings(max_examples=60)
 @given(st.lists(st.builds(Row, texts, bundles.map(";".join), texts), min_size=1, max_size=6))
 def test_any_small_table_gives_back_its_own_rows(rows):
-    model = learn(rows)
+    model = learn(rows, settings=LatticeSettings(fewest_steps=5, epochs=2, em_rounds=4))
+    assert model.grammar.items and model.composition.transducer()
+    model.composition.morphemes()
     for row in rows:
-        same = {
-            other.form
-            for other in rows
-            if (other.lemma, {*other.tags.split(";")}) == (row.lemma, {*row.tags.split(";")})
-        }
+        same = {other.form for other in rows if (other.lemma, other.tags) == (row.lemma, row.tags)}
         assert model.generate(row.lemma, row.tags)[0].form in same
         analyses = model.analyze(row.form, row.lemma, best=1000)
-        assert {*row.tags.split(";")} in [{*each.tags.split(";")} for each in analyses]
+        assert row.tags in [each.tags for each in analyses]
         assert model.derive(analyses[0]).lf == analyses[0].lf

@@ -1,0 +1,86 @@
+"""Stem grades: changes to a stem that settle what its nearest affix, or the lack of one, means.
+
+`katab-a` is active and `kutib-a` passive, so the two stems get different grades, and `a` an entry for each.
+"""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from math import log
+from typing import TypeAlias
+
+from ccglab_bridge.learners.lattice.edits import Change, change_of
+from ccglab_bridge.learners.lattice.export.positions import Morpheme, Positions
+from ccglab_bridge.learners.lattice.factors import Factors
+
+_Meanings: TypeAlias = Counter[Morpheme | None]
+_ENOUGH = 3
+_DECISIVE = 0.9
+_OTHER = "0"
+
+
+class StemGrades:
+    def __init__(self, factors: Factors, positions: Positions) -> None:
+        self._factors = factors
+        self._positions = positions
+
+    def of(self, word_class: str, change: Change) -> dict[str, str]:
+        """A stem's feature, if its class has grades."""
+        grades = self._grades.get(word_class)
+        return {"grade": grades.get(change, _OTHER)} if grades else {}
+
+    def corrections(
+        self, word_class: str, text: str, meaning: Morpheme | None
+    ) -> list[tuple[dict[str, str], float]]:
+        """For each grade that matters to this affix, the log of how much likelier it makes the meaning."""
+        if (word_class, text) not in self._decisive:
+            return [({}, 0.0)]
+        by_grade: dict[str, _Meanings] = {
+            grade: Counter() for grade in (_OTHER, *self._grades[word_class].values())
+        }
+        for change, meanings in self._meanings[word_class, text].items():
+            by_grade[self.of(word_class, change)["grade"]].update(meanings)
+        every = sum(by_grade.values(), Counter())
+        usual = (every[meaning] + 0.1) / every.total()
+        return [
+            ({"grade": grade}, log((own[meaning] / usual + 1) / (own.total() + 1)))
+            for grade, own in by_grade.items()
+        ]
+
+    @cached_property
+    def _meanings(self) -> dict[tuple[str, str], dict[Change, _Meanings]]:
+        """By class, innermost morph and stem change."""
+        found: dict[tuple[str, str], dict[Change, _Meanings]] = defaultdict(lambda: defaultdict(Counter))
+        kinds = Counter(
+            [
+                (w.tags, w.morphs, change_of(w.lemma, w.stem))
+                for w in self._factors.alignment.words
+                if not w.outlier
+            ]
+        )
+        for (tags, morphs, change), count in kinds.items():
+            first = next(iter(self._positions.morphemes(tags, morphs)), None)
+            found[self._factors.classes.class_of(tags), morphs[0].text if morphs else ""][change][first] += (
+                count
+            )
+        return found
+
+    @cached_property
+    def _decisive(self) -> dict[tuple[str, str], list[Change]]:
+        """The changes after which an affix nearly always has another meaning than its usual one."""
+        found = defaultdict(list)
+        for affix, by_change in self._meanings.items():
+            usual = sum(by_change.values(), Counter()).most_common(1)[0][0]
+            for change, meanings in by_change.items():
+                if meanings.total() >= _ENOUGH and meanings[usual] <= (1 - _DECISIVE) * meanings.total():
+                    found[affix].append(change)
+        return dict(found)
+
+    @cached_property
+    def _grades(self) -> dict[str, dict[Change, str]]:
+        changes: dict[str, set[Change]] = defaultdict(set)
+        for (word_class, _), decisive in self._decisive.items():
+            changes[word_class].update(decisive)
+        return {
+            name: {change: str(number) for number, change in enumerate(sorted(own), 1)}
+            for name, own in changes.items()
+        }

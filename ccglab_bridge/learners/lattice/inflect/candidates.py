@@ -1,0 +1,166 @@
+"""What the inflector can choose from: each letter's edits, each slot's skeletons, each skeleton's vowels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise, permutations
+from math import log
+from typing import Any
+
+from ccglab_bridge.learners.lattice.edits import SAME, actions_of
+from ccglab_bridge.learners.lattice.phonology import VOWEL, Phonology
+from ccglab_bridge.learners.lattice.segmented import Morph, SegmentedWord
+from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
+
+_WELL_SEEN_VOWEL = 12
+"""A vowel seen this often in each of its spellings has no others."""
+_WELL_SEEN_SKELETON = 30
+"""A skeleton seen fewer times than this may have variants that were not seen."""
+_VARIANT_COST, _DISHARMONY_COST = 2.0, 4.0
+_FAR, _FIRST = 3, 4
+"""Zones count syllables from the end of a lemma, up to `_FAR`; the first letter has its own."""
+
+
+@dataclass(eq=False, slots=True)
+class Candidates:
+    """The options of one decision, each with its label features and a prior score."""
+
+    options: Sequence[str]
+    labels: Sequence[Sequence[str]]
+    priors: Sequence[float]
+    matrix: Any = None
+    """The network keeps their vectors here."""
+
+
+def vowel_site(slot: Slot, skeleton: str, at: int) -> str:
+    """A vowel's place, named alike in skeletons that differ only in how they begin."""
+    return f"{slot} {skeleton[at - 1 : at]} {skeleton[at:]}" if at > 1 else f"{slot} {skeleton[at:]}"
+
+
+def zones(skeleton: str) -> list[int]:
+    """For each letter of a lemma, roughly how many syllables follow it."""
+    found, zone = [], 0
+    for at in reversed(range(len(skeleton))):
+        if zone < _FAR and skeleton[at] != VOWEL and skeleton[at + 1 : at + 2] == VOWEL:
+            zone += 1
+        found.append(zone)
+    return [_FIRST if zone else 0, *found[-2::-1]]
+
+
+def slot_uses(order: SlotOrder, words: Sequence[SegmentedWord]) -> Counter[Slot]:
+    """How many words have each slot, silent or not."""
+    uses: Counter[Slot] = Counter()
+    for tags, count in Counter(word.tags for word in words).items():
+        for slot in order.of(tags.tokens):
+            uses[slot] += count
+    return uses
+
+
+class MorphInventory:
+    def __init__(self, phonology: Phonology, order: SlotOrder, words: Sequence[SegmentedWord]) -> None:
+        self.phonology = phonology
+        self.morphs: Counter[Morph] = Counter([morph for word in words for morph in word.morphs])
+        self.skeletons: dict[Slot, Counter[str]] = defaultdict(Counter)
+        self._vowels: dict[str, Counter[str]] = defaultdict(Counter)
+        for (slot, text), count in self.morphs.items():
+            skeleton = phonology.skeleton(text)
+            self.skeletons[slot][skeleton] += count
+            for at, letter in enumerate(text):
+                if skeleton[at] == VOWEL:
+                    self._vowels[vowel_site(slot, skeleton, at)][letter] += count
+        self._onsets = self._alternating_onsets()
+        for slot, count in slot_uses(order, words).items():
+            if (silent := count - self.skeletons[slot].total()) > 0:
+                self.skeletons[slot][""] = silent
+        self._edits: dict[tuple[str, int, str], Counter[str]] = defaultdict(Counter)
+        for lemma, stem, group in dict.fromkeys(
+            (word.lemma, word.stem, order.classes.group_of(word.tags))
+            for word in words
+            if word.stem != word.lemma
+        ):
+            for letter, zone, action in zip(
+                lemma, zones(phonology.skeleton(lemma)), actions_of(lemma, stem), strict=True
+            ):
+                if action != SAME:
+                    self._edits[group, zone, letter][action] += 1
+                    if not action or SAME in action:
+                        self._edits[group, zone, phonology.kind(letter) + "*"][action] += 1
+        sample = words[:: len(words) // 3000 or 1]
+        self._followers = Counter(
+            pair for word in sample for pair in pairwise(phonology.vowels_of(word.form))
+        )
+        self.edits = cache(self._edit_candidates)
+        self.skeletons_of = cache(self._skeleton_candidates)
+        self.vowels = cache(self._vowel_candidates)
+
+    def _edit_candidates(self, group: str, zone: int, letter: str) -> Candidates:
+        """What this letter became here, and what many others of its kind did."""
+        options = {SAME, *self._edits.get((group, zone, letter), ())}
+        if zone != _FAR and (usual := self._edits.get((group, zone, self.phonology.kind(letter) + "*"))):
+            options.update(action for action, count in usual.items() if count >= max(2, usual.total() / 100))
+        ordered = sorted(options)
+        labels = [
+            (f"edit {a}", f"edit {letter}>{a}", f"edit kind {SAME in a} {min(2, len(a))}") for a in ordered
+        ]
+        return Candidates(ordered, labels, [0.0] * len(ordered))
+
+    def _skeleton_candidates(self, slot: Slot) -> Candidates:
+        """A variant begins differently from a rare skeleton, and borrows that one's weights."""
+        seen = self.skeletons[slot]
+        options = {skeleton: (skeleton, 0.0) for skeleton in sorted(seen)}
+        for skeleton, count in seen.most_common():
+            for old, new in self._onsets:
+                if count < _WELL_SEEN_SKELETON and skeleton.startswith(old) and len(skeleton) > len(old):
+                    options.setdefault(
+                        new + skeleton[len(old) :], (skeleton, -_VARIANT_COST - log(1 + count))
+                    )
+        labels = [
+            (
+                f"skeleton {slot} {model}",
+                f"consonants {slot} {model.replace(VOWEL, '')[-2:]}",
+                f"onset {slot.prefix} {skeleton[:1]}",
+                f"onset kind {slot.prefix} {skeleton and skeleton[0] == VOWEL}",
+            )
+            for skeleton, (model, _) in options.items()
+        ]
+        return Candidates(list(options), labels, [prior for _, prior in options.values()])
+
+    def _alternating_onsets(self) -> list[tuple[str, str]]:
+        """Pairs of first letters, or none, by which the skeletons of several slots differ."""
+        pairs: Counter[tuple[str, str]] = Counter()
+        for seen in self.skeletons.values():
+            for one, other in permutations([skeleton for skeleton, _ in seen.most_common(6)], 2):
+                if one[1:] == other:
+                    pairs[one[0], ""] += 1
+                elif one[1:] == other[1:] != "" and VOWEL not in one[0] + other[0]:
+                    pairs[one[0], other[0]] += 1
+        return [pair for pair, count in pairs.most_common(8) if count > 1]
+
+    def _vowel_candidates(self, site: str, previous: str) -> Candidates:
+        seen, phonology = self._vowels.get(site, Counter()), self.phonology
+        options = sorted(seen if seen.total() >= _WELL_SEEN_VOWEL * (1 + len(seen)) else phonology.vowels)
+        merged = phonology.archiphonemic
+
+        def affinity(vowel: str) -> float:
+            after_any = sum(self._followers[other, vowel] for other in phonology.vowels)
+            return (self._followers[previous, vowel] + (1 if vowel == previous else 0.3)) / (after_any + 2)
+
+        def prior(vowel: str) -> float:
+            """What a site with few examples falls back on."""
+            plausible = merged(vowel) in merged("".join(seen))
+            return 2 * log(affinity(vowel)) / (1 + seen.total()) - (0 if plausible else _DISHARMONY_COST)
+
+        harmonious = {max(members, key=affinity) for members in phonology.harmony}
+        labels = [
+            (
+                f"vowel {vowel}",
+                f"vowel {site} {vowel}",
+                f"archiphoneme {site} {merged(vowel)}",
+                f"echo {site} {vowel == previous}",
+                f"echo {vowel == previous}",
+                f"harmonious {vowel in harmonious}",
+            )
+            for vowel in options
+        ]
+        return Candidates(options, labels, list(map(prior, options)))

@@ -1,0 +1,51 @@
+"""The attested words, which stand above the model: a count is evidence, and the model shares out the rest."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from ccglab_bridge.learners.lattice.edits import rewrite
+from ccglab_bridge.learners.lattice.inflect import Inflection
+from ccglab_bridge.learners.lattice.segmented import SegmentedWord
+
+MODEL_WORTH = 0.9
+"""How many rows the model's whole opinion counts for. It is under 1, so an attested answer comes first."""
+_SLIP_EDITS = 2
+_CONFIDENT = 0.9
+
+
+class Memory:
+    def __init__(self, words: Sequence[SegmentedWord]) -> None:
+        self._words = words
+
+    @cached_property
+    def by_form(self) -> dict[str, list[SegmentedWord]]:
+        found: dict[str, list[SegmentedWord]] = {}
+        for word in self._words:
+            found.setdefault(word.form, []).append(word)
+        return found
+
+    @cached_property
+    def by_meaning(self) -> dict[tuple[str, str], list[SegmentedWord]]:
+        found: dict[tuple[str, str], list[SegmentedWord]] = {}
+        for word in self._words:
+            found.setdefault((word.lemma, word.tags), []).append(word)
+        return found
+
+    def forms(self, lemma: str, tags: str, regular: Sequence[Inflection]) -> list[tuple[str, float]]:
+        """The attested forms and the inflector's, with their probabilities, best first."""
+        total = sum([each.probability for each in regular]) or 1.0
+        if (attested := self.by_meaning.get((lemma, tags))) is None:
+            return [(each.form, each.probability / total) for each in regular]
+        weights = defaultdict(float, {each.form: MODEL_WORTH * each.probability / total for each in regular})
+        for word in attested:
+            weights[word.form] += MODEL_WORTH / 4 if regular and _is_slip(word, regular[0]) else word.tokens
+        total = sum(weights.values())
+        return sorted(((form, weight / total) for form, weight in weights.items()), key=lambda each: -each[1])
+
+
+def _is_slip(word: SegmentedWord, regular: Inflection) -> bool:
+    """Met once in running text, and a letter or two from a form that the model is sure of."""
+    if word.certain or word.form == regular.form or regular.probability < _CONFIDENT:
+        return False
+    return rewrite(regular.form, word.form)[0] <= min(_SLIP_EDITS, len(word.form) / 3)

@@ -1,0 +1,130 @@
+"""Morphemes compose, in the order of their tags, and both directions agree."""
+
+from itertools import product
+
+import pytest
+
+from ccglab_bridge import InputError, LatticeSettings, Row, evaluate, learn, lf_text, load_model, save_model
+from tests.learners.lattice.languages import LANGUAGES, agglutinating, roots, trained
+
+VOICES = {
+    "": "",
+    "CAUS": "tur",
+    "RECP": "ish",
+    "CAUS;RECP": "turish",
+    "RECP;CAUS": "ishtur",
+    "CAUS;CAUS": "turtur",
+}
+
+
+def bundle(*tags):
+    return ";".join(filter(None, tags))
+
+
+def voiced(root, tense_first):
+    for (voice, middle), (tense, end) in product(VOICES.items(), {"PST": "di", "FUT": "gen"}.items()):
+        yield Row(
+            root, bundle("V", tense, voice) if tense_first else bundle("V", voice, tense), root + middle + end
+        )
+
+
+@pytest.mark.parametrize("tense_first", [False, True])
+def test_tags_keep_their_order_and_may_repeat(tense_first):
+    *known, new = roots(16)
+    model = learn([row for root in known for row in voiced(root, tense_first)])
+    for row in voiced(new, tense_first):
+        assert model.generate(new, row.tags)[0].form == row.form
+        assert model.analyze(row.form, new)[0].tags == row.tags
+    assert lf_text(model.analyze(new + "turturdi", new)[0].lf) == f"!PST (!CAUS (!CAUS !{new}))"
+
+
+@pytest.fixture(scope="module")
+def deriving():
+    """No noun has a case after the plural, and no derived noun has a plural."""
+    endings = {"N;SG;NOM": "", "N;PL;NOM": "lar", "N;SG;DAT": "ga", "N;SG;LOC": "da", "N;SG;ABL": "tan"}
+    nouns = [Row(root, tags, root + end) for root in roots(30)[:15] for tags, end in endings.items()]
+    endings = {"V;PST": "di", "V;FUT": "gen", "V;N.AGT;SG;NOM": "vchi", "V;N.AGT;SG;DAT": "vchiga"}
+    return learn(
+        nouns + [Row(root, tags, root + end) for root in roots(30)[15:] for tags, end in endings.items()]
+    )
+
+
+def test_a_derived_word_takes_the_affixes_of_its_new_class(deriving):
+    verb = roots(30)[20]
+    assert deriving.generate(verb, "V;N.AGT;PL;ABL")[0].form == verb + "vchilartan"
+    best = deriving.analyze(verb + "vchilartan")[0]
+    assert (best.lemma, best.tags, best.guess) == (verb, "V;N.AGT;PL;ABL", False)
+    assert best.segment_tags == (("V",), ("N.AGT",), ("PL",), ("ABL",))
+    suffix = list(deriving.derive(best).leaves())[1].category
+    assert (suffix.argument.name.text, suffix.result.name.text) == ("V", "N")
+
+
+@pytest.mark.parametrize(
+    ("tags", "reason"),
+    [
+        ("N;SG;DAT;LOC", "DAT and LOC exclude each other"),
+        ("N;PL;PL", "PL twice"),
+        ("PL;DAT", "part of speech"),
+    ],
+)
+def test_an_impossible_bundle_has_no_form_and_a_reason(deriving, tags, reason):
+    assert deriving.generate("kitap", tags) == []
+    assert reason in deriving.explain_form("kitap", tags)
+
+
+def test_a_case_seen_only_in_the_plural_is_told_from_the_plural():
+    rows = [row for row in agglutinating() if "ABL" not in row.tags or "PL" in row.tags]
+    assert learn(rows[:300]).generate("sokan", "N;ABL;SG")[0].form == "sokandan"
+
+
+def test_nested_tags_compose():
+    def row(root, case, number, owner):
+        tags = f"N;{case[0]}({bundle(number[0], owner[0])})"
+        return Row(root, tags, root + number[1] + owner[1] + case[1])
+
+    cases, numbers = [("NOM", ""), ("ABL", "dan"), ("LOC", "ta")], [("SG", ""), ("PL", "lar")]
+    rows = [row(*each) for each in product(roots(8), cases, numbers, [("", ""), ("PSS(1,PL)", "imiz")])]
+    unseen = [each for each in rows if each.tags == "N;ABL(PL;PSS(1,PL))"]
+    scores = evaluate(learn([each for each in rows if each not in unseen]), unseen).tasks
+    assert [task.groups["all"].top1 for task in scores.values()] == [100, 100, 100]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_what_is_generated_reads_back_as_no_guess(language):
+    model, held_out, _ = trained(language)
+    for row in held_out:
+        analyses = model.analyze(model.generate(row.lemma, row.tags)[0].form, best=5)
+        assert (row.lemma, row.tags, row.lemma not in model.factors.lemmas.counts) in [
+            (each.lemma, each.tags, each.guess) for each in analyses
+        ]
+
+
+def test_a_spelling_that_would_not_be_generated_is_a_guess():
+    model, _, _ = trained("agglutinating")
+    lemma = agglutinating()[0].lemma
+    assert not model.analyze(lemma + "lardan")[0].guess
+    assert model.analyze(lemma + "lerden", lemma)[0].tags == "N;ABL;PL"
+    assert all(each.guess for each in model.analyze(lemma + "lerden", best=10))
+
+
+def test_a_lone_slip_in_running_text_yields_but_a_row_of_a_table_does_not():
+    rows = [
+        Row(root, tags, root + end) for root in roots(30) for tags, end in (("N;SG", ""), ("N;PL", "lar"))
+    ]
+    slip = Row("kitap", "N;PL", "kitaplarr")
+    assert learn([*rows * 3, slip]).generate("kitap", "N;PL")[0].form == "kitaplar"
+    assert learn([*rows * 3, slip, slip]).generate("kitap", "N;PL")[0].form == "kitaplarr"
+    assert learn([*rows, slip]).generate("kitap", "N;PL")[0].form == "kitaplarr"
+
+
+def test_a_word_can_be_analysed_as_if_unseen():
+    model = learn([Row(root, "N;PL", root + "lar") for root in roots(9)] + [Row("zun", "N;PL", "zunlar")])
+    assert [model.analyze("zunlar", unseen=unseen)[0].guess for unseen in (False, True)] == [False, True]
+
+
+def test_settings_are_checked_and_saved(tmp_path):
+    with pytest.raises(InputError, match="hidden_units"):
+        LatticeSettings(hidden_units=0)
+    settings = LatticeSettings(hidden_units=8, fewest_steps=10)
+    save_model(learn([Row("ev", "N;PL", "evler")], settings=settings), tmp_path / "model")
+    assert load_model(tmp_path / "model").learned.settings == settings
