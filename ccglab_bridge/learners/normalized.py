@@ -154,10 +154,13 @@ class Model:
             ]
         # Forms that differ in a name's last letter alone are written alike.
         chances: dict[str, float] = {}
-        for each in self.learned.generate(normal, tags, best):
+        marked = way is not None and way.marked
+        found = self.learned.generate(normal, tags, best + SPARE * marked)
+        # A name keeps the vowel that a common word would lose: Emir'e, emre.
+        for each in [each for each in found if marked and each.form.startswith(normal[:-1])] or found:
             form = spelling.form_as_written(each.form, typed, tags)
             chances[form] = chances.get(form, 0.0) + each.probability
-        return [Generation(*each) for each in sorted(chances.items(), key=lambda each: -each[1])]
+        return [Generation(*each) for each in sorted(chances.items(), key=lambda each: -each[1])[:best]]
 
     def paradigm(self, lemma: str, tags: str = "") -> list[ParadigmCell]:
         """The table of a lemma's forms that have `tags`, row by row, the commonest rows first."""

@@ -66,8 +66,14 @@ def ready_rows() -> list[Row]:
 def _names(words: Sequence[Sequence[Token]]) -> set[str | None]:
     """The lemmas that are names, but for a stray token."""
     common = Counter(word[0].lemma for word in words if word[0].xpos != "NNP" and word[0].form.islower())
-    named = Counter(word[0].lemma for word in words if word[0].xpos == "NNP")
+    named = Counter(
+        word[0].lemma for word in words if word[0].xpos == "NNP" or _is_abbreviation(word[0].form)
+    )
     return {lemma for lemma, count in named.items() if count > _NAME_ODDS * common[lemma]}
+
+
+def _is_abbreviation(text: str) -> bool:
+    return text.isupper() and CONVENTIONS.spoken_as(text.rstrip("'")) is not None
 
 
 def _adjectives(words: Sequence[Sequence[Token]]) -> set[str]:
@@ -97,7 +103,8 @@ def _standard_rows(words: Mapping[_Word, int], written: Sequence[Row]) -> Iterat
             # A name that is also a common word needs a lemma of its own: Deniz'e, denize.
             also_common = word.is_name and bool(common or trusted[lemma, verb])
             if found := _row(word, root):
-                head = word.form[: len(lemma)] if also_common else lemma
+                stem = word.form[: len(lemma)]
+                head = stem if also_common or stem.isupper() else lemma
                 yield from [Row(head, found.tags, found.form, found.segments)] * words[word]
                 yield from _as_own_verb(found)
 

@@ -67,7 +67,8 @@ def possible_tags(word: Sequence[Token], adjectives: Collection[str]) -> list[li
     own = ";".join(tags)
     bundles = dict.fromkeys([own, *(old.sub(new, own, count=1) for old, new in _RELABELLINGS)])
     finite = word[-1].xpos == "VB"
-    return [with_silent_tags(each.removesuffix("" if finite else ";3SG").split(";")) for each in bundles]
+    silent = ";3SG(?=;)" if finite else ";3SG"
+    return [with_silent_tags(re.sub(silent, "", each).split(";")) for each in bundles]
 
 
 def with_silent_tags(tags: Sequence[str]) -> list[str]:
