@@ -68,6 +68,8 @@ class Factors:
 
     def _bundle(self, tokens: tuple[str, ...]) -> Tags:
         """As the table writes it, or would."""
-        return self._as_written.get(tokens) or Tags.of_tokens(
-            tokens, max(self.bundles, key=lambda tags: len(tags.parts)).separator
-        )
+        return self._as_written.get(tokens) or Tags.of_tokens(tokens, self._separator)
+
+    @cached_property
+    def _separator(self) -> str:
+        return max(self.bundles, key=lambda tags: len(tags.parts)).separator

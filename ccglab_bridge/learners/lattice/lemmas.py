@@ -27,6 +27,15 @@ class Undoing(NamedTuple):
     inverse: Change
 
 
+class KnownStem(NamedTuple):
+    estimate: float
+    """`prior`, with a rough guess at how likely the lemma is to have this stem."""
+    prior: float
+    lemma: str
+    word_class: str
+    new_lemma: bool
+
+
 class LetterModel:
     """Trigrams read from the end of a lemma, where its class shows, over those of all classes."""
 
@@ -93,7 +102,8 @@ class LemmaLexicon:
             for name in names:
                 self.counts.setdefault(lemma, {}).setdefault(name, _LISTED_WORDS / len(names))
         self.of_stem = lru_cache(CACHED)(self._of_stem)
-        self.stem_estimate = lru_cache(CACHED)(self._stem_estimate)
+        self._inverses = lru_cache(CACHED)(self._inverses_by_ending)
+        self._chances = lru_cache(CACHED)(self._chances_by_ending)
         self._undoings = lru_cache(CACHED)(self._undoings_by_ending)
 
     def log_probability(self, lemma: str, word_class: str, without: float = 0) -> tuple[float, bool]:
@@ -102,14 +112,6 @@ class LemmaLexicon:
         if count > 0:
             return log(count / self.total), False
         return self.novelty[word_class] + self._letters.log_probability(lemma, word_class), True
-
-    def _stem_estimate(self, lemma: str, word_class: str, stem: str) -> float:
-        """A rough log probability of this stem for the lemma, whatever its tags."""
-        usual = self._changes[""]
-        alike = usual[word_class, change_of(lemma, stem)] / usual.total()
-        unseen = 0.1 ** sum(action != SAME for action in actions_of(lemma, stem)) / usual.total()
-        own, words = self.stems[lemma, word_class, stem], self.counts.get(lemma, {}).get(word_class, 0)
-        return log((own + alike + unseen) / (words + 1) + 1e-300) / 2
 
     def likely_stems(self, lemma: str, word_class: str) -> dict[str, float]:
         """A lemma's own stems, and those that lemmas with its ending have, with their shares."""
@@ -142,37 +144,52 @@ class LemmaLexicon:
                 by_ending[word_class, lemma[start:]][change_of(lemma, stem)] += 1
         return seen, by_ending
 
-    def _of_stem(self, stem: str) -> list[tuple[str, str]]:
-        """The known lemmas, with their classes, of which this may be a stem."""
-        found = dict(self._by_stem.get(stem, {}))
-        found |= {(stem, name): None for name in self.counts.get(stem, ())}
-        for _, word_class, inverse in self._undoings(stem[-_ENDING:]):
-            if (lemma := inverse.apply(stem)) and word_class in self.counts.get(lemma, ()):
-                found[lemma, word_class] = None
-        return list(found)
+    def _of_stem(self, stem: str) -> list[KnownStem]:
+        """The known lemmas of which this may be a stem."""
+        counts, found = self.counts, [*self._by_stem.get(stem, ())]
+        undone = [inverse.apply(stem) for inverse in self._inverses(stem[-2:])]
+        found += [(lemma, name) for lemma in (stem, *undone) if lemma in counts for name in counts[lemma]]
+        return [self.known_stem(lemma, name, stem) for lemma, name in dict.fromkeys(found) if lemma]
+
+    def known_stem(self, lemma: str, word_class: str, stem: str, without: float = 0) -> KnownStem:
+        """`without` is how many of the lemma's words to leave out."""
+        prior, new = self.log_probability(lemma, word_class, without)
+        usual, words = self._changes[""], self.counts.get(lemma, {}).get(word_class, 0)
+        alike = usual[word_class, change_of(lemma, stem)] or 0.1 ** sum(
+            each != SAME for each in actions_of(lemma, stem)
+        )
+        share = (self.stems[lemma, word_class, stem] + alike / usual.total()) / (words + 1)
+        return KnownStem(prior + log(share + 1e-300) / 2, prior, lemma, word_class, new)
+
+    def _inverses_by_ending(self, ending: str) -> list[Change]:
+        return [
+            inverse
+            for inverse in dict.fromkeys(each.inverse for each in self._undoings(ending))
+            if inverse != Change()
+        ]
 
     def undoings(self, stem: str) -> list[Undoing]:
         """The changes and classes that stems with this ending have, likeliest first."""
         return self._undoings(stem[-_ENDING:])
 
     def _undoings_by_ending(self, ending: str) -> list[Undoing]:
-        chances: dict[tuple[str, Change], float] = {}
-        for start in reversed(range(len(ending) + 1)):
-            if counts := self._changes.get(ending[start:]):
-                total = counts.total() + len(counts)
-                chances = {
-                    kind: (counts[kind] + len(counts) * chances.get(kind, 0)) / total
-                    for kind in chances or counts
-                }
-        possible = (
-            Undoing(log(chance), word_class, change.inverse())
-            for (word_class, change), chance in chances.items()
-            if all(
-                wanted in (SAME, letter)
-                for wanted, letter in zip(change.new_tail[::-1], ending[::-1], strict=False)
-            )
-        )
-        return sorted(possible, reverse=True)[:_MOST_CHANGES]
+        chances = sorted(self._chances(ending).items(), key=lambda each: (-each[1], each[0]))
+        return [
+            Undoing(log(chance), name, change.inverse()) for (name, change), chance in chances[:_MOST_CHANGES]
+        ]
+
+    def _chances_by_ending(self, ending: str) -> dict[tuple[str, Change], float]:
+        """Interpolated with those of shorter endings, as by Witten and Bell."""
+        counts = self._changes.get(ending, Counter())
+        if not ending:
+            return {kind: count / counts.total() for kind, count in counts.items()}
+        kinds, total = len(counts) or 1, counts.total() + (len(counts) or 1)
+        return {
+            kind: (counts.get(kind, 0) + kinds * chance) / total
+            for kind, chance in self._chances(ending[1:]).items()
+            if kind[1].new_tail[-len(ending) :][:1] in ("", SAME, ending[0])
+            or len(kind[1].new_tail) < len(ending)
+        }
 
     @cached_property
     def _changes(self) -> dict[str, Counter[tuple[str, Change]]]:

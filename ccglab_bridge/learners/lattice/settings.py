@@ -66,7 +66,7 @@ class LatticeSettings:
     beam: int = 6
     beam_margin: float = 6.0
     """Generation drops a partial form that is this far behind the best."""
-    reading_margin: float = 9.0
+    reading_margin: float = 7.0
     """Analysis drops a reading that is this far behind the best."""
     guess_margin: float = 4.0
     """Likewise for a reading with a new lemma."""

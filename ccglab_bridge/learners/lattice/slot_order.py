@@ -6,9 +6,10 @@ word opens a new stretch, in which the places start again.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 
 
@@ -33,23 +34,23 @@ class SlotOrder:
         self.scoped = sorted(scoped)
         """The slots whose order follows the written one."""
         self.rank = {slot: rank for rank, slot in enumerate(self.slots)}
-        self.of = cache(self._of)
+        self._of_tag: dict[tuple[str, bool, str], tuple[Slot, ...]] = {}
+        for slot in sorted(self.slots):
+            self._of_tag[slot[:3]] = (*self._of_tag.get(slot[:3], ()), slot)
+        self.of = lru_cache(CACHED)(self._of)
         self._is_scoped = set(self.scoped).__contains__
 
     def _of(self, tags: tuple[str, ...]) -> list[Slot]:
         """The slots of a bundle's tokens: suffixes from the stem outward, then prefixes likewise."""
-        return self._side(tags, False) + self._side(tags, True)
-
-    def _side(self, tags: Sequence[str], prefix: bool) -> list[Slot]:
         stretches = self.classes.stretches(tags)
-        group, ordered = self.classes.groups[stretches[0][0]], []
-        for number, (_, stretch) in enumerate(stretches):
-            written = [Slot(group, prefix, tag, second) for tag in stretch for second in (False, True)]
-            opening = [slot for slot in written[: 2 * bool(number)] if slot in self.rank]
-            written = [slot for slot in written[2 * bool(number) :] if slot in self.rank]
-            by_scope = filter(self._is_scoped, written)
-            ranked = sorted(written, key=self.rank.__getitem__)
-            ordered += opening + [next(by_scope) if self._is_scoped(slot) else slot for slot in ranked]
+        group, ordered = self.classes.groups[stretches[0][0]], list[Slot]()
+        for prefix in (False, True):
+            for number, (_, stretch) in enumerate(stretches):
+                own = [self._of_tag.get((group, prefix, tag), ()) for tag in stretch]
+                opening, written = own.pop(0) if number else (), [slot for slots in own for slot in slots]
+                by_scope = filter(self._is_scoped, written)
+                ranked = sorted(written, key=self.rank.__getitem__)
+                ordered += [*opening, *[next(by_scope) if self._is_scoped(slot) else slot for slot in ranked]]
         return ordered
 
     def may_precede(self, inner: Slot, outer: Slot) -> bool:

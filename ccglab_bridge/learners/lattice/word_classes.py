@@ -39,8 +39,7 @@ class WordClasses:
 
     def derives(self, tag: str) -> str | None:
         """The class that a tag such as `N` or `N.AGT` makes, where it follows the first."""
-        name = tag.partition(".")[0]
-        return name if name in self.groups else None
+        return name if (name := tag.partition(".")[0]) in self.groups else None
 
     def stretches(self, tags: Sequence[str]) -> list[tuple[str, list[str]]]:
         """A bundle cut before each tag that derives a word, with the class of each stretch."""

@@ -4,13 +4,13 @@ Each cut of the word into prefixes, a stem and suffixes proposes readings. They 
 inflector that generates, the most promising first, until no other can come near the best.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from math import inf
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixChain, AffixReader
@@ -18,13 +18,16 @@ from ccglab_bridge.learners.lattice.analyze.completion import Completer
 from ccglab_bridge.learners.lattice.edits import longest_match
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.inflect import MISSPELLING
+from ccglab_bridge.learners.lattice.lemmas import KnownStem
 from ccglab_bridge.learners.lattice.segmented import COPIES, Morph, segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
-_LEAST_LETTER_COST = 1.6
+_LEAST_LETTER_COST = 1.9
 """A new lemma's letters are expected to cost at least this much each."""
-_UNDOING_MARGIN = 5.0
+_UNDOING_MARGIN = 4.5
+_SLACK = 1.0
+"""How far a chain's score may fall short of its bundle's."""
 _PLAUSIBLE = -3.0
 """A reading whose spelling has this log probability shows how good a proposal can be."""
 
@@ -48,25 +51,22 @@ class _Cut(NamedTuple):
     """With `head`: the letters on each side, read outward."""
 
 
-class _Proposal(NamedTuple):
-    estimate: float
-    prior: float
-    """log P(lemma, class)."""
-    lemma: str
-    word_class: str
-    new_lemma: bool
-    stem: str
-    morphs: tuple[Morph, ...]
+_Proposal: TypeAlias = tuple[float, KnownStem, str, tuple[Morph, ...]]
+"""An estimate of its score, a lemma, its stem, and the morphs around that."""
 
 
 @dataclass(slots=True)
 class _Search:
     word: str
     segments: Sequence[str] | None
+    thorough: bool
     found: list[ScoredReading] = field(default_factory=list)
     best: float = -inf
     best_estimate: float = -inf
     """That of the first proposal to give a plausible spelling."""
+
+    def allows(self, segments: tuple[str, ...]) -> bool:
+        return segments == self.segments if self.segments else "".join(segments) == self.word
 
 
 class Analyzer:
@@ -84,7 +84,7 @@ class Analyzer:
             )
             for prefix in (False, True)
         )
-        self._completer = cache(self._completer_of)
+        self._completer = cache(partial(Completer, factors))
         used = {letter for _, text in factors.inflector.inventory.morphs for letter in text}
         self._copies = {mark: length for mark, length in COPIES.items() if mark in used}
         self._most_novel = max(factors.lemmas.novelty.values())
@@ -99,87 +99,78 @@ class Analyzer:
         without: Mapping[tuple[str, str], int] | None = None,
     ) -> list[ScoredReading]:
         """Best first. `without` takes so many words off the counts of some lemmas, by class."""
-        lemmas, search, cuts = self._factors.lemmas, _Search(word, segments), self._cuts(word, segments)
+        lemmas, settings, cuts = self._factors.lemmas, self._settings, self._cuts(word, segments)
+        search = _Search(word, segments, thorough=bool(lemma))
         if lemma:
-            known = [(cut, lemma, name) for cut in self._cuts_of(lemma, cuts) for name in lemmas.novelty]
+            known = [
+                (cut, lemmas.known_stem(lemma, name, cut.stem))
+                for cut in self._cuts_of(lemma, cuts)
+                for name in lemmas.novelty
+            ]
         else:
-            known = [(cut, *each) for cut in cuts for each in lemmas.of_stem(cut.stem)]
-        proposals = []
-        for cut, own, word_class in known:
-            if chains := self._chains(cut.head, cut.tail, word_class):
-                prior, new = lemmas.log_probability(
-                    own, word_class, without.get((own, word_class), 0) if without else 0
+            known = [(cut, each) for cut in cuts for each in lemmas.of_stem(cut.stem)]
+        if without:
+            known = [
+                (
+                    cut,
+                    lemmas.known_stem(
+                        each.lemma, each.word_class, cut.stem, without.get((each.lemma, each.word_class), 0)
+                    ),
                 )
-                start = prior + lemmas.stem_estimate(own, word_class, cut.stem)
-                proposals += [
-                    _Proposal(start + score, prior, own, word_class, new, cut.stem, morphs)
-                    for score, morphs in chains
-                ]
-        self._score(search, proposals, self._settings.reading_margin)
+                for cut, each in known
+            ]
+        self._score(search, known, settings.reading_margin)
         if not lemma:
             self._score(
-                search,
-                self._guesses(cuts, search.best - self._settings.guess_margin),
-                self._settings.guess_margin,
+                search, self._guesses(cuts, search.best - settings.guess_margin), settings.guess_margin
             )
-        return sorted(search.found, key=itemgetter(0), reverse=True)
+        search.found.sort(key=itemgetter(0), reverse=True)
+        return search.found
 
-    def _guesses(self, cuts: Sequence[_Cut], floor: float) -> list[_Proposal]:
-        """Those with a new lemma that is not below `floor` on its own."""
-        lemmas, proposals = self._factors.lemmas, []
-        for stem, head, tail in cuts:
-            if self._most_novel - _LEAST_LETTER_COST * (len(stem) + 2) < floor:
+    def _guesses(self, cuts: Sequence[_Cut], floor: float) -> Iterator[tuple[_Cut, KnownStem]]:
+        """The new lemmas that may reach `floor`."""
+        lemmas = self._factors.lemmas
+        for cut in reversed(cuts):
+            stem, head, tail = cut
+            bound = self._most_novel - _LEAST_LETTER_COST * (len(stem) + 1)
+            if bound < floor:
                 continue
-            undoings = lemmas.undoings(stem)
-            for chance, word_class, inverse in undoings:
-                if chance < undoings[0].log_probability - _UNDOING_MARGIN:
+            for chance, word_class, inverse in (undoings := lemmas.undoings(stem)):
+                if chance < undoings[0].log_probability - _UNDOING_MARGIN or bound + chance < floor:
                     break
                 chains = self._chains(head, tail, word_class)
-                if (
-                    chains
-                    and (lemma := inverse.apply(stem))
-                    and word_class not in lemmas.counts.get(lemma, ())
-                ):
-                    prior, _ = lemmas.log_probability(lemma, word_class)
-                    if prior > floor:
-                        start = prior + chance / 2
-                        proposals += [
-                            _Proposal(start + score, prior, lemma, word_class, True, stem, morphs)
-                            for score, morphs in chains
-                        ]
-        return proposals
+                if chains and bound + chance + chains[0].score > floor - _SLACK:
+                    lemma = inverse.apply(stem)
+                    if lemma and word_class not in lemmas.counts.get(lemma, ()):
+                        prior, _ = lemmas.log_probability(lemma, word_class)
+                        if prior + chains[0].score > floor - _SLACK:
+                            yield cut, KnownStem(prior + chance / 2, prior, lemma, word_class, True)
 
-    def _score(self, search: _Search, proposals: list[_Proposal], margin: float) -> None:
+    def _score(self, search: _Search, stems: Iterable[tuple[_Cut, KnownStem]], margin: float) -> None:
         """Keep the readings that the inflector leaves within `margin` of the best."""
+        proposals: list[_Proposal] = [
+            (known.estimate + score, known, stem, morphs)
+            for (stem, head, tail), known in stems
+            for score, morphs in self._chains(head, tail, known.word_class)
+        ]
+        if search.segments or self._copies:
+            proposals = [each for each in proposals if search.allows(segments_of(each[1].lemma, *each[2:]))]
         proposals.sort(key=itemgetter(0), reverse=True)
-        if search.segments:
-            proposals = [
-                each
-                for each in proposals
-                if segments_of(each.lemma, each.stem, each.morphs) == search.segments
-            ]
-        elif self._copies:
-            proposals = [
-                each
-                for each in proposals
-                if "".join(segments_of(each.lemma, each.stem, each.morphs)) == search.word
-            ]
         log_probability = self._factors.inflector.log_probability
-        for estimate, prior, lemma, word_class, new, stem, morphs in proposals[: self._settings.most_chains]:
+        for estimate, (_, prior, lemma, word_class, new), stem, morphs in proposals[
+            : self._settings.most_chains
+        ]:
             if estimate < search.best_estimate - margin:
                 break
-            for fit, tag_score, tags in self._bundles(word_class, morphs):
+            for fit, tag_score, tags in self._bundles(word_class, morphs, search.thorough):
                 # The inflector's factor is at most 1, so the other two are a bound.
                 floor = search.best - margin - prior - tag_score
                 if floor > 0 or prior + fit < search.best - margin:
                     continue
                 spelling = log_probability(lemma, tags, stem, morphs, max(floor, 4 * MISSPELLING))
                 if spelling > floor:
-                    search.found.append(
-                        ScoredReading(
-                            score := prior + tag_score + spelling, lemma, tags, stem, morphs, spelling, new
-                        )
-                    )
+                    score = prior + tag_score + spelling
+                    search.found.append(ScoredReading(score, lemma, tags, stem, morphs, spelling, new))
                     search.best = max(search.best, score)
                     if spelling > _PLAUSIBLE:
                         search.best_estimate = max(search.best_estimate, estimate)
@@ -227,29 +218,23 @@ class Analyzer:
 
     def _chains_of(self, head: str, tail: str, word_class: str) -> list[AffixChain]:
         """The likeliest ways to read both sides of a stem of this class."""
-        sides = self._suffixes.on_stem(tail, word_class), self._prefixes.on_stem(head, word_class)
-        chains = [
-            AffixChain(right.score + left.score, right.morphs + left.morphs)
-            for right, left in product(*sides)
-        ]
+        chains = self._suffixes.on_stem(tail, word_class)
+        if not self._prefixes.is_empty:
+            sides = product(chains, self._prefixes.on_stem(head, word_class))
+            chains = [
+                AffixChain(right.score + left.score, right.morphs + left.morphs) for right, left in sides
+            ]
         chains.sort(key=itemgetter(0), reverse=True)
         return chains[: self._settings.most_chains]
 
-    def _bundles_of(self, word_class: str, morphs: tuple[Morph, ...]) -> list[tuple[float, float, Tags]]:
+    def _bundles_of(
+        self, word_class: str, morphs: tuple[Morph, ...], thorough: bool
+    ) -> list[tuple[float, float, Tags]]:
         """The bundles that `morphs` may express, each after its `Completion`'s two scores."""
-        factors = self._factors
-        exponents = tuple([(slot, factors.alignment.phonology.skeleton(text)) for slot, text in morphs])
-        completions = self._completer(factors.classes.groups[word_class]).completions(word_class, exponents)
-        return [(estimate, score, factors.bundle(tokens)) for estimate, score, tokens in completions]
-
-    def _completer_of(self, group: str) -> Completer:
-        factors = self._factors
-        return Completer(
-            factors.morphotactics(group),
-            factors.company(group),
-            factors.alignment.order,
-            self._settings.most_bundles,
-        )
+        skeleton = self._factors.alignment.phonology.skeleton
+        exponents = tuple([(slot, skeleton(text)) for slot, text in morphs])
+        completions = self._completer(word_class).completions(exponents, thorough)
+        return [(estimate, score, self._factors.bundle(tokens)) for estimate, score, tokens in completions]
 
     def _excludes(self, inner: Slot, outer: Slot) -> bool:
         dimensions = self._factors.morphotactics(inner.group).dimensions

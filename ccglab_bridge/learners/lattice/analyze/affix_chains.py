@@ -6,6 +6,7 @@ This only proposes, and roughly ranks, by a bigram of slots. `lerde` is PL `ler`
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
+from itertools import pairwise
 from math import log
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from ccglab_bridge.learners.lattice.segmented import Morph, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
 
-_MARGIN = 14.0
+_MARGIN = 12.0
 _NEW_VOWELS_COST = 2.0
 
 
@@ -62,20 +63,41 @@ class AffixReader:
             self._innermost[order.classes.class_of(tags)][slots[0] if slots else None] += 1
             for inner, outer in zip(slots, [*slots[1:], None], strict=False):
                 self._outer[inner][outer] += 1
+        self._seams: Counter[tuple[str, Slot, str]] = Counter()
+        for (_, morphs), count in patterns.items():
+            for (inner, before), (slot, text) in pairwise(morphs):
+                if inner.prefix == slot.prefix == prefix:
+                    self._seams[before[-1], slot, inventory.phonology.skeleton(text)] += count
+                    self._seams[before[-1], slot, ""] += count
+        self._seam = lru_cache(CACHED)(self._log_seam)
+        self._opening = cache(self._log_opening)
         self._step = cache(self._log_step)
         self._morphs = lru_cache(CACHED)(self._spelled_morphs)
         self.chains = lru_cache(CACHED)(self._chains)
 
     def on_stem(self, letters: str, word_class: str) -> list[AffixChain]:
         """The chains that a stem of this class can take."""
-        seen, group = self._innermost[word_class], self._order.classes.groups[word_class]
+        opening = self._opening
         return [
-            AffixChain(
-                score + log((seen[morphs[0].slot if morphs else None] + 0.02) / (seen.total() + 1)), morphs
-            )
+            AffixChain(score + step, morphs)
             for score, morphs in self.chains(letters)
-            if not morphs or morphs[0].slot.group == group
+            if (step := opening(word_class, morphs[0].slot if morphs else None)) is not None
         ]
+
+    def _log_opening(self, word_class: str, slot: Slot | None) -> float | None:
+        seen = self._innermost[word_class]
+        if slot and slot.group != self._order.classes.groups[word_class]:
+            return None
+        return log((seen[slot] + 0.02) / (seen.total() + 1))
+
+    def _log_seam(self, before: str, morph: Morph) -> float:
+        """How rare `morph` is after another that ends in this letter, beside its slot's other morphs."""
+        skeleton = self._inventory.phonology.skeleton(morph.text)
+        own, every = self._seams[before, morph.slot, skeleton], self._seams[before, morph.slot, ""]
+        usual = (self._inventory.skeletons[morph.slot][skeleton] + 1) / (
+            self._inventory.skeletons[morph.slot].total() + 1
+        )
+        return min(0.0, log((own / usual + 1) / (every + 1)))
 
     def _chains(self, letters: str) -> list[AffixChain]:
         """Best first."""
@@ -89,7 +111,8 @@ class AffixReader:
                 for morph, own in self._morphs(letters[:end]):
                     for score, morphs in outer:
                         if (step := self._step(morph.slot, morphs[0].slot if morphs else None)) is not None:
-                            found.append(AffixChain(score + own + step, (morph, *morphs)))
+                            seam = self._seam(letters[end - 1], morphs[0]) if morphs else 0.0
+                            found.append(AffixChain(score + own + step + seam, (morph, *morphs)))
         if len(found) < 2:
             return found
         found.sort(key=itemgetter(0), reverse=True)

@@ -1,138 +1,193 @@
-"""From a word's overt morphs to its whole bundles, by best-first search through the morphotactics.
+"""From a word's overt morphs to its whole bundles.
 
-The morphs name some tags. The search puts those in written order, and adds the tags that are silent or
-fused: `dim`, read as PST and 1, becomes `V;IND;1;SG;PST`. Each morph's company in training steers it.
+The morphs name some tags. Those are put in written order, and the tags that are silent or fused are added:
+`dim`, read as PST and 1, becomes `V;IND;1;SG;PST`. Training words with the same slots filled give bundles at
+once. Others come from a best-first search through the morphotactics, which each morph's company steers.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from heapq import heappop, heappush
 from itertools import combinations
 from math import inf, log
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from ccglab_bridge.learners.lattice.company import Exponent, MorphCompany
-from ccglab_bridge.learners.lattice.morphotactics import END, Morphotactics
+from ccglab_bridge.learners.lattice.company import Exponent
+from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.morphotactics import END
 from ccglab_bridge.learners.lattice.settings import CACHED
-from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
+from ccglab_bridge.learners.lattice.slot_order import Slot
 
-_MARGIN = 9.0
-_WIDTH = 24
-"""How many partial bundles of one length are extended."""
+Tokens: TypeAlias = tuple[str, ...]
+
 _COST_OF_A_TAG = 1.5
 """What each tag that is still to be placed is expected to cost."""
+_FUSIONAL = 0.02
+"""A class is fusional if this share of its words have a bundle of their own in slots that another's fills too."""
 
 
 class Completion(NamedTuple):
     estimate: float
     """`log_probability`, with a guess at how well the bundle explains the morphs."""
     log_probability: float
-    tags: tuple[str, ...]
+    tags: Tokens
+
+
+class _Effort(NamedTuple):
+    margin: float
+    width: int
+    """How many partial bundles of one length are extended."""
+
+
+_THOROUGH, _BRISK = _Effort(9.0, 24), _Effort(3.0, 3)
+
+
+class _Evidence(NamedTuple):
+    """What some morphs say of each tag, as log probabilities."""
+
+    overt: dict[str, float]
+    silent: dict[str, float]
 
 
 class Completer:
-    """For one group of word classes."""
+    """For one word class."""
 
-    def __init__(
-        self, morphotactics: Morphotactics, company: MorphCompany, order: SlotOrder, most: int
-    ) -> None:
-        self._morphotactics = morphotactics
-        self._company = company
-        self._order = order
-        self._most = most
-        everything = company.of(None)
+    def __init__(self, factors: Factors, word_class: str) -> None:
+        group = factors.classes.groups[word_class]
+        self._morphotactics, self._company = factors.morphotactics(group), factors.company(group)
+        self._first_tags = self._morphotactics.first_tags(word_class)
+        self._order = factors.alignment.order
+        self._most = factors.settings.most_bundles
+        everything = self._company.of(None)
         self._silence = {tag: count / everything.tags[tag] for tag, count in everything.silent.items()}
-        self._evidence = cache(self._evidence_of)
+        self._seen: dict[tuple[Slot, ...], Counter[Tokens]] = defaultdict(Counter)
+        for (tags, morphs), count in factors.patterns.items():
+            if tags.tokens[0] in self._first_tags:
+                self._seen[tuple([slot for slot, _ in morphs])][tags.tokens] += count
+        # By Good and Turing's estimate, this is how often a new word's bundle is not among the seen ones.
+        lone = sum(list(bundles.values()).count(1) for bundles in self._seen.values() if len(bundles) > 1)
+        self._fusional = lone > _FUSIONAL * sum(bundles.total() for bundles in self._seen.values())
+        self._of_morph = cache(self._evidence_of_morph)
+        self._prior = lru_cache(CACHED)(self._log_probability)
         self.completions = lru_cache(CACHED)(self._completions)
 
-    def _evidence_of(self, exponent: Exponent) -> tuple[dict[str, float], dict[str, float]]:
-        """For each tag: the log of how much likelier it makes this morph, and its chance of silence."""
-        own, usual = self._company.of(exponent), self._company.of_tag(exponent[0].tag)
-        share = (own.words + 0.1) / usual[exponent[0].tag]
-        lift = {tag: min(1.0, log((own.tags[tag] / share + 1) / (count + 1))) for tag, count in usual.items()}
-        return lift, {
-            tag: (own.silent[tag] + chance) / (own.tags[tag] + 1) for tag, chance in self._silence.items()
+    def _completions(self, exponents: tuple[Exponent, ...], thorough: bool) -> list[Completion]:
+        """Best first. Where one bundle as a rule goes with each filling of the slots, the search is brief."""
+        slots = tuple([slot for slot, _ in exponents])
+        seen, thorough = self._seen.get(slots, Counter()), thorough or self._fusional
+        if len(seen) == 1 and not thorough:
+            return [Completion(prior, prior, tags) for tags in seen for prior in [self._prior(tags)]]
+        wanted: Counter[str] = Counter()
+        for slot in slots:
+            wanted[slot.tag] = max(wanted[slot.tag], slots.count(slot))
+        evidence = self._evidence(exponents, wanted)
+        found = {
+            tags: Completion(
+                self._prior(tags)
+                + sum([evidence.overt[tag] if tag in wanted else evidence.silent[tag] for tag in tags]),
+                self._prior(tags),
+                tags,
+            )
+            for tags in seen
         }
-
-    def _completions(self, word_class: str, exponents: tuple[Exponent, ...]) -> list[Completion]:
-        """Best first."""
-        overt: Counter[str] = Counter()
-        for slot, count in Counter(slot for slot, _ in exponents).items():
-            overt[slot.tag] = max(overt[slot.tag], count)
-        evidence = list(map(self._evidence, exponents))
-        fit = {tag: sum([lift.get(tag, 0.0) for lift, _ in evidence]) for tag in (*overt, *self._silence)}
-        silent = {
-            tag: fit[tag] + log(max([silence[tag] for _, silence in evidence], default=chance))
-            for tag, chance in self._silence.items()
-        }
-        agenda: list[tuple[float, float, float, tuple[str, ...], tuple[str, ...]]] = []
-
-        def extend(
-            estimate: float,
-            score: float,
-            tags: tuple[str, ...],
-            wanted: tuple[str, ...],
-            tag: str,
-            step: float,
-        ) -> None:
-            if tag in wanted:
-                rest = wanted[: wanted.index(tag)] + wanted[wanted.index(tag) + 1 :]
-                better = estimate + step + fit[tag]
-                heappush(
-                    agenda, (len(rest) * _COST_OF_A_TAG - better, better, score + step, (*tags, tag), rest)
-                )
-            elif tag in silent:
-                better = estimate + step + silent[tag]
-                heappush(
-                    agenda,
-                    (len(wanted) * _COST_OF_A_TAG - better, better, score + step, (*tags, tag), wanted),
-                )
-
-        for tag, step in self._morphotactics.first_tags(word_class).items():
-            extend(0.0, 0.0, (), tuple(overt.elements()), tag, step)
-        found: dict[object, Completion] = {}
-        extended, limit, slots = Counter[int](), inf, [slot for slot, _ in exponents]
-        while agenda and agenda[0][0] < limit and len(found) < self._most:
-            cost, estimate, score, tags, wanted = heappop(agenda)
-            if tags[-1] == END:
-                if self._fits(tags := tags[:-1], slots):
-                    oddness = self._oddness(tags, overt)
-                    completion = Completion(estimate - oddness, score - oddness, tags)
-                    found.setdefault((*sorted(tags), *self._order.of(tags)), completion)
-                    limit = min(limit, cost + oddness + _MARGIN)
-            elif extended[len(tags)] < _WIDTH and self._may_go_on(tags, wanted):
-                extended[len(tags)] += 1
-                following = self._morphotactics.following(tags)
-                for tag in following.keys() & fit.keys():
-                    extend(estimate, score, tags, wanted, tag, log(following[tag]))
-                if not wanted:
-                    step = log(following[END])
-                    heappush(agenda, (-estimate - step, estimate + step, score + step, (*tags, END), ()))
-        ranked = sorted(found.values(), reverse=True)
+        if thorough or not seen:
+            found = (
+                self._searched(slots, tuple(wanted.elements()), evidence, _THOROUGH if thorough else _BRISK)
+                | found
+            )
+        ranked = sorted(found.values(), reverse=True)[: self._most]
         # A new bundle that only leaves out a silent tag of a likelier one is that one, cut short.
         return [
             each
             for at, each in enumerate(ranked)
             if each.tags in self._morphotactics.bundles
-            or not any(set(each.tags) < set(other.tags) for other in ranked[:at])
+            or not any(set(each.tags) <= set(other.tags) for other in ranked[:at])
         ]
 
-    def _may_go_on(self, tags: tuple[str, ...], wanted: Sequence[str]) -> bool:
-        dimensions = self._morphotactics.dimensions
-        reachable = self._morphotactics.reachable[dimensions.of[tags[-1]]]
-        if not reachable.issuperset(map(dimensions.of.__getitem__, wanted)):
-            return False
-        return tags.count(tags[-1]) <= dimensions.most_repeats[tags[-1]] or tags[-1] not in self._silence
+    def _log_probability(self, tags: Tokens) -> float:
+        steps = enumerate((*tags[1:], END), 1)
+        return self._first_tags[tags[0]] + sum(
+            [log(self._morphotactics.chance(tags[:at], tag)) for at, tag in steps]
+        )
 
-    def _oddness(self, tags: tuple[str, ...], overt: Counter[str]) -> float:
+    def _evidence_of_morph(self, exponent: Exponent) -> _Evidence:
+        """How much likelier each tag makes this morph, and how likely the tag is to be silent beside it."""
+        own, usual = self._company.of(exponent), self._company.of_tag(exponent[0].tag)
+        share = (own.words + 0.1) / usual[exponent[0].tag]
+        lift = {tag: min(1.0, log((own.tags[tag] / share + 1) / (count + 1))) for tag, count in usual.items()}
+        return _Evidence(
+            lift,
+            {
+                tag: log((own.silent[tag] + chance) / (own.tags[tag] + 1))
+                for tag, chance in self._silence.items()
+            },
+        )
+
+    def _evidence(self, exponents: Sequence[Exponent], wanted: Counter[str]) -> _Evidence:
+        each = list(map(self._of_morph, exponents))
+        fit = {tag: sum([lift.get(tag, 0.0) for lift, _ in each]) for tag in (*wanted, *self._silence)}
+        silent = {
+            tag: fit[tag] + (max([silence[tag] for _, silence in each]) if each else log(chance))
+            for tag, chance in self._silence.items()
+        }
+        return _Evidence(fit, silent)
+
+    def _searched(
+        self, slots: Sequence[Slot], overt: Tokens, evidence: _Evidence, effort: _Effort
+    ) -> dict[Tokens, Completion]:
+        """A* search, with a beam."""
+        morphotactics = self._morphotactics
+        agenda: list[tuple[float, float, float, Tokens, Tokens]] = []
+        silent = [tag for tag, score in evidence.silent.items() if score > -effort.margin - 2]
+
+        def extend(
+            estimate: float, score: float, tags: Tokens, wanted: Tokens, tag: str, step: float
+        ) -> None:
+            if tag in wanted:
+                at = wanted.index(tag)
+                estimate, wanted = estimate + evidence.overt[tag], wanted[:at] + wanted[at + 1 :]
+            elif tag != END:
+                estimate += evidence.silent.get(tag, -inf)
+            heappush(
+                agenda,
+                (
+                    len(wanted) * _COST_OF_A_TAG - estimate - step,
+                    estimate + step,
+                    score + step,
+                    (*tags, tag),
+                    wanted,
+                ),
+            )
+
+        for tag, step in self._first_tags.items():
+            extend(0.0, 0.0, (), overt, tag, step)
+        found: dict[Tokens, Completion] = {}
+        extended, limit = Counter[int](), inf
+        while agenda and agenda[0][0] < limit and len(found) < self._most:
+            cost, estimate, score, tags, wanted = heappop(agenda)
+            if tags[-1] == END:
+                if self._fits(tags := tags[:-1], slots):
+                    oddness = self._oddness(tags, overt)
+                    found[tags] = Completion(estimate - oddness, score - oddness, tags)
+                    limit = min(limit, cost + oddness + effort.margin)
+            elif extended[len(tags)] < effort.width and morphotactics.may_go_on(tags, wanted):
+                extended[len(tags)] += 1
+                following = morphotactics.following(tags)
+                for tag in following.keys() & {*silent, *(wanted or [END])}:
+                    extend(estimate, score, tags, wanted, tag, log(following[tag]))
+        return found
+
+    def _oddness(self, tags: Tokens, overt: Tokens) -> float:
         """The cost of a silent tag in company that it never keeps, which a Markov chain cannot see."""
-        missed = self._morphotactics.dimensions.missed_meetings
-        stretches = self._order.classes.stretches(tags)
+        missed, stretches = (
+            self._morphotactics.dimensions.missed_meetings,
+            self._order.classes.stretches(tags),
+        )
         pairs = (pair for _, stretch in stretches for pair in combinations(stretch, 2))
-        return log(1 + max([missed(*pair) for pair in pairs if not overt.keys() >= set(pair)], default=0))
+        return log(1 + max([missed(a, b) for a, b in pairs if a not in overt or b not in overt], default=0))
 
-    def _fits(self, tags: tuple[str, ...], slots: Sequence[Slot]) -> bool:
+    def _fits(self, tags: Tokens, slots: Sequence[Slot]) -> bool:
         """Whether a word may have the bundle, with morphs in these of its slots."""
         available = iter(self._order.of(tags))
         return (

@@ -6,7 +6,7 @@ of the first person, so long as some case follows some possessive.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import log
 
@@ -41,7 +41,7 @@ class Morphotactics:
             self._steps[self.dimensions.of[history[-1]]].update(
                 self.dimensions.of.get(tag, END) for tag in following
             )
-        self.reachable = closure({(own, other) for own, steps in self._steps.items() for other in steps})
+        self._reachable = closure({(own, other) for own, steps in self._steps.items() for other in steps})
         """For each dimension, those that may come later, across derivations too."""
         self._after = lru_cache(CACHED)(self._after_recent)
         self.following = lru_cache(CACHED)(self._following)
@@ -50,6 +50,15 @@ class Morphotactics:
         """The log probability of each tag that opens a bundle of the class."""
         counts = self._first_tags[word_class]
         return {tag: log(count / counts.total()) for tag, count in counts.items()}
+
+    def chance(self, history: tuple[str, ...], tag: str) -> float:
+        return self.following(history).get(tag, _UNSEEN_STEP**3)
+
+    def may_go_on(self, history: tuple[str, ...], wanted: Iterable[str]) -> bool:
+        """Whether the last tag is not once too often, and all of `wanted` can still follow it."""
+        dimensions, last = self.dimensions, history[-1]
+        reachable = self._reachable[dimensions.of[last]].issuperset(map(dimensions.of.__getitem__, wanted))
+        return reachable and history.count(last) <= dimensions.most_repeats[last] + 1
 
     def _recent(self, history: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
         """Ever shorter histories: the word's class with its last two tags, with the last, and that alone."""
