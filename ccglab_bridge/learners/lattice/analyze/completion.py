@@ -24,7 +24,7 @@ Tokens: TypeAlias = tuple[str, ...]
 _COST_OF_A_TAG = 1.5
 """What each tag that is still to be placed is expected to cost."""
 _FUSIONAL = 0.02
-"""A class is fusional if this share of its words have a bundle of their own in slots that another's fills too."""
+"""A class is fusional if this share of its words have a lone bundle in slots that others fill too."""
 
 
 class Completion(NamedTuple):
