@@ -46,8 +46,9 @@ def _sentence_openers(rows: Collection[Kept], folding: Folding) -> dict[Kept, Ke
 
 
 def _shouted_slips(rows: Collection[Kept], folding: Folding) -> dict[Kept, Kept]:
-    """`EV`, `EVLER` beside `ev`, `evde`."""
-    if not any(map(is_shouted, rows)):
+    """`EV`, `EVLER` beside `ev`, `evde`. Without such a form, `US` beside `us` is a word of its own."""
+    shouted = {row.lemma for row in rows if is_shouted(row)}
+    if not shouted:
         return {}
     usual = {(row.lemma, Tags(row.tags).part_of_speech) for row in rows if row.lemma.islower()}
     return {
@@ -55,5 +56,6 @@ def _shouted_slips(rows: Collection[Kept], folding: Folding) -> dict[Kept, Kept]
         for row in rows
         if row.form.isupper()
         and row.lemma.isupper()
+        and row.lemma in shouted
         and (folding.lower(row.lemma), Tags(row.tags).part_of_speech) in usual
     }

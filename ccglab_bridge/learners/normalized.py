@@ -19,7 +19,7 @@ from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.learners.model import Analysis, Composition, Generation, LearnedModel, ParadigmCell
 from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, favouring, stem_cut
-from ccglab_bridge.learners.tagset import Tagset
+from ccglab_bridge.learners.tagset import AskedTags, Tagset
 
 # What Python makes of the bytes of a command line that are not UTF-8.
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -113,7 +113,11 @@ class Model:
         if unknown := self.unknown_tags(tags):
             known = " ".join(sorted(self._tagset.tags))
             return f"the training table has no tag {' or '.join(unknown)}; its tags are {known}"
-        own = self.table_tags(tags)
+        own, _, reversed_pair = self._asked(tags)
+        if reversed_pair:
+            return "the training table has {} only after {}, and their order changes the meaning".format(
+                *reversed_pair
+            )
         stem, _ = self.spelling.conventions.own_lemma(self.spelling.normal(lemma), own.part_of_speech)
         return self.learned.explain_form(stem, own)
 
@@ -134,8 +138,8 @@ class Model:
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         """The `best` forms of `lemma` with `tags`, best first; none for a tag that the table never used."""
         spelling, normal = self.spelling, self._normal(lemma, "lemma")
-        tags, unknown = self._asked(tags)
-        if unknown:
+        tags, unknown, reversed_pair = self._asked(tags)
+        if unknown or reversed_pair:
             return []
         typed = lemma if lemma == normal else tidy(lemma)
         if (own := spelling.conventions.own_lemma(normal, tags.part_of_speech)[0]) != normal:
@@ -157,9 +161,11 @@ class Model:
         marked = way is not None and way.marked
         found = self.learned.generate(normal, tags, best + SPARE * marked)
         # A name keeps the vowel that a common word would lose: Emir'e, emre.
-        for each in [each for each in found if marked and each.form.startswith(normal[:-1])] or found:
+        whole = [each for each in found if marked and each.form.startswith(normal[:-1])]
+        total = sum(each.probability for each in whole) or 1.0
+        for each in whole or found:
             form = spelling.form_as_written(each.form, typed, tags)
-            chances[form] = chances.get(form, 0.0) + each.probability
+            chances[form] = chances.get(form, 0.0) + each.probability / total
         return [Generation(*each) for each in sorted(chances.items(), key=lambda each: -each[1])[:best]]
 
     def paradigm(self, lemma: str, tags: str = "") -> list[ParadigmCell]:
@@ -186,26 +192,26 @@ class Model:
 
     def table_tags(self, tags: str, reorder: bool = True) -> Tags:
         """A bundle in the table's letter case and separator, and in its order where order means nothing."""
-        return self._asked(tags)[0] if reorder else self._tagset.respelled(tags)
+        return self._asked(tags).tags if reorder else self._tagset.respelled(tags)
 
     def unknown_tags(self, tags: str) -> list[str]:
         """The tags of a bundle that the table never used."""
-        return list(self._asked(tags)[1])
+        return list(self._asked(tags).unknown)
 
     @cached_property
     def _tagset(self) -> Tagset:
         return Tagset(self.bundles)
 
     @cached_property
-    def _asked(self) -> Callable[[str], tuple[Tags, tuple[str, ...]]]:
-        """A typed bundle as the table would write it, and its unknown tags."""
+    def _asked(self) -> Callable[[str], AskedTags]:
         tagset, conventions, any_known = self._tagset, self.spelling.conventions, bool(self.bundles)
 
         @lru_cache(_REMEMBERED_BUNDLES)
-        def asked(typed: str) -> tuple[Tags, tuple[str, ...]]:
+        def asked(typed: str) -> AskedTags:
             tags = tagset.respelled(typed)
             tags = tagset.reordered(Tags(conventions.own_bundle(tags), tags.separator))
-            return tags, tuple(tag for tag in tags.features if any_known and tag not in tagset.tags)
+            unknown = tuple(tag for tag in tags.features if any_known and tag not in tagset.tags)
+            return AskedTags(tags, unknown, tagset.reversed_valency(tags))
 
         return asked
 

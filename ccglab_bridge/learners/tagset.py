@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
+from typing import NamedTuple
 
 from ccglab_bridge import limits
 from ccglab_bridge.data.tags import Tags, tag_separator, tidy_tags
@@ -11,6 +12,14 @@ from ccglab_bridge.errors import LimitError
 
 # UniMorph's valency changes take scope over each other, even if a table happens to show one order only.
 _VALENCY = frozenset({"CAUS", "RECP", "REFL", "PASS", "APPL", "ANTIP"})
+
+
+class AskedTags(NamedTuple):
+    """A typed bundle as the table would write it, with what keeps it from having a form."""
+
+    tags: Tags
+    unknown: tuple[str, ...]
+    reversed_valency: tuple[str, str] | None
 
 
 class Tagset:
@@ -38,16 +47,22 @@ class Tagset:
         orders = self._orders.get(tuple(sorted(tags.parts)), ())
         return next((bundle for bundle in orders if self._means_the_same(tags.parts, bundle.parts)), tags)
 
+    def reversed_valency(self, tags: Tags) -> tuple[str, str] | None:
+        """Two valency tags that the table has in the other order only, so that their form is not known."""
+        pairs = combinations(filter(_VALENCY.__contains__, tags.parts), 2)
+        known = self._valency_orders
+        return next(((a, b) for a, b in pairs if (a, b) not in known and (b, a) in known), None)
+
+    @cached_property
+    def _valency_orders(self) -> set[tuple[str, str]]:
+        chains = (filter(_VALENCY.__contains__, bundle.parts) for bundle in self.bundles.values())
+        return {pair for chain in chains for pair in combinations(chain, 2)}
+
     def _means_the_same(self, asked: Sequence[str], known: Sequence[str]) -> bool:
         """Whether no two tags change places that the table ever has side by side in the order asked."""
         if len(set(known)) < len(known):
             return False
-        swapped = (
-            (first, second)
-            for at, first in enumerate(asked)
-            for second in asked[at + 1 :]
-            if known.index(first) > known.index(second)
-        )
+        swapped = ((a, b) for a, b in combinations(asked, 2) if known.index(a) > known.index(b))
         return not any(pair in self._neighbours or _VALENCY.issuperset(pair) for pair in swapped)
 
     @cached_property

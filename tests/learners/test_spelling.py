@@ -23,7 +23,7 @@ TABLES = {
     "lemmas that differ in a capital": "Bank Banken N;PL, bank bänke N;PL, Tür Türen N;PL, ART ARTs N;PL, "
     "art arten N;PL",
     "one odd row": "ırmak Irmaklar N;PL, kız kızlar N;PL, KEDİ KEDİLER N;PL, Van Van’lar N;PL, "
-    "Muş Muş'lar N;PL, Of Of'lar N;PL, Türk Türkler N;PL, Kur'an Kur'anlar N;PL",
+    "Muş Muş'lar N;PL, Of Of'lar N;PL, Türk Türkler N;PL, Kur'an Kur'anlar N;PL, AB AB N;SG, ab ab N;SG",
     "all in capitals": "KIZ KIZLAR N;PL, KIZ KIZDA N;LOC, DİL DİLLER N;PL, DİL DİLDE N;LOC",
 }
 
@@ -37,8 +37,8 @@ def test_every_row_comes_back_as_written(name, tmp_path):
         assert model.generate(row.lemma, row.tags)[0].form == row.form
         readings = {(each.lemma, each.tags) for each in rows if each.form == row.form}
         for lemma in (None, row.lemma):
-            found = model.analyze(row.form, lemma, best=len(readings) + 1)
-            assert {(each.lemma, each.tags) for each in found} >= readings
+            found = model.analyze(row.form, lemma, best=len(readings))
+            assert {(each.lemma, each.tags) for each in found} == readings
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,8 @@ def test_evaluate_sees_a_lost_capital_apostrophe_order_or_repeat():
         return [task.groups["all"].top3 for task in evaluate(model, table(text)).tasks.values()]
 
     assert scores("bak bakıştır V;RECP;CAUS, Van Van'da N;LOC") == [100, 100, 100]
-    assert scores("bak bakıştır V;CAUS;RECP")[:2] == [0, 0]
+    assert scores("bak bakıştır V;CAUS;RECP") == [0, 0, 0]
+    assert "CAUS only after RECP" in model.explain_form("bak", "V;CAUS;RECP")
     assert scores("bak baktır V;CAUS;CAUS")[:2] == [0, 0]
     assert scores("Van Vanda N;LOC")[2] == scores("bak Baktır V;CAUS")[2] == 0
 
