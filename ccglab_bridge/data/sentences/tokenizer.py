@@ -1,0 +1,172 @@
+"""Plain text to sentences and words, by general rules that a treebank's own habits overrule.
+
+Text between spaces falls into atoms: runs of letters and digits, and single marks. Each joint between atoms
+is cut or not by the most specific thing known about it: its two atoms (`Dr` + `.`), then the shapes of four
+(digits, `.`, a space, a small letter), then the rule. The ends of sentences are decided likewise.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from ccglab_bridge.data.sentences.multiword import Partings, learn_partings, words_of
+from ccglab_bridge.data.sentences.values import MultiwordToken, Sentence, TextWord
+from ccglab_bridge.data.text import tidy
+
+LONGEST_SENTENCE = 250
+"""In tokens. Text without full stops is cut here, so that memory stays flat."""
+
+_STOPS = frozenset(".!?…。！？؟।։።")
+_CLOSING = frozenset("\"'”’»)]")
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[\w/]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+_WORD_SHAPES = "aA0I"
+# Titles, verse and lists have short lines; wrapped prose does not.
+_SHORT_LINE = 45
+
+
+class _Joint(NamedTuple):
+    offset: int
+    keys: tuple[str, str]
+    """The specific one first."""
+    cut: bool
+    """What the general rules say."""
+
+
+@lru_cache(1 << 12)
+def _is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN" or character in "\u200c\u200d"
+
+
+def _shape(atom: str) -> str:
+    """`a`, `A` or `0` by the first character, `I` for an initial, or the mark itself."""
+    first = atom[:1]
+    if first.isupper():
+        return "A" if len(atom) > 1 else "I"
+    return "0" if first.isdigit() else "a" if first and _is_letter(first) else first
+
+
+def _opening(chunk: str) -> str:
+    """How the next stretch of text begins. A script without capitals always may begin a sentence."""
+    return "a" if chunk[:1].islower() else "," if chunk[:1] in (",", ";") else "A"
+
+
+def _joints(chunk: str, opening: str) -> Iterator[_Joint]:
+    atoms = [
+        atom for lettered, run in groupby(chunk, _is_letter) for atom in (["".join(run)] if lettered else run)
+    ]
+    shapes = [" ", *map(_shape, atoms), " " + opening * chunk.endswith(".")]
+    addresses = [found.span() for found in _ADDRESS.finditer(chunk)]
+    for at, offset in enumerate(accumulate(map(len, atoms[:-1]))):
+        if not any(start < offset < end for start, end in addresses):
+            before, left, right, after = around = shapes[at : at + 4]
+            whole = _binds(left, right, after) or _binds(before, left, right) or left == right in ".!?-"
+            abbreviates = right == "." and (left == "I" or (left == "0" and after == " a"))
+            keys = f"atoms {atoms[at].lower()} {atoms[at + 1].lower()}", "shapes " + "|".join(around)
+            yield _Joint(offset, keys, not (whole or abbreviates))
+
+
+def _binds(left: str, mark: str, right: str) -> bool:
+    """Whether a mark between these shapes is inside a word or a number."""
+    if left not in _WORD_SHAPES or right not in _WORD_SHAPES:
+        return False
+    return (
+        mark in "-'’_&" or (mark in ".,:/" and left == right == "0") or (mark == "." and left == right == "I")
+    )
+
+
+def _ending(tokens: Sequence[str], opening: str) -> _Joint | None:
+    """The question whether a sentence ends after these tokens, if it may."""
+    stop = next((token for token in reversed(tokens) if not _CLOSING.issuperset(token)), "")
+    if not (stop and _STOPS.issuperset(stop)):
+        return None
+    key = f"stop {stop} {stop != tokens[-1]:d} {opening}"
+    return _Joint(0, (key, key), opening == "A")
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    cuts: Mapping[str, bool] = field(default_factory=dict)
+    """Where the training text departs from the general rules."""
+    partings: Partings = field(default_factory=dict)
+
+    @classmethod
+    def learned(cls, sentences: Sequence[Sentence]) -> "Tokenizer":
+        seen = list(_seen_joints(sentences))
+        cuts: dict[str, bool] = {}
+        for level, margin in ((1, 2), (0, 1)):
+            gains: dict[str, Counter[bool]] = defaultdict(Counter)
+            for joint, cut in seen:
+                # What the key would gain by always saying `cut`, or lose by saying the opposite.
+                wrong = cls(cuts)._cut(joint) != cut
+                gains[joint.keys[level]][cut if wrong else not cut] += 1 if wrong else -1
+            cuts |= {key: cut for key, own in gains.items() for cut, gain in own.items() if gain >= margin}
+        return cls(dict(sorted(cuts.items())), learn_partings(sentences))
+
+    def sentences(self, lines: Iterable[str]) -> Iterator[Sentence]:
+        """Each sentence as soon as the next begins. A blank line ends one, and so does a short line."""
+        split = lru_cache(1 << 15)(self._tokens)
+        parted = lru_cache(1 << 15)(lambda token: words_of(token, self.partings))
+        words: list[TextWord] = []
+        joined: list[MultiwordToken] = []
+        for chunk, following in _with_following(lines):
+            tokens, ends = split(chunk, _opening(following))
+            for at, token in enumerate(tokens, 1):
+                spaced = at == len(tokens)
+                if len(forms := parted(token)) > 1:
+                    joined.append(MultiwordToken(len(words), len(words) + len(forms), token, spaced))
+                words += [TextWord(form, space_after=spaced) for form in forms]
+                if len(words) >= LONGEST_SENTENCE or (spaced and (ends or not following)):
+                    yield Sentence(tuple(words), tuple(joined))
+                    words, joined = [], []
+
+    def _tokens(self, chunk: str, opening: str) -> tuple[list[str], bool]:
+        """A chunk's tokens, and whether they end the sentence."""
+        if chunk.isalpha():
+            return [chunk], False
+        starts = [0, *(joint.offset for joint in _joints(chunk, opening) if self._cut(joint))]
+        tokens = [chunk[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+        ending = _ending(tokens, opening)
+        return tokens, ending is not None and self._cut(ending)
+
+    def _cut(self, joint: _Joint) -> bool:
+        return next((self.cuts[key] for key in joint.keys if key in self.cuts), joint.cut)
+
+
+def _with_following(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each stretch between spaces, with the next; that is empty where a paragraph or a short line ends."""
+    last = ""
+    for line in lines:
+        text = tidy(_CONTROLS.sub(" ", line))
+        for found in re.finditer(r"\S+", text):
+            if last:
+                yield last, found[0]
+            last = found[0]
+        if last and len(text) < _SHORT_LINE and not text.endswith(","):
+            yield last, ""
+            last = ""
+    if last:
+        yield last, ""
+
+
+def _seen_joints(sentences: Sequence[Sentence]) -> Iterator[tuple[_Joint, bool]]:
+    chunks: list[tuple[list[str], bool]] = []
+    for sentence in sentences:
+        tokens: list[str] = []
+        for token in sentence.tokens():
+            tokens.append(token.form)
+            if (last := token.end == len(sentence.words)) or token.space_after:
+                chunks.append((tokens, last))
+                tokens = []
+    for (tokens, last), (following, _) in zip(chunks, [*chunks[1:], ([""], True)], strict=True):
+        chunk, opening = "".join(tokens), _opening(following[0])
+        if not chunk.isalpha() and " " not in chunk:
+            offsets = set(accumulate(map(len, tokens)))
+            yield from ((joint, joint.offset in offsets) for joint in _joints(chunk, opening))
+            if ending := _ending(tokens, opening):
+                yield ending, last
