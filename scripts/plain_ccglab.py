@@ -67,12 +67,26 @@ def parsing_command(
     return _command(install, grammar, folder, [switch, _timed(count)])
 
 
+def _raising_compiler(install: Install) -> str:
+    return f"(load {_lisp_string(install.source.with_name('tr-compiler.lisp'))})"
+
+
+def _raising(grammar: Grammar, name: str | Path) -> str:
+    """Every entry is taken for a verb."""
+    return f"(tr {_lisp_string(name)} '({' '.join({name_token(entry.tag) for entry in grammar.entries})}))"
+
+
+def raising_command(install: Install, grammar: Grammar, folder: Path) -> list[str]:
+    """The command with which 7.3 loads `grammar`, then derives and merges its type-raising rules."""
+    forms = [_raising_compiler(install), _timed(_raising(grammar, folder / "job"))]
+    return _command(install, grammar, folder, forms)
+
+
 def type_raised(install: Install, grammars: Sequence[Grammar], folder: Path) -> list[Grammar]:
-    """What 7.3's type-raising compiler makes of each grammar, with every entry taken for a verb."""
-    forms = [f"(load {_lisp_string(install.source.with_name('tr-compiler.lisp'))})"]
+    """What 7.3's type-raising compiler makes of each grammar."""
+    forms = [_raising_compiler(install)]
     for number, grammar in enumerate(grammars):
         write_grammar(grammar, folder / f"plain{number}.ccg.lisp")
-        tags = " ".join({name_token(entry.tag) for entry in grammar.entries})
-        forms += [f'(tr "plain{number}" \'({tags}))', f'(mergesave-tr "raised{number}")']
+        forms += [_raising(grammar, f"plain{number}"), f'(mergesave-tr "raised{number}")']
     subprocess.run(_command(install, grammars[0], folder, forms), cwd=folder, check=True, capture_output=True)
     return [read_grammar(folder / f"raised{number}.ccg.lisp") for number in range(len(grammars))]

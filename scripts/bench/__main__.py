@@ -12,7 +12,7 @@ import psutil
 
 import ccglab_bridge
 from ccglab_bridge.errors import BridgeError
-from scripts.bench import parsing, pipelines, training, words
+from scripts.bench import grammars, parsing, pipelines, texts, training, words
 from scripts.bench.inputs import Bench
 from scripts.bench.measuring import FailedError, Row, SkippedError
 
@@ -24,10 +24,18 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "nltk": parsing.nltk,
     "grammars": parsing.real_grammars,
     "ambiguous": parsing.ambiguous,
+    "written": grammars.written_words,
+    "suite": grammars.suite,
+    "realize": grammars.realize,
+    "type-raise": grammars.type_raise,
+    "geoquery": grammars.geoquery,
     "tools": training.grammar_tools,
     "learn": words.learn,
     "analyze": words.analyze,
     "generate": words.generate_and_evaluate,
+    "paradigm": words.paradigm,
+    "turkish": texts.ready_model,
+    "running": texts.running_words,
     "clean": pipelines.clean,
     "embed": pipelines.embed,
     "segment": pipelines.segment_and_genlex,
@@ -35,7 +43,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "coltekin": pipelines.coltekin,
 }
 ONLY_IF_NAMED = {"ccglab-thesis": training.ccglab_thesis_size, "ccglab-ustun": pipelines.ustun_with_ccglab}
-_COLUMNS = ("Work", "Input", "Command", "API", "Peak MB", "Peer", "Peer's time", "Speed-up", "Target", "Note")
+_COLUMNS = ("Work", "Input", "Command", "API", "CPU", "Peak MB", "Peer", "Peer's time", "Speed-up", "Note")
 
 
 def _figure(number: float) -> str:
@@ -55,11 +63,11 @@ def _cells(row: Row) -> list[str]:
         row.input,
         f"{_figure(command.seconds)} s" if command else "",
         f"{_figure(api.inner_seconds)} s" if api else "",
+        f"{_figure(command.cpu_seconds)} s" if command else "",
         f"{max(each.megabytes for each in (command, api) if each):,.0f}",
-        f"{row.peer_name}, {peer.megabytes:,.0f} MB" if peer else "",
+        f"{row.peer_name}, {_figure(peer.cpu_seconds)} CPU s, {peer.megabytes:,.0f} MB" if peer else "",
         times,
         speed_up,
-        row.target,
         row.note,
     ]
 
@@ -90,7 +98,7 @@ def main(only: tuple[str, ...], shared: Path, vectors: Path | None) -> None:
     machine = f"{os.cpu_count()} cores, {psutil.virtual_memory().total / 1e9:.0f} GB, {platform.system()}"
     print(f"{machine} {platform.machine()}, Python {platform.python_version()}. In brackets: in process.\n")
     _print_row(list(_COLUMNS))
-    _print_row(["---:" if column in ("Command", "API", "Peak MB") else "---" for column in _COLUMNS])
+    _print_row(["---:" if column in ("Command", "API", "CPU", "Peak MB") else "---" for column in _COLUMNS])
     notes, failed = [], False
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(shared, Path(scratch), vectors)

@@ -1,22 +1,9 @@
-"""One timed call in a process of its own: `python -m scripts.bench.calls NAME ARGUMENT...`.
+"""Our Python calls, for `timed`."""
 
-Each function sets its job up and returns the part to time. The process prints that part's
-answer, if it is a count, and then its seconds. Imports are local, so that a peer pays only for its own.
-"""
-
-import logging
-import sys
-import time
-from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-Timed = Callable[[], object]
-
-
-def _lines(path: str) -> list[str]:
-    return Path(path).read_text(encoding="utf-8").splitlines()
+from scripts.bench.timed import Timed, lines
 
 
 def train(grammar_path: str, pairs_path: str, engine_name: str, estimator: Any, home: str = "") -> Timed:
@@ -38,7 +25,7 @@ def rank(grammar_path: str, inputs_path: str, engine_name: str, home: str = "") 
     from ccglab_bridge.formats.notation import read_words
 
     engine, grammar = choose_engine(engine_name, home or None), read_grammar(grammar_path)
-    inputs = list(map(read_words, _lines(inputs_path)))
+    inputs = list(map(read_words, lines(inputs_path)))
     return lambda: sum(each.derivations for each in engine.rank(grammar, inputs))
 
 
@@ -49,7 +36,7 @@ def parse(grammar_path: str, inputs_path: str, best: str = "3", normal_form: str
     from ccglab_bridge.formats.ccglab_files import read_grammar
     from ccglab_bridge.formats.notation import read_words
 
-    grammar, inputs = read_grammar(grammar_path), list(map(read_words, _lines(inputs_path)))
+    grammar, inputs = read_grammar(grammar_path), list(map(read_words, lines(inputs_path)))
     grammar = replace(grammar, scoring=replace(grammar.scoring, normal_form=normal_form == "on"))
 
     import_module("numpy")  # The parser loads it only for some inputs.
@@ -59,6 +46,35 @@ def parse(grammar_path: str, inputs_path: str, best: str = "3", normal_form: str
         return sum(parser.parse(words, int(best)).derivations for words in inputs)
 
     return count
+
+
+def suite(grammar_path: str, suite_path: str) -> Timed:
+    from ccglab_bridge import read_grammar, run_suite
+
+    grammar = read_grammar(grammar_path)
+    return lambda: run_suite(grammar, suite_path).tests
+
+
+def realize(grammar_path: str, forms_path: str) -> Timed:
+    from ccglab_bridge import Parser, Realizer, read_grammar, read_lf
+
+    realizer, forms = Realizer(Parser(read_grammar(grammar_path))), list(map(read_lf, lines(forms_path)))
+    return lambda: sum(bool(realizer.realize(lf)) for lf in forms)
+
+
+def raise_types(grammar_path: str) -> Timed:
+    from ccglab_bridge import read_grammar, type_raise
+
+    grammar = read_grammar(grammar_path)
+    return lambda: len(type_raise(grammar, ["v"]).unary_rules)
+
+
+def learn_from_meanings(pairs_path: str, seed_path: str) -> Timed:
+    from ccglab_bridge import learn_grammar, read_grammar, read_pairs
+
+    pairs, seed = read_pairs(pairs_path), read_grammar(seed_path)
+    import_module("scipy.optimize")
+    return lambda: learn_grammar(pairs, seed)
 
 
 def convert(source: str, output: str) -> Timed:
@@ -92,15 +108,22 @@ def learn(table: str) -> Timed:
 def analyze(model_name: str, words_path: str) -> Timed:
     from ccglab_bridge.learners.store import load_model
 
-    model, words = load_model(model_name), _lines(words_path)
+    model, words = load_model(model_name), lines(words_path)
     return lambda: sum(bool(model.analyze(word)) for word in words)
 
 
 def generate(model_name: str, queries_path: str) -> Timed:
     from ccglab_bridge.learners.store import load_model
 
-    model, queries = load_model(model_name), [line.split("\t") for line in _lines(queries_path)]
+    model, queries = load_model(model_name), [line.split("\t") for line in lines(queries_path)]
     return lambda: [model.generate(lemma, tags) for lemma, tags in queries]
+
+
+def paradigm(model_name: str, lemma: str, tags: str) -> Timed:
+    from ccglab_bridge import load_model
+
+    model = load_model(model_name)
+    return lambda: len(model.paradigm(lemma, tags))
 
 
 def evaluate(model_name: str, table: str) -> Timed:
@@ -135,66 +158,3 @@ def genlex(table: str, name: str) -> Timed:
     from ccglab_bridge.learners.morphogenlex import stages
 
     return lambda: stages.genlex(table, name)
-
-
-def nltk_parse(lexicon_path: str, inputs_path: str) -> Timed:
-    from nltk.ccg import chart, lexicon
-
-    entries, inputs = lexicon.fromstring("\n".join(_lines(lexicon_path)), True), _lines(inputs_path)
-    parser = chart.CCGChartParser(entries, chart.ApplicationRuleSet)
-    return lambda: sum(1 for line in inputs for _ in parser.parse(line.split()))
-
-
-def zeyrek_analyze(words_path: str) -> Timed:
-    from zeyrek import MorphAnalyzer
-
-    analyzer, words = MorphAnalyzer(), _lines(words_path)
-    # Its public `analyze` first tokenises, with a model that would have to be downloaded.
-    return lambda: sum(bool(analyzer._parse(word)) for word in words)
-
-
-def morfessor_learn(words_path: str) -> Timed:
-    import random
-
-    import morfessor
-
-    random.seed(1)
-    morfessor.utils.show_progress_bar = False
-    model, words = morfessor.BaselineModel(), _lines(words_path)
-    return lambda: (model.load_data((1, word) for word in words), model.train_batch())
-
-
-def decompress(folder: str) -> Timed:
-    import lzma
-
-    def read() -> None:
-        for path in Path(folder).glob("*.xz"):
-            with lzma.open(path) as stream:
-                while stream.read(1 << 20):
-                    pass
-
-    return read
-
-
-def gensim_embed(source: str, output: str) -> Timed:
-    from gensim.models import Word2Vec
-
-    from ccglab_bridge.data.embedding import DEFAULTS as ours
-
-    return lambda: Word2Vec(
-        corpus_file=source,
-        vector_size=ours.dimensions,
-        window=ours.window,
-        min_count=ours.min_count,
-        epochs=1,
-        sg=int(ours.skip_gram),
-        workers=ours.workers,
-    ).wv.save_word2vec_format(output, binary=True)
-
-
-if __name__ == "__main__":
-    logging.disable(logging.WARNING)
-    timed = globals()[sys.argv[1]](*sys.argv[2:])
-    start = time.perf_counter()
-    answer = timed()
-    print(answer if isinstance(answer, int) else "-", time.perf_counter() - start)

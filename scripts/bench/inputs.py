@@ -3,9 +3,9 @@
 import lzma
 import os
 import random
+import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from itertools import islice, product
 from pathlib import Path
 
@@ -48,9 +48,11 @@ def needed_ccglab(version: str) -> Install:
     raise SkippedError(f"needs SBCL, and CCGlab {version} in CCGLAB_HOME or CCGLAB_OTHER_HOME")
 
 
-def need_package(name: str) -> None:
-    if not find_spec(name):
-        raise SkippedError(f"needs {name}: pip install '.[bench]'")
+def named_by(variable: str, what: str, program: str) -> Path:
+    """The file or folder of a peer that is no Python package."""
+    if not (os.environ.get(variable) and shutil.which(program)):
+        raise SkippedError(f"needs {program}, and {what} in {variable}")
+    return Path(os.environ[variable]).resolve()
 
 
 def _prefixes(copies: int) -> list[str]:
@@ -84,13 +86,28 @@ def with_more_lemmas(words: Sequence[Word], count: int) -> list[Word]:
     return list(islice(rows, count))
 
 
+def _largest(corpus: Path) -> Path:
+    return max(corpus.glob("*.xz"), key=lambda path: path.stat().st_size)
+
+
 def first_megabytes(corpus: Path, megabytes: float, folder: Path) -> Path:
     """A folder with the start of the largest `.xz` file of `corpus`, compressed again."""
-    with lzma.open(max(corpus.glob("*.xz"), key=lambda path: path.stat().st_size)) as stream:
+    with lzma.open(_largest(corpus)) as stream:
         text = stream.read(int(megabytes * 1e6)) + stream.readline()
     folder.mkdir(exist_ok=True)
     (folder / "text.xz").write_bytes(lzma.compress(text, preset=1))
     return folder
+
+
+def running_text(bench: Bench, tokens: int) -> list[str]:
+    """The first lines of the largest corpus file that hold so many tokens."""
+    found = []
+    with lzma.open(_largest(bench.file("data/corpus")), "rt", encoding="utf-8") as stream:
+        for line in stream:
+            found.append(line.strip())
+            if (tokens := tokens - len(line.split())) <= 0:
+                break
+    return found
 
 
 _NOUNS = ["cat", "dog", "hill", "park", "lens", "girl", "boy", "roof"]

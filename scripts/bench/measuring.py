@@ -1,6 +1,7 @@
 """Timing one process, with its peak memory, and the rows of the table."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -8,7 +9,8 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -31,6 +33,8 @@ class FailedError(Exception):
 class Measure:
     seconds: float
     """The whole process, by the wall clock."""
+    cpu_seconds: float
+    """Of the process and its children. Other work on the machine changes this far less."""
     megabytes: float
     """Peak resident memory of the process and its children together."""
     output: str
@@ -54,8 +58,20 @@ class Row:
     api: Measure | None = None
     peer_name: str = ""
     peer: Measure | None = None
-    target: str = ""
     note: str = ""
+
+
+def beside(row: Row, peer_name: str, run_peer: Callable[[], Measure]) -> Row:
+    """`row` with its peer's measure, or with the reason why that peer cannot run."""
+    try:
+        return replace(row, peer_name=peer_name, peer=run_peer())
+    except SkippedError as reason:
+        return replace(row, note="; ".join(filter(None, [row.note, f"{peer_name} skipped: {reason}"])))
+
+
+def _children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def _watch_memory(pid: int, finished: threading.Event, peak: list[int]) -> None:
@@ -77,20 +93,20 @@ def _once(command: Sequence[Argument], stdin: Path | None, variables: Mapping[st
     finished, peak = threading.Event(), [0]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | dict(variables)
     with Path(stdin or os.devnull).open("rb") as source, tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), _children_cpu_seconds()
         with subprocess.Popen(
             list(map(str, command)), stdin=source, stdout=output, stderr=subprocess.PIPE, env=environment
         ) as process:
             watcher = threading.Thread(target=_watch_memory, args=(process.pid, finished, peak), daemon=True)
             watcher.start()
             errors = process.communicate()[1].decode(errors="replace")
-            seconds = time.perf_counter() - start
+            seconds, cpu_seconds = time.perf_counter() - start, _children_cpu_seconds() - cpu_start
         finished.set()
         watcher.join()
         if process.returncode:
             raise FailedError(f"`{' '.join(map(str, command))[:200]}` failed: {errors.strip()[-400:]}")
         output.seek(max(0, output.tell() - 1000))
-        return Measure(seconds, peak[0] / 1e6, output.read().decode(errors="replace"))
+        return Measure(seconds, cpu_seconds, peak[0] / 1e6, output.read().decode(errors="replace"))
 
 
 def measure(
@@ -113,4 +129,11 @@ def bridge(*arguments: Argument) -> list[Argument]:
 
 def call(name: str, *arguments: Argument) -> list[Argument]:
     """The command that times one function of `calls`."""
-    return [sys.executable, "-m", "scripts.bench.calls", name, *arguments]
+    return [sys.executable, "-m", "scripts.bench.timed", "calls", name, *arguments]
+
+
+def peer_call(name: str, *arguments: Argument, needs: str = "") -> Measure:
+    """Time one function of `peers`, which `needs` that package."""
+    if needs and not find_spec(needs):
+        raise SkippedError(f"needs {needs}: pip install '.[bench]'")
+    return measure([sys.executable, "-m", "scripts.bench.timed", "peers", name, *arguments])

@@ -3,14 +3,15 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.files import read_text
 from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import read_words
-from scripts.bench.inputs import Bench, english_lexicons, english_sentences, need_package, needed_ccglab
-from scripts.bench.measuring import FailedError, Measure, Row, bridge, call, measure
+from scripts.bench.inputs import Bench, english_lexicons, english_sentences, needed_ccglab
+from scripts.bench.measuring import FailedError, Measure, Row, beside, bridge, call, measure, peer_call
 from scripts.plain_ccglab import parsing_command
 
 _PLAIN = "plain CCGlab 7.3"
@@ -22,14 +23,15 @@ _AMBIGUOUS = [
 ]
 
 
-def _ours(grammar: Path, inputs: Path, best: int = 3, normal_form: str = "on") -> tuple[Measure, Measure]:
+def parsed(grammar: Path, inputs: Path, best: int = 3, normal_form: str = "on") -> tuple[Measure, Measure]:
     switch = "--normal-form" if normal_form == "on" else "--no-normal-form"
     command = measure(bridge("parse", grammar, switch, "--best", best, "--format", "json"), inputs)
     return command, measure(call("parse", grammar, inputs, best, normal_form))
 
 
 def _checked(row: Row) -> Row:
-    assert row.api and row.peer
+    if not (row.api and row.peer):
+        return row
     if row.api.answer != row.peer.answer:
         raise FailedError(
             f"{row.input}: {row.api.answer} derivations, but {row.peer_name} has {row.peer.answer}"
@@ -44,15 +46,15 @@ def _plain(bench: Bench, path: Path, inputs: Path, normal_form: str = "on") -> M
 
 
 def nltk(bench: Bench) -> Iterator[Row]:
-    need_package("nltk")
     our_lines, nltk_lines = english_lexicons()
     grammar, lexicon = bench.write("english.ccg", our_lines), bench.write("english.nltk", nltk_lines)
     for count in (5, 100, 1000):
         inputs = bench.write("sentences.txt", english_sentences(count))
-        row = Row("`parse`", f"{count:,} sentences", *_ours(grammar, inputs))
+        row = Row("`parse`", f"{count:,} sentences", *parsed(grammar, inputs))
         if count <= 100:
-            peer = measure(call("nltk_parse", lexicon, inputs))
-            row = _checked(replace(row, peer_name="`nltk.ccg`", peer=peer, target="10×" * (count == 100)))
+            row = _checked(
+                beside(row, "`nltk.ccg`", partial(peer_call, "nltk_parse", lexicon, inputs, needs="nltk"))
+            )
         yield row
 
 
@@ -60,8 +62,8 @@ def real_grammars(bench: Bench) -> Iterator[Row]:
     for path in sorted(bench.file("ccglab/conformance").glob("*/grammar.ccg.lisp")):
         cases = json.loads(read_text(path.with_name("expected.json")))["cases"]
         inputs = bench.write("inputs.txt", (case["input"] for case in cases))
-        peer, size = _plain(bench, path, inputs), f"{path.parent.name}, {len(cases)} inputs"
-        yield _checked(Row("`parse`", size, *_ours(path, inputs), _PLAIN, peer, "2×"))
+        row = Row("`parse`", f"{path.parent.name}, {len(cases)} inputs", *parsed(path, inputs))
+        yield _checked(beside(row, _PLAIN, partial(_plain, bench, path, inputs)))
 
 
 def ambiguous(bench: Bench) -> Iterator[Row]:
@@ -70,13 +72,12 @@ def ambiguous(bench: Bench) -> Iterator[Row]:
     for count in (6, 12):
         inputs = bench.write("input.txt", ["stem" + " s" * count])
         size = f"{count} suffixes of 10 entries each"
-        yield Row("`parse --best 1`", size, *_ours(grammar, inputs, 1), target="500 MB")
+        yield Row("`parse --best 1`", size, *parsed(grammar, inputs, 1))
     for name, normal_form, words in _AMBIGUOUS:
         path, inputs = (
             bench.file(f"ccglab/conformance/{name}/grammar.ccg.lisp"),
             bench.write("input.txt", [words]),
         )
-        peer = _plain(bench, path, inputs, normal_form)
         size = f"{name}, {len(words.split())} tokens, normal form {normal_form}"
-        ours = _ours(path, inputs, 1, normal_form)
-        yield _checked(Row("`parse --best 1`", size, *ours, _PLAIN, peer, "50× in process"))
+        row = Row("`parse --best 1`", size, *parsed(path, inputs, 1, normal_form))
+        yield _checked(beside(row, _PLAIN, partial(_plain, bench, path, inputs, normal_form)))

@@ -7,12 +7,12 @@ from pathlib import Path
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.files import cache_folder
 from scripts.bench.inputs import Bench, first_megabytes, needed_ccglab
-from scripts.bench.measuring import Argument, Measure, Row, bridge, call, measure
+from scripts.bench.measuring import Argument, Measure, Row, bridge, call, measure, peer_call
 from scripts.bench.words import table
 
 
 def start_up(bench: Bench) -> Iterator[Row]:
-    yield Row("`--help`", "", measure(bridge("--help")), target="0.15 s")
+    yield Row("`--help`", "", measure(bridge("--help")))
 
 
 def clean(bench: Bench) -> Iterator[Row]:
@@ -21,10 +21,8 @@ def clean(bench: Bench) -> Iterator[Row]:
         folder = first_megabytes(corpus, megabytes, bench.scratch / "part") if megabytes else corpus
         command, api = measure(bridge("clean", folder, "-o", output)), measure(call("clean", folder, output))
         size = f"{output.stat().st_size / 1e6:,.1f} MB of text"
-        peer = measure(call("decompress", folder))
-        yield Row(
-            "`clean`", size, command, api, "decompressing", peer, "" if megabytes else "0.33×; flat memory"
-        )
+        peer = peer_call("decompress", folder)
+        yield Row("`clean`", size, command, api, "decompressing", peer)
 
 
 def embed(bench: Bench) -> Iterator[Row]:
@@ -42,8 +40,8 @@ def embed(bench: Bench) -> Iterator[Row]:
             measure(bridge("embed", text, "--epochs", 1, "-o", output)),
             measure(call("embed", text, output)),
         )
-        peer = measure(call("gensim_embed", text, output))
-        yield Row("`embed`", f"{megabytes} MB of text", command, api, "gensim", peer, "0.95×")
+        peer = peer_call("gensim_embed", text, output)
+        yield Row("`embed`", f"{megabytes} MB of text", command, api, "gensim", peer)
 
 
 def _vectors(bench: Bench) -> Path:
@@ -85,10 +83,10 @@ def ustun(bench: Bench) -> Iterator[Row]:
     (no_data := bench.scratch / "no-data").mkdir(exist_ok=True)
     work, size = "`reproduce ustun --engine python`", "SIGMORPHON, vectors ready"
     small = _reproduce(bench, "ustun", "--data", no_data, "--engine", "python")
-    yield Row(work, "the built-in treebank", small, target="2 min")
+    yield Row(work, "the built-in treebank", small)
     options = [*_thesis(bench), "--engine", "python"]
-    yield Row(work, size, _reproduce(bench, *options), target="15 s")
-    yield Row(f"{work}, again", size, _reproduce(bench, *options, fresh=False), target="2 s")
+    yield Row(work, size, _reproduce(bench, *options))
+    yield Row(f"{work}, again", size, _reproduce(bench, *options, fresh=False))
     page = bench.scratch / "page.html"
     command = bridge("report", bench.scratch / "run", "-o", page)
     yield Row("`report`", "that run", measure(command, before=lambda: page.unlink(missing_ok=True)))
@@ -97,11 +95,9 @@ def ustun(bench: Bench) -> Iterator[Row]:
 def ustun_with_ccglab(bench: Bench) -> Iterator[Row]:
     options: list[Argument] = ["--engine", "ccglab", "--ccglab", needed_ccglab("3.4").source.parent]
     command = _reproduce(bench, *_thesis(bench), *options)
-    yield Row(
-        "`reproduce ustun --engine ccglab`", "SIGMORPHON, vectors ready", command, target="20 min, 8 GB"
-    )
+    yield Row("`reproduce ustun --engine ccglab`", "SIGMORPHON, vectors ready", command)
 
 
 def coltekin(bench: Bench) -> Iterator[Row]:
     command = _reproduce(bench, "coltekin", "--data", bench.file("data/childes").parent)
-    yield Row("`reproduce coltekin`", "CHILDES", command, target="30 s")
+    yield Row("`reproduce coltekin`", "CHILDES", command)

@@ -71,28 +71,28 @@ def _extrapolated(bench: Bench) -> str:
     return f"{_PLAIN}: {plain[0].inner_seconds * growth / 86400:.0f} days, **extrapolated**"
 
 
-def _python_row(bench: Bench, folder: Path, estimator: str, target: str) -> Row:
+def _python_row(bench: Bench, folder: Path, estimator: str) -> Row:
     options = ("--estimator", estimator, "--ccglab-version", "3.4", "-o", bench.scratch / "out.ind")
     command = measure(bridge("train", *_job(folder), *options))
     api = measure(call("train", *_job(folder), "python", estimator))
-    return Row(f"`train --estimator {estimator}`", _size(folder), command, api, target=target)
+    return Row(f"`train --estimator {estimator}`", _size(folder), command, api)
 
 
 def train(bench: Bench) -> Iterator[Row]:
-    row = _python_row(bench, bench.file(_CASE_18), "ccglab", "150×; 1,000× in process")
+    row = _python_row(bench, bench.file(_CASE_18), "ccglab")
     yield _beside_plain(bench, row, bench.scratch / "out.ind")
-    row = _python_row(bench, bench.file(_THESIS), "ccglab", "8 s, 1 GB")
+    row = _python_row(bench, bench.file(_THESIS), "ccglab")
     yield replace(row, note=_extrapolated(bench))
-    yield _python_row(bench, _ten_times(bench, _THESIS), "ccglab", "")
+    yield _python_row(bench, _ten_times(bench, _THESIS), "ccglab")
 
 
 def likelihood(bench: Bench) -> Iterator[Row]:
-    yield _python_row(bench, bench.file(_CASE_18), "likelihood", "")
-    yield _python_row(bench, bench.file(_THESIS), "likelihood", "3 s")
-    yield _python_row(bench, _ten_times(bench, _THESIS), "likelihood", "")
+    yield _python_row(bench, bench.file(_CASE_18), "likelihood")
+    yield _python_row(bench, bench.file(_THESIS), "likelihood")
+    yield _python_row(bench, _ten_times(bench, _THESIS), "likelihood")
 
 
-def _ccglab_row(bench: Bench, folder: Path, target: str = "", api: bool = True) -> Row:
+def _ccglab_row(bench: Bench, folder: Path, api: bool = True) -> Row:
     home, cache_home = needed_ccglab("3.4").source.parent, bench.scratch / "cache"
 
     def forget() -> None:
@@ -106,19 +106,19 @@ def _ccglab_row(bench: Bench, folder: Path, target: str = "", api: bool = True) 
         call("train", *_job(folder), "ccglab", "ccglab", home),
     ][: 1 + api]
     runs = [measure(each, variables={"XDG_CACHE_HOME": str(cache_home)}, before=forget) for each in commands]
-    return Row("`train --engine ccglab`", _size(folder), runs[0], runs[1] if api else None, target=target)
+    return Row("`train --engine ccglab`", _size(folder), runs[0], runs[1] if api else None)
 
 
 def ccglab_engine(bench: Bench) -> Iterator[Row]:
     output, case = bench.scratch / "out.ind", bench.file(_CASE_18)
     yield _ccglab_row(bench, bench.file(_SMALL))
-    yield _beside_plain(bench, _ccglab_row(bench, case, "30×"), output)
+    yield _beside_plain(bench, _ccglab_row(bench, case), output)
     yield _ccglab_row(bench, _ten_times(bench, _CASE_18))
 
 
 def ccglab_thesis_size(bench: Bench) -> Iterator[Row]:
     folder, trained, ours = bench.file(_THESIS), bench.scratch / "out.ind", bench.scratch / "python.ind"
-    row = _ccglab_row(bench, folder, "20 min, 8 GB", api=False)
+    row = _ccglab_row(bench, folder, api=False)
     measure(bridge("train", *_job(folder), *_AS_THESIS, "-o", ours))
     if read_grammar(trained).items != read_grammar(ours).items:
         raise FailedError("at thesis size, CCGlab's weights are not the Python engine's")

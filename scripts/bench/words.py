@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from ccglab_bridge.data.rows import Row as Word
 from ccglab_bridge.data.tables import read_table, write_table
-from scripts.bench.inputs import Bench, need_package, with_more_lemmas
-from scripts.bench.measuring import Row, bridge, call, measure
+from scripts.bench.inputs import Bench, with_more_lemmas
+from scripts.bench.measuring import Row, beside, bridge, call, measure, peer_call
 
 _USUAL_ROWS = 12_000
 _USUAL_WORDS = 1500
@@ -32,22 +32,28 @@ def _learned(bench: Bench, count: int) -> tuple[Path, Row]:
 
 
 def learn(bench: Bench) -> Iterator[Row]:
-    need_package("morfessor")
     for count in (_USUAL_ROWS // 10, _USUAL_ROWS, _USUAL_ROWS * 10):
         row = replace(_learned(bench, count)[1], api=measure(call("learn", table(bench, "train", count))))
         if count == _USUAL_ROWS:
             forms = bench.write("forms.txt", (word.form for word in _words(bench, "train", count)))
-            peer = measure(call("morfessor_learn", forms))
-            row = replace(row, peer_name="Morfessor", peer=peer, target="2×; 10 s, 1 GB")
+            row = beside(row, "Morfessor", partial(peer_call, "morfessor_learn", forms, needs="morfessor"))
         yield row
 
 
+def keep_turkish() -> None:
+    """Its first use learns it, which only `texts.ready_model` is to time."""
+    measure(bridge("analyze", "turkish", "ev"))
+
+
+def analyzed(model: str | Path, words: Path, count: int, kind: str) -> Row:
+    command = measure(bridge("analyze", model, "--format", "json"), words)
+    api = measure(call("analyze", model, words))
+    work = "`analyze turkish`" if model == "turkish" else "`analyze`"
+    return Row(work, f"{count:,} {kind}", command, api, note=f"{count / api.inner_seconds:,.0f} words/s")
+
+
 def analyze(bench: Bench) -> Iterator[Row]:
-    need_package("zeyrek")
-    measure(bridge("analyze", "turkish", "ev"))  # The first use learns the model.
-    yield Row(
-        "`analyze turkish`", "1 word", measure(bridge("analyze", "turkish", "evlerimizde")), target="1 s"
-    )
+    keep_turkish()
     # Distinct words, so that no cache of whole words helps either side.
     text = read_table(bench.file("data/treebanks/tr_boun-ud-test.conllu"))
     running_words = list(dict.fromkeys(word.form for word in text if word.form.isalpha()))
@@ -59,19 +65,10 @@ def analyze(bench: Bench) -> Iterator[Row]:
     ]
     for model, kind, words in jobs:
         path = bench.write("words.txt", words)
-        command, api = (
-            measure(bridge("analyze", model, "--format", "json"), path),
-            measure(call("analyze", model, path)),
-        )
-        row = Row(
-            "`analyze turkish`" if model == "turkish" else "`analyze`", f"{len(words):,} {kind}", command, api
-        )
-        rates = f"{len(words) / api.inner_seconds:,.0f} words/s"
+        row = analyzed(model, path, len(words), kind)
         if len(words) == _USUAL_WORDS:
-            peer = measure(call("zeyrek_analyze", path))
-            row = replace(row, peer_name="zeyrek", peer=peer, target="100× in process")
-            rates += f"; zeyrek {len(words) / peer.inner_seconds:,.0f}"
-        yield replace(row, note=rates)
+            row = beside(row, "zeyrek", partial(peer_call, "zeyrek_analyze", path, needs="zeyrek"))
+        yield row
 
 
 def generate_and_evaluate(bench: Bench) -> Iterator[Row]:
@@ -83,3 +80,11 @@ def generate_and_evaluate(bench: Bench) -> Iterator[Row]:
         rows = table(bench, "test", count)
         command = measure(bridge("evaluate", model, rows))
         yield Row("`evaluate`", f"{count:,} words", command, measure(call("evaluate", model, rows)))
+
+
+def paradigm(bench: Bench) -> Iterator[Row]:
+    keep_turkish()
+    for lemma, tags in (("kitap", "N;PL;PSS1S"), ("gel", "V")):
+        command = measure(bridge("paradigm", "turkish", lemma, tags, "--format", "json"))
+        api = measure(call("paradigm", "turkish", lemma, tags))
+        yield Row("`paradigm turkish`", f"{int(api.answer):,} forms", command, api)

@@ -40,6 +40,14 @@ def test_the_bench_counts_a_childs_memory_and_reports_its_failure():
         measuring.measure([sys.executable, "-c", "raise SystemExit('no ' + 'luck')"])
 
 
+def test_the_bench_keeps_our_row_when_its_peer_is_absent():
+    measuring = pytest.importorskip("scripts.bench.measuring", reason="psutil is not installed")
+    ours = measuring.Row("work", "input", note="9 words/s")
+    row = measuring.beside(ours, "Rival", lambda: measuring.peer_call("learn", needs="no_such_peer"))
+    assert row.peer is None
+    assert row.note.startswith("9 words/s; Rival skipped: needs no_such_peer")
+
+
 def test_the_bench_skips_what_lacks_its_data(tmp_path):
     bench = pytest.importorskip("scripts.bench.__main__", reason="psutil is not installed")
     result = CliRunner().invoke(bench.main, ["--shared", str(tmp_path), "train", "help"])
