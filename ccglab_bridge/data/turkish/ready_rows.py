@@ -4,6 +4,7 @@ The web is full of slips (`diecemm`, `gidicem`, `gunde`), and a model remembers 
 the one behaviour that spells most of its words, and a word is kept only if that spells it from its tags.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from ccglab_bridge.files import shipped
 _NEW_VERBS = {"V.MAKE", "V.ACQ", "V.BCM", "RECP", "REFL"}
 _CLOSED_CLASSES = ("PRO", "PART")
 _NAME_ODDS = 10
+# Irak'a is said ırağa. A learner does not see the apostrophe, and would learn that such stops stay.
+_VOICED_IN_SPEECH = re.compile("[pçk]'[aeıioöuü]")
 
 
 class _Word(NamedTuple):
@@ -131,6 +134,8 @@ def _row(word: _Word, root: Root) -> Row | None:
         word.form[: len(word.lemma)] if word.is_name else word.lemma
     ):
         return None  # Its suffixes follow the names of its letters.
+    if _VOICED_IN_SPEECH.search(word.form):
+        return None
     if word.is_name and "'" in word.form:
         root = root._replace(before_vowel=root.lemma)
     for tags in word.readings:
