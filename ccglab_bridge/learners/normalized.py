@@ -1,6 +1,5 @@
 """A learner's model behind the spelling of its training table."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -12,17 +11,16 @@ from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.data.conventions import Conventions
 from ccglab_bridge.data.folding import is_plain
 from ccglab_bridge.data.orthography import Normalizer
-from ccglab_bridge.data.punctuation import edge_marks, is_punctuation, unpunctuated
+from ccglab_bridge.data.punctuation import is_punctuation
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.data.text import tidy
-from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.model import Analysis, Composition, Generation, LearnedModel, ParadigmCell
-from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, favouring, stem_cut
+from ccglab_bridge.learners.stem_cuts import SPARE
 from ccglab_bridge.learners.tagset import AskedTags, Tagset
+from ccglab_bridge.learners.typed_words import TypedWords
 
-# What Python makes of the bytes of a command line that are not UTF-8.
-_UNDECODED = re.compile("[\ud800-\udfff]")
 _REMEMBERED_BUNDLES = 1 << 14
 
 
@@ -88,12 +86,12 @@ class Model:
         """
         spelling = self.spelling
         if lemma or segments or not self._is_ordinary(word):
-            found = self._spelled_analyses(word, lemma, segments, best, unseen)
-            return self._with_cited_lemma(found, word, lemma, segments, best) if lemma else found
+            found = self._typed.analyses(word, lemma, segments, best, unseen)
+            return self._typed.with_cited_lemma(found, word, lemma, segments, best) if lemma else found
         analyses = self.learned.analyze(word, None, None, best, unseen)
         for each in analyses:
             if each.lemma in spelling.written or spelling.in_capitals:
-                return [self._with_written_lemma(each, word) for each in analyses]
+                return [self._typed.with_written_lemma(each, word) for each in analyses]
         return analyses
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
@@ -102,7 +100,7 @@ class Model:
         if is_punctuation(word):
             return "it is punctuation"
         query = (
-            spelling.normal(self._unpunctuated(tidy(word))),
+            spelling.normal(self._typed.unpunctuated(tidy(word))),
             lemma and spelling.normal(lemma),
             spelling.normal_segments(segments or ()),
         )
@@ -137,7 +135,7 @@ class Model:
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         """The `best` forms of `lemma` with `tags`, best first; none for a tag that the table never used."""
-        spelling, normal = self.spelling, self._normal(lemma, "lemma")
+        spelling, normal = self.spelling, self._typed.normal(lemma, "lemma")
         tags, unknown, reversed_pair = self._asked(tags)
         if unknown or reversed_pair:
             return []
@@ -173,7 +171,7 @@ class Model:
         own = self.table_tags(tags, reorder=False)
         if tags and self.unknown_tags(tags):
             raise InputError(self.explain_form(lemma, tags))
-        normal = self._normal(lemma, "lemma")
+        normal = self._typed.normal(lemma, "lemma")
         if not self.knows(lemma):
             normal, category = self.spelling.conventions.own_lemma(normal, own.part_of_speech or None)
             own = own or Tags(category or "")
@@ -199,6 +197,10 @@ class Model:
         return list(self._asked(tags).unknown)
 
     @cached_property
+    def _typed(self) -> TypedWords:
+        return TypedWords(self.learned, self.spelling, self.forms)
+
+    @cached_property
     def _tagset(self) -> Tagset:
         return Tagset(self.bundles)
 
@@ -218,71 +220,3 @@ class Model:
     def _is_ordinary(self, word: str) -> bool:
         """Whether the learner can take `word` as it is, and its spelling says nothing more."""
         return is_plain(word) and len(word) <= limits.WORD_LETTERS and word not in self.spelling.kept_by_form
-
-    def _spelled_analyses(
-        self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int, unseen: bool = False
-    ) -> list[Analysis]:
-        spelling = self.spelling
-        self._normal(word, "word")
-        word = tidy(word) if segments else self._unpunctuated(tidy(word))
-        normal, key = spelling.normal(word), self._normal(lemma, "lemma") if lemma else None
-        morphs = spelling.normal_segments(segments) if segments else None
-        if morphs and "".join(morphs) != normal:
-            raise InputError(f"the segments {' '.join(morphs)!r} do not spell {word!r}")
-        cut = None if morphs or self.needs_lemma else stem_cut(word, spelling, normal in self.forms)
-        if cut and key not in (None, spelling.normal(cut.stem)):
-            cut = None
-        analyses = cut_analyses(self.learned, spelling, cut, best) if cut else []
-        if not analyses and is_punctuation(word) and normal not in self.forms:
-            return []
-        rows = () if unseen else spelling.kept_by_form.get(word, ())
-        analyses = analyses or self.learned.analyze(normal, key, morphs, best + SPARE * bool(rows), unseen)
-        analyses = [self._with_written_lemma(each, word, lemma) for each in analyses]
-        if rows:
-            readings = {(row.lemma, row.tags) for row in rows}
-            exact = [each for each in analyses if (each.lemma, each.tags) in readings]
-            analyses = favouring(exact, [each for each in analyses if each not in exact])
-        return analyses[:best]
-
-    def _with_cited_lemma(
-        self, found: list[Analysis], word: str, lemma: str, segments: Sequence[str] | None, best: int
-    ) -> list[Analysis]:
-        """`gelmek` may name the verb `gel`; `ekmek` is a noun first."""
-        normal = self.spelling.normal(lemma)
-        stem, category = self.spelling.conventions.own_lemma(normal, None)
-        holds_lemma = self.spelling.normal(word).startswith(normal[:-1])
-        if stem == normal or (holds_lemma and any(not each.guess for each in found)):
-            return found
-        cited = self._spelled_analyses(word, stem, segments, best)
-        return [each for each in cited if Tags(each.tags).part_of_speech == category] or found
-
-    def _with_written_lemma(self, analysis: Analysis, word: str, lemma: str | None = None) -> Analysis:
-        spelling = self.spelling
-        if lemma and (tidy(lemma), analysis.tags) in spelling.kept_forms:
-            written = tidy(lemma)
-        elif lemma:
-            way = spelling.way_of(analysis.lemma, analysis.tags, tidy(lemma))
-            written = spelling.cased(way.lemma if way else analysis.lemma)
-        else:
-            written = spelling.lemma_as_written(analysis.lemma, analysis.tags, word)
-        return analysis if written == analysis.lemma else replace(analysis, lemma=written)
-
-    def _unpunctuated(self, word: str) -> str:
-        """`geldi.` as `geldi`. A mark that the table's own words begin or end with stays."""
-        if (word[0].isalnum() and word[-1].isalnum()) or self.spelling.lower(word) in self.forms:
-            return word
-        return unpunctuated(word, self._edge_marks)
-
-    @cached_property
-    def _edge_marks(self) -> frozenset[str]:
-        return edge_marks(self.forms).union("'’‘" if self.spelling.drops_apostrophe == "never" else "")
-
-    def _normal(self, text: str, name: str) -> str:
-        if not text.isascii() and _UNDECODED.search(text):
-            raise InputError(f"the {name} is not UTF-8 text; set the terminal to UTF-8")
-        normal = self.spelling.normal(text)
-        if len(normal) > limits.WORD_LETTERS:
-            raise LimitError(f"the {name} has {len(normal):,} letters; the limit is {limits.WORD_LETTERS}")
-        if not normal:
-            raise InputError(f"the {name} is empty")
-        return normal

@@ -1,0 +1,94 @@
+"""Analysing a word as it was typed: with capitals, apostrophes, punctuation, or a lemma or segments given."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ccglab_bridge import limits
+from ccglab_bridge.data.orthography import Normalizer
+from ccglab_bridge.data.punctuation import edge_marks, is_punctuation, unpunctuated
+from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.data.text import tidy
+from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.learners.model import Analysis, LearnedModel
+from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, favouring, stem_cut
+
+# What Python makes of the bytes of a command line that are not UTF-8.
+_UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class TypedWords:
+    learned: LearnedModel
+    spelling: Normalizer
+    forms: frozenset[str]
+    """The normal forms of the training table."""
+
+    def analyses(
+        self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int, unseen: bool = False
+    ) -> list[Analysis]:
+        spelling = self.spelling
+        self.normal(word, "word")
+        word = tidy(word) if segments else self.unpunctuated(tidy(word))
+        normal, key = spelling.normal(word), self.normal(lemma, "lemma") if lemma else None
+        morphs = spelling.normal_segments(segments) if segments else None
+        if morphs and "".join(morphs) != normal:
+            raise InputError(f"the segments {' '.join(morphs)!r} do not spell {word!r}")
+        cut = None if morphs or self.learned.needs_lemma else stem_cut(word, spelling, normal in self.forms)
+        if cut and key not in (None, spelling.normal(cut.stem)):
+            cut = None
+        analyses = cut_analyses(self.learned, spelling, cut, best) if cut else []
+        if not analyses and is_punctuation(word) and normal not in self.forms:
+            return []
+        rows = () if unseen else spelling.kept_by_form.get(word, ())
+        analyses = analyses or self.learned.analyze(normal, key, morphs, best + SPARE * bool(rows), unseen)
+        analyses = [self.with_written_lemma(each, word, lemma) for each in analyses]
+        if rows:
+            readings = {(row.lemma, row.tags) for row in rows}
+            exact = [each for each in analyses if (each.lemma, each.tags) in readings]
+            analyses = favouring(exact, [each for each in analyses if each not in exact])
+        return analyses[:best]
+
+    def with_cited_lemma(
+        self, found: list[Analysis], word: str, lemma: str, segments: Sequence[str] | None, best: int
+    ) -> list[Analysis]:
+        """`gelmek` may name the verb `gel`; `ekmek` is a noun first."""
+        normal = self.spelling.normal(lemma)
+        stem, category = self.spelling.conventions.own_lemma(normal, None)
+        holds_lemma = self.spelling.normal(word).startswith(normal[:-1])
+        if stem == normal or (holds_lemma and any(not each.guess for each in found)):
+            return found
+        cited = self.analyses(word, stem, segments, best)
+        return [each for each in cited if Tags(each.tags).part_of_speech == category] or found
+
+    def with_written_lemma(self, analysis: Analysis, word: str, lemma: str | None = None) -> Analysis:
+        spelling = self.spelling
+        if lemma and (tidy(lemma), analysis.tags) in spelling.kept_forms:
+            written = tidy(lemma)
+        elif lemma:
+            way = spelling.way_of(analysis.lemma, analysis.tags, tidy(lemma))
+            written = spelling.cased(way.lemma if way else analysis.lemma)
+        else:
+            written = spelling.lemma_as_written(analysis.lemma, analysis.tags, word)
+        return analysis if written == analysis.lemma else replace(analysis, lemma=written)
+
+    def unpunctuated(self, word: str) -> str:
+        """`geldi.` as `geldi`. A mark that the table's own words begin or end with stays."""
+        if (word[0].isalnum() and word[-1].isalnum()) or self.spelling.lower(word) in self.forms:
+            return word
+        return unpunctuated(word, self._edge_marks)
+
+    @cached_property
+    def _edge_marks(self) -> frozenset[str]:
+        return edge_marks(self.forms).union("'’‘" if self.spelling.drops_apostrophe == "never" else "")
+
+    def normal(self, text: str, name: str) -> str:
+        if not text.isascii() and _UNDECODED.search(text):
+            raise InputError(f"the {name} is not UTF-8 text; set the terminal to UTF-8")
+        normal = self.spelling.normal(text)
+        if len(normal) > limits.WORD_LETTERS:
+            raise LimitError(f"the {name} has {len(normal):,} letters; the limit is {limits.WORD_LETTERS}")
+        if not normal:
+            raise InputError(f"the {name} is empty")
+        return normal
