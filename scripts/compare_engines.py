@@ -18,11 +18,11 @@ from ccglab_bridge.engines.protocol import Engine, Settings
 from ccglab_bridge.engines.python.engine import PythonEngine
 from ccglab_bridge.errors import BridgeError
 from ccglab_bridge.evaluation.compare import Answers, compare_grammars
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.formats.ccglab_files import read_grammar, read_pairs
 from ccglab_bridge.formats.source import grammar_from_source
 from ccglab_bridge.views.blocks import blocks_text
 from ccglab_bridge.views.comparisons import comparison_blocks, disagreement
-from ccglab_bridge.views.tables import Table
 
 _TOLERANCE = 1e-5
 _MOST_RANKED = 500

@@ -17,9 +17,10 @@ import click
 
 from ccglab_bridge.ccg.grammar import Judgment, Pair
 from ccglab_bridge.evaluation.suites import run_suite
+from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.formats.ccglab_files import read_pairs
 from ccglab_bridge.learners.sentences.learn import learn_grammar
-from ccglab_bridge.views.tables import Cell, Table, table_text
+from ccglab_bridge.views.tables import table_text
 
 DEV_FOLDS = 3
 

@@ -1,4 +1,4 @@
-"""The hook through which notebooks draw `ccg` values. The package's `__init__` sets it."""
+"""The hook through which notebooks draw `ccg` values and tables. The package's `__init__` sets it."""
 
 from collections.abc import Callable
 

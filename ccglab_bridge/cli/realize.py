@@ -39,7 +39,7 @@ def _logical_forms(query: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each with its place, and without any comment or closing `;`."""
     lines = [("", " ".join(query))] if query else ((f"{STDIN}:{n}: ", line) for n, line in input_lines())
     for place, line in lines:
-        end = next((token.start() for token in TOKEN.finditer(line) if token[0][0] == "%"), len(line))
+        end = next((token.start() for token in TOKEN.finditer(line) if token[0].startswith("%")), len(line))
         if text := line[:end].replace("\t", " ").strip().removesuffix(";").rstrip():
             yield place, text
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 
 from ccglab_bridge.cli.options import PATH, force_option
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.experiments.runs import RESULTS, Json
 from ccglab_bridge.experiments.ustun.sources import DEFAULT_DATA
 from ccglab_bridge.views.report import write_report
-from ccglab_bridge.views.tables import Table, table_text
+from ccglab_bridge.views.tables import table_text
 from ccglab_bridge.views.terminal import paragraph
 
 logger = logging.getLogger(__name__)

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from ccglab_bridge.cli.console import echo_json
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.views.blocks import Block, blocks_latex, blocks_text
-from ccglab_bridge.views.tables import Table, table_csv
+from ccglab_bridge.views.tables import table_csv
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -1,17 +1,15 @@
 """A table of results as a value. `views.tables` draws it, and a run's `results.json` keeps it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.display import Displayed
 from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.formats.notation import lf_text
 
 Cell: TypeAlias = str | int | float | Category | Term | None
-
-render_html: "Callable[[Table], str] | None" = None
-"""How notebooks draw a table; `views.tables` sets it."""
 
 
 def cell_text(cell: Cell) -> str:
@@ -19,7 +17,7 @@ def cell_text(cell: Cell) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Table(Displayed):
     """Give numbers as numbers: they align right, and CSV keeps all their digits. `None` is blank.
 
     Categories and logical forms are typeset in LaTeX, and in CCGlab's notation elsewhere.
@@ -69,6 +67,3 @@ class Table:
             ">" if any(isinstance(row[column], int | float) for row in self.rows) else "<"
             for column in range(len(self.columns))
         ]
-
-    def _repr_html_(self) -> str | None:
-        return render_html(self) if render_html else None

@@ -76,7 +76,11 @@ def _faults(
     read: Callable[[], object],
 ) -> list[tuple[int, str]]:
     """Place `error`, and go on to any statements that a missing `;` ran into this one."""
-    spans = [token.span() for token in TOKEN.finditer(text, *statement.span("body")) if token[0][0] != "%"]
+    spans = [
+        token.span()
+        for token in TOKEN.finditer(text, *statement.span("body"))
+        if not token[0].startswith("%")
+    ]
     last = statement.end("body") if statement["end"] else spans[-1][1]
     offsets = [start for start, _ in spans] + [last, last]
     tokens, faults, begin = reader.tokens, list[tuple[int, str]](), 0

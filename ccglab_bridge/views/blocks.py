@@ -5,9 +5,10 @@ from html import escape
 from typing import TypeAlias
 
 from ccglab_bridge.ccg.derivations import Derivation
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.views.derivations import derivation_html, derivation_latex, derivation_text
 from ccglab_bridge.views.latex import latex_document, latex_escape
-from ccglab_bridge.views.tables import Table, table_html, table_latex, table_text
+from ccglab_bridge.views.tables import table_html, table_latex, table_text
 from ccglab_bridge.views.terminal import paragraph
 
 Block: TypeAlias = str | Table | Derivation

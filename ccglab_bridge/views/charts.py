@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from ccglab_bridge.ccg.listing import ChartRow
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.views.latex import category_lines, latex_escape, lf_lines
-from ccglab_bridge.views.tables import Table, table_text
+from ccglab_bridge.views.tables import table_text
 
 _TITLE = "Chart; + marks what a whole derivation uses"
 _COLUMNS = ("", "Span", "Words", "Constituent", "Ways")

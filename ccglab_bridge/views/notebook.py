@@ -1,7 +1,8 @@
-"""What Jupyter shows for a derivation, a meaning, a parse or a grammar."""
+"""What Jupyter shows for a derivation, a meaning, a parse, a grammar or a table."""
 
 from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
 from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.views.blocks import Block, blocks_html, counted
 from ccglab_bridge.views.derivations import DERIVATION_CSS
 from ccglab_bridge.views.lexicons import summary
@@ -26,7 +27,7 @@ def _parse(parse: Parse) -> list[Block]:
 
 def notebook_html(value: object) -> str:
     match value:
-        case Derivation():
+        case Derivation() | Table():
             blocks: list[Block] = [value]
         case Meaning():
             blocks = _meaning(value)

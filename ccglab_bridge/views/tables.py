@@ -7,7 +7,6 @@ from html import escape
 
 from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.terms import Term
-from ccglab_bridge.evaluation import table as table_value
 from ccglab_bridge.evaluation.table import Cell, Table, cell_text
 from ccglab_bridge.views.latex import category_math, fitted, latex_escape, lf_math
 from ccglab_bridge.views.terminal import longest_word, pad, paragraph, printable, text_width, wrapped
@@ -113,6 +112,3 @@ def table_html(table: Table) -> str:
     return (
         f"<table>{caption}<thead>{row_html('th', table.columns)}</thead><tbody>{body}</tbody></table>{note}"
     )
-
-
-table_value.render_html = table_html

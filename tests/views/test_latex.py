@@ -4,11 +4,11 @@ import subprocess
 import pytest
 
 from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.formats.notation import read_words
 from ccglab_bridge.formats.source import grammar_from_source
 from ccglab_bridge.views.blocks import blocks_latex
 from ccglab_bridge.views.latex import latex_escape
-from ccglab_bridge.views.tables import Table
 
 GRAMMAR = r"""
 "[50%_a\\b]" n := N[case=?c,a_b=x] : !"$#&{~^";

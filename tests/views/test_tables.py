@@ -3,8 +3,9 @@ import io
 
 from hypothesis import given, strategies as st
 
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.formats.notation import read_category, read_lf
-from ccglab_bridge.views.tables import Table, table_csv, table_html, table_latex, table_text
+from ccglab_bridge.views.tables import table_csv, table_html, table_latex, table_text
 
 
 def read_csv(table):

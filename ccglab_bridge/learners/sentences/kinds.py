@@ -87,17 +87,23 @@ def _clusters(heads: Sequence[Head], fills: _Fills) -> list[list[Head]]:
     return _merged(list(alike.values()), fills)
 
 
+class _Connected(NamedTuple):
+    variables: int
+    places: set[ArgumentPlace | None]
+    heads: list[Head]
+
+
 def _types(fills: _Fills) -> list[list[Head]]:
     """The heads that shared places connect, the commonest group first."""
-    groups: list[tuple[set[ArgumentPlace | None], list[Head]]] = []
+    groups: list[_Connected] = []
     for head, seen in fills.items():
         places, heads = set(seen), [head]
-        for other in [each for each in groups if each[1][0].variables == head.variables and each[0] & places]:
+        for other in [each for each in groups if each.variables == head.variables and each.places & places]:
             groups.remove(other)
-            places, heads = places | other[0], other[1] + heads
-        groups.append((places, heads))
+            places, heads = places | other.places, other.heads + heads
+        groups.append(_Connected(head.variables, places, heads))
     return sorted(
-        (heads for _, heads in groups), key=lambda heads: -sum(fills[each].total() for each in heads)
+        (each.heads for each in groups), key=lambda heads: -sum(fills[each].total() for each in heads)
     )
 
 

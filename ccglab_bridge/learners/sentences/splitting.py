@@ -89,7 +89,7 @@ def _anchorings(sentence: TrainingSentence, links: Links) -> Iterator[tuple[floa
                     grown.append((score + odds - _DISTANCE_COST * gap, anchors | {tree: position}))
         beam = sorted(grown, key=lambda each: -each[0])[:_BEAM]
     yield from beam
-    best = beam[0][1]
+    _, best = beam[0]
     for weakest in sorted((tree for tree in best if tree in links), key=lambda tree: links[tree][best[tree]]):
         best = {tree: position for tree, position in best.items() if tree is not weakest}
         yield -math.inf, best
@@ -137,10 +137,13 @@ class _Splitter:
             if pieces and self._combine(pieces, sentence.tree):
                 score -= _COMPOSITION_COST * sum(each.composing for each in pieces)
                 found.append((score, [each for each in pieces if each.core not in sentence.named]))
+        if not found:
+            return []
         found.sort(key=lambda each: -each[0])
-        masses = [math.exp(score - found[0][0]) if found[1:] else 1.0 for score, _ in found]
+        best_score, best_pieces = found[0]
+        masses = [math.exp(score - best_score) if found[1:] else 1.0 for score, _ in found]
         return [
-            MeaningSplit(sentence, pieces, mass / sum(masses), pieces is found[0][1])
+            MeaningSplit(sentence, pieces, mass / sum(masses), pieces is best_pieces)
             for (_, pieces), mass in zip(found, masses, strict=True)
         ]
 

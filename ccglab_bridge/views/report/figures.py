@@ -8,11 +8,12 @@ from typing import Literal
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.evaluation.browsing import Grid, allomorphs, heaviest_first, morpheme_grid, weight_changes
 from ccglab_bridge.evaluation.records import accuracy_by_suffixes, boundary_cosines, confusion_grid
+from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.experiments.runs import RESULTS
 from ccglab_bridge.experiments.saved import Saved, expecting_run_data
 from ccglab_bridge.views import plots
 from ccglab_bridge.views.lexicons import entries_table
-from ccglab_bridge.views.tables import Table, table_csv, table_latex
+from ccglab_bridge.views.tables import table_csv, table_latex
 
 CONFUSION = "confusion matrix"
 _ALLOMORPHS = 7
