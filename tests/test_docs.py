@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from ccglab_bridge import limits
 from ccglab_bridge.formats.compiled import grammar_from_compiled
 from ccglab_bridge.formats.source import grammar_from_source, pairs_from_source
 
@@ -67,3 +68,9 @@ def test_examples_run_and_links_lead_somewhere(page, run, tmp_path, monkeypatch)
             exec(block, names)
         elif language in READERS:
             assert READERS[language](block)
+
+
+def test_every_limit_is_stated():
+    table = (ROOT / "docs/formats.md").read_text(encoding="utf-8").partition("## Limits")[2]
+    stated = {int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", table)}
+    assert [name for name, value in vars(limits).items() if name.isupper() and value not in stated] == []
