@@ -6,7 +6,7 @@ import click
 
 from ccglab_bridge.cli.viewing import output_options, rows_to_show, show
 from ccglab_bridge.learners.store import load_model
-from ccglab_bridge.views.morphology import first_rows, paradigm_table
+from ccglab_bridge.views.morphology import first_rows, paradigm_table, paradigm_tables
 
 
 @click.command("paradigm")
@@ -15,7 +15,7 @@ from ccglab_bridge.views.morphology import first_rows, paradigm_table
 @click.argument("tags", default="")
 @output_options
 def command(source: str, lemma: str, tags: str, limit: int | None, form: str) -> None:
-    """Draw a lemma's forms as a table, the commonest rows first.
+    """Draw a lemma's forms as a table, the simplest rows first.
 
     TAGS are those that every form is to have. Without a part of speech, the lemma's likeliest is taken.
 
@@ -23,11 +23,11 @@ def command(source: str, lemma: str, tags: str, limit: int | None, form: str) ->
       ccglab-bridge paradigm turkish gel 'V;NEG;FUT'
     """
     model = load_model(source)
-    cells, rows = model.paradigm(lemma, tags), rows_to_show(limit, form, 24)
-    table = paradigm_table(lemma if model.knows(lemma) else f"{lemma} (new lemma)", cells, rows)
+    cells, rows = model.paradigm(lemma, tags), rows_to_show(limit, form, 20)
+    title = lemma if model.knows(lemma) else f"{lemma} (new lemma)"
     show(
         form,
-        lambda: [table],
-        lambda: table,
+        lambda: paradigm_tables(title, cells, rows),
+        lambda: paradigm_table(title, cells, rows),
         lambda: ({"lemma": lemma} | asdict(cell) for cell in first_rows(cells, rows)),
     )

@@ -38,7 +38,7 @@ def test_new_rows_extend_a_model_and_win(run, model, tmp_path):
 def test_a_stem_added_to_the_grammar_counts_in_the_next_model(run, model, tmp_path):
     shutil.copytree(model, edited := tmp_path / "edited")
     with (edited / "grammar.ccg").open("a", encoding="utf-8") as grammar:
-        grammar.write("zurna stem := N[slot=0] : !zurna;\n")
+        grammar.write("zurna stem := N[slot=stem] : !zurna;\n")
     assert f"--lexicon {edited} -o NEW" in run("analyze", edited, "ev").stderr
     assert run("learn", TABLE, "--lexicon", edited, "-o", tmp_path / "new").exit_code == 0
     assert not load_model(tmp_path / "new").analyze("zurnalar")[0].guess

@@ -1,22 +1,28 @@
 """What each morph of a word means: its own tag, and the silent ones that go with it."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, cached_property, lru_cache
 from math import log
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ccglab_bridge.ccg.names import fold, is_bare, symbol
 from ccglab_bridge.ccg.terms import Const
 from ccglab_bridge.data.tags import CLOSE, Tags
-from ccglab_bridge.learners.lattice.company import Exponent
 from ccglab_bridge.learners.lattice.factors import Factors
-from ccglab_bridge.learners.lattice.segmented import Morph
+from ccglab_bridge.learners.lattice.rivals import Rivals
+from ccglab_bridge.learners.lattice.segmented import Morph, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED
+from ccglab_bridge.learners.lattice.slot_order import Slot
+
+Thing = TypeVar("Thing", bound=Hashable)
 
 _FUSION_LOG_ODDS = 3.0
 """The evidence against chance at which a morph is taken to express a silent tag too."""
+_ALWAYS = 0.9
+_COMMON_COMPANY = 0.8
+"""A tag that comes with this share of a morpheme's words tells none of its morphs apart."""
 
 
 class Gloss(NamedTuple):
@@ -25,7 +31,7 @@ class Gloss(NamedTuple):
     morphs: tuple[tuple[str, ...], ...]
     """Each morph's tags, in written order."""
     meanings: tuple[tuple[str, ...], ...]
-    """What each morph adds to the logical form; for a bare stem, what a zero morph adds."""
+    """What each morph adds to the logical form, and lastly what a zero morph adds."""
     functions: tuple[Const, ...]
     """Innermost first."""
     by_segment: tuple[tuple[tuple[str, ...], ...], int]
@@ -39,33 +45,37 @@ class Glosser:
         names = distinct_names(sorted({tag.removesuffix("(") for tag in tags}))
         self.constants = {tag: Const(symbol(names[tag.removesuffix("(")])) for tag in tags}
         self._unmarked = cache(self._unmarked_tags)
+        self._fusion = cache(self._fusion_log_odds)
+        self._rivals = cache(self._class_rivals)
+        self._inside = cache(self._times_inside)
         self.gloss = lru_cache(CACHED)(self._gloss)
 
     def _gloss(self, tags: Tags, morphs: tuple[Morph, ...]) -> Gloss:
-        tokens, skeleton = tags.tokens, self._factors.alignment.phonology.skeleton
+        tokens = tags.tokens
         owners: dict[int, int] = {}
         for number, (slot, _) in enumerate(morphs):
             free = (at for at, tag in enumerate(tokens) if at and tag == slot.tag and at not in owners)
             if (at := next(free, None)) is not None:
                 owners[at] = number
-        overt, previous = set(owners), -1
+        word_class, previous = self._factors.classes.class_of(tags), -1
+        unmarked, overt = self._unmarked(word_class), set(owners)
+        inner: list[list[str]] = [[] for _ in range(len(morphs) + 1)]
+        outer: list[list[str]] = [[] for _ in inner]
         for at, tag in enumerate(tokens[1:], 1):
             if at in overt:
-                previous = owners[at]
+                outer[previous := owners[at]].append(tag)
+                continue
+            evidence = [self._fusion(morph, tag) for morph in morphs]
+            fused = max(evidence, default=0) > _FUSION_LOG_ODDS
+            owners[at] = evidence.index(max(evidence)) if fused else previous
+            if tag in unmarked:
+                continue
+            if fused:
+                outer[owners[at]].append(tag)
             else:
-                evidence = [self._fusion((slot, skeleton(text)), tag) for slot, text in morphs]
-                fused = max(evidence, default=0) > _FUSION_LOG_ODDS
-                owners[at] = evidence.index(max(evidence)) if fused else previous
-        unmarked = self._unmarked(self._factors.classes.class_of(tags))
+                inner[self._bearer(word_class, tag, morphs)].append(tag)
+        meanings = tuple((*silent, *own) for silent, own in zip(inner, outer, strict=True))
         places = sorted(owners)
-        meanings = tuple(
-            tuple(
-                tokens[at]
-                for at in places
-                if max(owners[at], 0) == number and (at in overt or tokens[at] not in unmarked)
-            )
-            for number in range(len(morphs) or 1)
-        )
         stem = (tokens[0], *(tokens[at] for at in places if owners[at] < 0))
         own = tuple(
             tuple(tokens[at] for at in places if owners[at] == number) for number in range(len(morphs))
@@ -76,14 +86,50 @@ class Glosser:
         functions = tuple(self.constants[tag] for meaning in meanings for tag in meaning)
         return Gloss(stem, own, meanings, functions, (features, len(morphs) - suffixes))
 
-    def _fusion(self, exponent: Exponent, tag: str) -> float:
-        """The log odds that a morph always has `tag` in its company for a reason."""
-        company = self._factors.company(exponent[0].group)
-        own, usual = company.of(exponent), company.of_tag(exponent[0].tag)
-        if not own.words or own.tags[tag] < 0.9 * own.words:
+    def _bearer(self, word_class: str, tag: str, morphs: tuple[Morph, ...]) -> int:
+        """Which morph brings a silent tag: the first to pass its empty slot, or else a zero morph at the end.
+
+        A tag with no slot near these morphs can only show in the stem, so the first of them brings it.
+        """
+        votes = [self._inside(word_class, tag, slot) for slot, _ in morphs]
+        return next((at for at, vote in enumerate(votes) if vote > 0), len(morphs) if any(votes) else 0)
+
+    def _times_inside(self, word_class: str, tag: str, slot: Slot) -> int:
+        """How much more often `tag` or a rival has a morph inside that of `slot` than outside it."""
+        rivals, inside = {tag, *self._rivals(word_class).of(tag)}, 0
+        for (_, morphs), count in self._patterns.get(slot, ()):
+            slots = [morph.slot for morph in morphs if morph.slot.prefix == slot.prefix]
+            own = slots.index(slot)
+            inside += count * sum(
+                (at < own) - (at > own) for at, each in enumerate(slots) if each.tag in rivals
+            )
+        return inside
+
+    @cached_property
+    def _patterns(self) -> dict[Slot, list[tuple[Pattern, int]]]:
+        """For each slot, the patterns that fill it, with their counts."""
+        found = defaultdict(list)
+        for each in self._factors.patterns.items():
+            for slot, _ in each[0].morphs:
+                found[slot].append(each)
+        return found
+
+    def _class_rivals(self, word_class: str) -> Rivals:
+        factors, classes = self._factors, self._factors.classes
+        own = dict.fromkeys(tags.tokens for tags in factors.bundles if classes.class_of(tags) == word_class)
+        return Rivals(own, factors.morphotactics(classes.groups[word_class]).dimensions)
+
+    def _fusion_log_odds(self, morph: Morph, tag: str) -> float:
+        """The log odds that a morph, in any harmony, always has `tag` in its company for a reason."""
+        usual = self._factors.company(morph.slot.group).of_tag(morph.slot.tag)
+        chance = usual[tag] / (usual[morph.slot.tag] or 1)
+        if not 0 < chance < _COMMON_COMPANY:
             return 0.0
-        chance = usual[tag] / usual[exponent[0].tag]
-        return -own.tags[tag] * log(chance) if chance < 0.8 else 0.0
+        merged, has_tag = self._factors.alignment.phonology.archiphonemic, Counter[bool]()
+        for (tags, morphs), count in self._patterns.get(morph.slot, ()):
+            if any(slot == morph.slot and merged(text) == merged(morph.text) for slot, text in morphs):
+                has_tag[tag in tags.tokens] += count
+        return -has_tag[True] * log(chance) if has_tag[True] >= _ALWAYS * has_tag.total() else 0.0
 
     def _unmarked_tags(self, word_class: str) -> set[str]:
         """Defaults, such as a silent singular, which logical forms omit if that confuses no bundles."""
@@ -105,9 +151,11 @@ class Glosser:
         return unmarked
 
 
-def distinct_names(things: Iterable[str], spell: Callable[[str], str] = str) -> dict[str, str]:
+def distinct_names(
+    things: Iterable[Thing], spell: Callable[[Thing], str] = str, reserved: Iterable[str] = ()
+) -> dict[Thing, str]:
     """Names that CCGlab reads as distinct symbols: `case=DAT` is `case_DAT`, and a clash is numbered."""
-    names, uses, taken = {}, Counter[str](), set()
+    names, uses, taken = {}, Counter[str](), set(map(fold, reserved))
     for thing in things:
         base = re.sub(r"[^\w~>-]+", "_", spell(thing)).strip("_")
         if not is_bare(base):

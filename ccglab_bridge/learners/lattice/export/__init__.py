@@ -3,7 +3,7 @@
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.lattice.export.allomorphs import summaries
-from ccglab_bridge.learners.lattice.export.paradigm import paradigm_cells
+from ccglab_bridge.learners.lattice.export.paradigm import ParadigmLayout
 from ccglab_bridge.learners.lattice.export.transducer import att_text
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser
@@ -32,7 +32,7 @@ class LatticeComposition:
         reason = None
         for name in [classes.by_first_tag[named]] if named else likeliest:
             conflict = factors.morphotactics(classes.groups[name]).dimensions.conflict((name, *wanted))
-            if not conflict and (cells := paradigm_cells(factors, name, wanted)):
+            if not conflict and (cells := ParadigmLayout(factors, name).cells(wanted)):
                 return cells
             reason = reason or conflict
         raise InputError(f"no paradigm: {reason or f'no bundle of the training table can take {tags}'}")

@@ -1,16 +1,14 @@
 """The model as a weighted CCG lexicon.
 
-An affix moves a word from one slot of its class to a later one: `de := N[slot=3,A=e]\\*N[slot=1,A=e]`. Its
-weight is the log probability of its morpheme there. CCG has no start symbol, so each entry also pays for
-ending the word, and the next entry takes that back: every constituent is scored as a whole word.
+An affix moves a word from one slot of its class to another: `de := N[slot=case,A=e]\\*N[slot=num,A=e]`. Its
+weight is the log probability of its morpheme there, from `continuations`, and of its spelling.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from itertools import zip_longest
 from math import log
-from typing import NamedTuple
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Atom, Functor, atom
 from ccglab_bridge.ccg.derivations import Derivation
@@ -20,27 +18,34 @@ from ccglab_bridge.ccg.rules import PRESETS
 from ccglab_bridge.ccg.terms import Const, Term, affix, wrap
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.edits import change_of
+from ccglab_bridge.learners.lattice.export.continuations import Continuations, Step
 from ccglab_bridge.learners.lattice.export.grades import StemGrades
 from ccglab_bridge.learners.lattice.export.harmony import Harmony
-from ccglab_bridge.learners.lattice.export.positions import SILENT, Morpheme, Position, Positions
+from ccglab_bridge.learners.lattice.export.positions import (
+    DERIVATION,
+    END,
+    STEM,
+    Morpheme,
+    Position,
+    Positions,
+)
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser, distinct_names
 from ccglab_bridge.learners.lattice.segmented import Morph
 
 SCORING = Scoring("likelihood", rules=PRESETS["application"])
-_UNSEEN = 0.05
-"""The count of a morpheme in a place where only its rivals were seen."""
 _RARE_ALLOMORPH = 0.1
+_LIKELY_STEM = 0.2
+"""A stem that no word shows is listed if this share of the lemmas that end alike have such a one."""
+_STEM_BONUS = 10.0
+"""So that a word such as `de` outweighs the bare suffix that is spelled like it."""
+_UNGRADED: list[tuple[dict[str, str], float]] = [({}, 0.0)]
 _COMMENT = """Learned by ccglab-bridge's lattice method. Weights are natural logarithms.
-`slot` is how far a word has come: 0 is a bare stem, and p1, p2... are prefixes. The other features are vowel
-harmony: each is named by a set of vowels, and holds the one that the next suffix must have.
+`slot` says what a word last took: nothing (stem), or an affix of the kind or the tag named. Affixes of one
+kind that are followed by different things are told apart by a number, as in tense and tense_2.
+A feature named by a vowel is harmony. It holds the vowel of that set which the next suffix must have.
 `grade`, if there is one, numbers the stem changes that tell two meanings of an affix apart.
-A unary rule is a morpheme with no sound."""
-
-
-class _Step(NamedTuple):
-    before: Position
-    morpheme: Morpheme
+A unary rule is a morpheme with no sound. The affixes come first, then those rules, then the stems."""
 
 
 class GrammarWriter:
@@ -49,6 +54,7 @@ class GrammarWriter:
         self._glosser = glosser
         self._positions = Positions(factors, glosser)
         self._harmony = Harmony(factors.alignment.phonology, factors.alignment.words)
+        self._chain = Continuations(factors, self._positions)
         self._grades = StemGrades(factors, self._positions)
         self._names = distinct_names(factors.classes.groups, lambda name: name.rpartition("=")[2])
 
@@ -58,13 +64,12 @@ class GrammarWriter:
         harmony = self._harmony.of_stem(stem, [morphs])
         leaf = self._stem_entry(lemma, position.word_class, stem, harmony, 0.0)
         word = Derivation(leaf.category, leaf.lf, item=leaf)
-        for morpheme, morph in zip(self._positions.morphemes(tags, morphs), morphs or [None], strict=False):
-            step, position = _Step(position, morpheme), morpheme.position
+        for morpheme, morph in zip_longest(self._positions.morphemes(tags, morphs), morphs):
+            position = self._chain.after(step := Step(position, morpheme))
             lf = wrap(word.lf, [self._glosser.constants[tag] for tag in morpheme.meaning])
             if morph is None:
-                rule = self._zero_rule(
-                    step, self._grades.of(position.word_class, change_of(lemma, stem)), 0.0
-                )
+                grade = {} if morphs else self._grades.of(step.before.word_class, change_of(lemma, stem))
+                rule = self._zero_rule(step, grade, 0.0)
                 return Derivation(rule.category, lf, rule.name.text, (word,), rule)
             # A misspelt word is drawn too, without the need that it fails.
             needs = {
@@ -86,69 +91,47 @@ class GrammarWriter:
         items: list[Item] = [*self._affixes(), *self._zero_rules(), *self._stems()]
         return Grammar(tuple(replace(item, key=key) for key, item in enumerate(items, 1)), SCORING, _COMMENT)
 
-    @cached_property
-    def _counts(self) -> tuple[dict[Position, Counter[Morpheme | None]], dict[_Step, Counter[Morph]]]:
-        """What follows each position, `None` being the end; and how each step is spelled."""
-        following: dict[Position, Counter[Morpheme | None]] = defaultdict(Counter)
-        spellings: dict[_Step, Counter[Morph]] = defaultdict(Counter)
-        for (tags, morphs), count in self._factors.patterns.items():
-            position = Position(self._factors.classes.class_of(tags))
-            for at, morpheme in enumerate(self._positions.morphemes(tags, morphs)):
-                following[position][morpheme] += count
-                spellings[_Step(position, morpheme)].update(dict.fromkeys(morphs[at : at + 1], count))
-                position = morpheme.position
-            following[position][None] += count
-        return following, spellings
-
-    def _chance(self, position: Position, morpheme: Morpheme | None) -> float:
-        seen = self._counts[0][position]
-        return log((seen[morpheme] or _UNSEEN) / (seen.total() + _UNSEEN))
-
     def _affixes(self) -> Iterator[Entry]:
-        _, spellings = self._counts
         usual: dict[Morpheme, Counter[Morph]] = defaultdict(Counter)
-        hosts: dict[Position, dict[Position, None]] = defaultdict(dict)
-        for (before, morpheme), morphs in spellings.items():
+        hosts: dict[Hashable, Counter[Position]] = defaultdict(Counter)
+        for (before, morpheme), morphs in self._chain.spellings.items():
             if morphs:
                 usual[morpheme].update(morphs)
-                hosts[morpheme.position][before] = None
+                hosts[_kind(morpheme)][before] += morphs.total()
         for morpheme in sorted(usual, key=self._positions.place):
             word_class, slot = morpheme.position
-            meaning = " + ".join(morpheme.meaning) or "no tag of its own"
-            heading = f"{self._names[word_class]}, slot {slot}: {meaning}"
-            for before in sorted(hosts[morpheme.position]):
-                step = _Step(before, morpheme)
-                if step not in spellings and before.word_class != word_class:
-                    continue
-                weight = (
-                    self._chance(before, morpheme)
-                    + self._chance(morpheme.position, None)
-                    - self._chance(before, None)
-                )
-                allomorphs = self._allomorphs(spellings.get(step, Counter()), usual[morpheme])
-                for morph, rarity in allomorphs.items():
-                    on_stem = before.slot == "0"
-                    for grade, gain in (
-                        self._grades.corrections(before.word_class, morph.text, morpheme)
-                        if on_stem
-                        else [({}, 0.0)]
-                    ):
-                        needs = self._harmony.needs(morph) | grade
-                        entry = self._affix_entry(
-                            step, morph, morph.written(""), needs, weight + rarity + gain
-                        )
+            heading = f"{self._names[word_class]}, {slot}: {' + '.join(morpheme.meaning) or 'no meaning'}"
+            for before, count in hosts[_kind(morpheme)].most_common():
+                step = Step(before, morpheme)
+                if step in self._chain.spellings or (count > 1 and before.word_class == word_class):
+                    for entry in self._entries(step, usual[morpheme]):
                         yield replace(entry, heading=heading)
                         heading = ""
 
+    def _entries(self, step: Step, usual: Counter[Morph]) -> Iterator[Entry]:
+        (word_class, slot), weight = step.before, self._chain.weight(step)
+        for morph, rarity in self._allomorphs(self._chain.spellings.get(step, Counter()), usual).items():
+            grades = (
+                self._grades.corrections(word_class, morph.text, step.morpheme) if slot == STEM else _UNGRADED
+            )
+            for grade, gain in grades:
+                needs = self._harmony.needs(morph) | grade
+                yield self._affix_entry(step, morph, morph.written(""), needs, weight + rarity + gain)
+
     def _zero_rules(self) -> Iterator[UnaryRule]:
         heading = "Morphemes with no sound"
-        for step in sorted(step for step in self._counts[1] if step.morpheme.position.slot == SILENT):
-            word_class, weight = step.before.word_class, self._chance(*step) - self._chance(step.before, None)
-            meaningless = self._grades.corrections(word_class, "", None)
-            for (grade, gain), (_, loss) in zip(
-                self._grades.corrections(word_class, "", step.morpheme), meaningless, strict=True
-            ):
-                yield replace(self._zero_rule(step, grade, weight + gain - loss), heading=heading)
+        steps = [step for step in self._chain.spellings if step.morpheme.position.slot == END]
+        for step in sorted(steps, key=lambda step: (self._positions.place(step.morpheme), step.before)):
+            gains, losses = (
+                self._grades.corrections(step.before.word_class, "", meaning)
+                if step.before.slot == STEM
+                else _UNGRADED
+                for meaning in (step.morpheme, None)
+            )
+            for (grade, gain), (_, loss) in zip(gains, losses, strict=True):
+                yield replace(
+                    self._zero_rule(step, grade, self._chain.weight(step) + gain - loss), heading=heading
+                )
                 heading = ""
 
     def _allomorphs(self, here: Counter[Morph], anywhere: Counter[Morph]) -> dict[Morph, float]:
@@ -162,7 +145,7 @@ class GrammarWriter:
             share = shares[merged(morph.text)] / max(shares.values())
             if morph.text.isprintable() and (morph in here or share > _RARE_ALLOMORPH / 2):
                 for text in self._harmony.variants(morph):
-                    found[Morph(morph.slot, text)] = min(0.0, log(share / _RARE_ALLOMORPH))
+                    found[Morph(morph.slot, text)] = log(share)
         return found
 
     def _stems(self) -> Iterator[Entry]:
@@ -172,8 +155,11 @@ class GrammarWriter:
             chains[word.lemma, classes.class_of(word.tags)].append(() if word.outlier else word.morphs)
         for lemma, counts in sorted(lemmas.counts.items()):
             for word_class, count in sorted(counts.items()):
-                weight = log(count / lemmas.total) + self._chance(Position(word_class), None)
+                weight = _STEM_BONUS + log(count) + self._chain.chance(Position(word_class), None)
                 for stem, share in lemmas.likely_stems(lemma, word_class).items():
+                    attested = stem == lemma or lemmas.stems[lemma, word_class, stem]
+                    if not attested and share * (count + 1) < _LIKELY_STEM:
+                        continue
                     harmony = self._harmony.of_stem(stem, set(chains[lemma, word_class]))
                     rarity = min(0.0, log(share / _RARE_ALLOMORPH))
                     yield replace(
@@ -190,13 +176,13 @@ class GrammarWriter:
         return Entry(0, literal(stem), symbol("stem"), category, Const(literal(lemma)), _rounded(weight))
 
     def _affix_entry(
-        self, step: _Step, morph: Morph, text: str, needs: dict[str, str], weight: float
+        self, step: Step, morph: Morph, text: str, needs: dict[str, str], weight: float
     ) -> Entry:
         passed = {name: f"?{name}" for name in self._harmony.features}
         gives = self._gives(morph, passed)
         argument = self._atom(step.before, needs | passed if gives is passed else needs)
         category = Functor(
-            self._atom(step.morpheme.position, gives),
+            self._atom(self._chain.after(step), gives),
             FORWARD if morph.slot.prefix else BACKWARD,
             argument,
             "*",
@@ -212,14 +198,12 @@ class GrammarWriter:
         vowels = self._factors.alignment.phonology.vowels_of(morph.text)
         return self._harmony.after[vowels[-1]] if vowels else before
 
-    def _zero_rule(self, step: _Step, grade: dict[str, str], weight: float) -> UnaryRule:
-        before, (position, meaning) = step
-        name = "-".join(
-            [self._names[before.word_class], *(self._glosser.constants[tag].name.text for tag in meaning)]
-        )
+    def _zero_rule(self, step: Step, grade: dict[str, str], weight: float) -> UnaryRule:
+        before, (position, meaning, _) = step
+        name = "-".join(self._glosser.constants[tag].name.text for tag in meaning)
         return UnaryRule(
             0,
-            symbol(name),
+            symbol(f"zero-{name}"),
             self._atom(before, grade),
             self._atom(position, {}),
             self._meaning(meaning),
@@ -231,6 +215,13 @@ class GrammarWriter:
 
     def _meaning(self, tags: Sequence[str]) -> Term:
         return affix(self._glosser.constants[tag] for tag in tags)
+
+
+def _kind(morpheme: Morpheme) -> Hashable:
+    """Morphemes of one kind follow the same states. A derivation is choosier, and is a kind of its own."""
+    if morpheme.position.slot == DERIVATION:
+        return morpheme
+    return morpheme.position, tuple(tag for tag in morpheme.meaning if tag != morpheme.tag)
 
 
 def _rounded(weight: float) -> float:

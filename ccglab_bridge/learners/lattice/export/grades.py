@@ -14,6 +14,8 @@ from ccglab_bridge.learners.lattice.factors import Factors
 
 _Meanings: TypeAlias = Counter[Morpheme | None]
 _ENOUGH = 3
+_LEAST_SHARE = 0.01
+"""Of a class's words. A rarer change is not worth a feature on every stem."""
 _DECISIVE = 0.9
 _OTHER = "0"
 
@@ -67,11 +69,14 @@ class StemGrades:
     @cached_property
     def _decisive(self) -> dict[tuple[str, str], list[Change]]:
         """The changes after which an affix nearly always has another meaning than its usual one."""
-        found = defaultdict(list)
+        found, words = defaultdict(list), Counter[str]()
+        for tags, count in self._factors.bundles.items():
+            words[self._factors.classes.class_of(tags)] += count
         for affix, by_change in self._meanings.items():
+            enough = max(_ENOUGH, _LEAST_SHARE * words[affix[0]])
             usual = sum(by_change.values(), Counter()).most_common(1)[0][0]
             for change, meanings in by_change.items():
-                if meanings.total() >= _ENOUGH and meanings[usual] <= (1 - _DECISIVE) * meanings.total():
+                if meanings.total() >= enough and meanings[usual] <= (1 - _DECISIVE) * meanings.total():
                     found[affix].append(change)
         return dict(found)
 

@@ -1,30 +1,35 @@
-"""Position classes: the numbered slots of a word, each filled by the morphemes of one dimension."""
+"""Position classes: the slots of a word, each filled by the morphemes of one dimension."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
+from itertools import count as count_from
 from typing import NamedTuple
 
 from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.learners.lattice.export.slot_names import slot_name
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser
 from ccglab_bridge.learners.lattice.segmented import Morph
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
-SILENT = "end"
-"""The slot of a morpheme with no sound."""
+STEM, END = "stem", "end"
+"""The slots at a word's two extremes. `END` is that of a morpheme with no sound."""
+DERIVATION, _RARE = "deriv", "other"
 
 
 class Position(NamedTuple):
     word_class: str
-    slot: str = "0"
-    """`0` for a stem, `1`, `2`... for suffixes, `p1`, `p2`... for prefixes."""
+    slot: str = STEM
+    """Such as `case`. A prefix's slot ends with a hyphen, as a prefix does."""
 
 
 class Morpheme(NamedTuple):
     position: Position
     """Where it leaves the word."""
     meaning: tuple[str, ...]
+    tag: str = ""
+    """The tag that it is the morph of. The others of `meaning` are fused with that one, or silent."""
 
 
 class Positions:
@@ -32,44 +37,43 @@ class Positions:
         self._factors = factors
         self._glosser = glosser
         self.morphemes = lru_cache(CACHED)(self._morphemes)
-        inventory = factors.inflector.inventory
-        filled: dict[tuple[str, bool], dict[tuple[str, bool], list[Slot]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
-        for slot in factors.alignment.order.slots:
-            if any(inventory.skeletons[slot]):
-                dimension = factors.morphotactics(slot.group).dimensions.of[slot.tag]
-                filled[slot.group, slot.prefix][dimension, slot.second].append(slot)
+        uses, self._sizes = Counter[Slot](), Counter[str]()
+        for (tags, morphs), count in factors.patterns.items():
+            uses.update(dict.fromkeys([morph.slot for morph in morphs], count))
+            self._sizes[factors.classes.class_of(tags)] += count
+        filled: dict[tuple[str, bool, str, bool], list[Slot]] = defaultdict(list)
+        for slot, _ in uses.most_common():
+            dimension = factors.morphotactics(slot.group).dimensions.of[slot.tag]
+            filled[slot.group, slot.prefix, "" if self._derives(slot) else dimension, slot.second].append(
+                slot
+            )
+        self._names: dict[Slot, str] = {}
+        self._ranks: dict[tuple[str, str], int] = {}
+        for slots in sorted(filled.values(), key=lambda slots: factors.alignment.order.rank[slots[0]]):
+            first = slots[0]
+            base = DERIVATION if self._derives(first) else slot_name(Counter({s.tag: uses[s] for s in slots}))
+            names = (f"{base}{number if number > 1 else ''}{'-' * first.prefix}" for number in count_from(1))
+            name = next(n for n in names if (first.group, n) not in self._ranks and n not in (STEM, END))
+            self._ranks[first.group, name] = factors.alignment.order.rank[first]
+            self._names |= dict.fromkeys(slots, name)
 
-        def place(slots: list[Slot]) -> int:
-            return factors.alignment.order.rank[
-                max(slots, key=lambda slot: inventory.skeletons[slot].total() - inventory.skeletons[slot][""])
-            ]
-
-        self.names = {
-            slot: f"{'p' * slot.prefix}{number}"
-            for dimensions in filled.values()
-            for number, slots in enumerate(sorted(dimensions.values(), key=place), 1)
-            for slot in slots
-        }
+    def _derives(self, slot: Slot) -> bool:
+        return slot.tag != slot.group and bool(self._factors.classes.derives(slot.tag))
 
     def _morphemes(self, tags: Tags, morphs: tuple[Morph, ...]) -> list[Morpheme]:
-        """One for each morph; or, for a bare stem, a silent one if its tags mean something."""
-        classes, meanings = self._factors.classes, self._glosser.gloss(tags, morphs).meanings
+        """One for each morph, then a silent one if any meaning is left."""
+        classes, (*meanings, rest) = self._factors.classes, self._glosser.gloss(tags, morphs).meanings
         word_class, found = classes.class_of(tags), []
-        for at, meaning in enumerate(meanings):
+        for (slot, _), meaning in zip(morphs, meanings, strict=True):
             word_class = next(filter(None, map(classes.derives, reversed(meaning))), word_class)
-            if morphs or meaning:
-                found.append(
-                    Morpheme(
-                        Position(word_class, self.names.get(morphs[at].slot, "x") if morphs else SILENT),
-                        meaning,
-                    )
-                )
-        return found
+            name = self._names.get(slot, _RARE + "-" * slot.prefix)
+            found.append(Morpheme(Position(word_class, name), meaning, slot.tag))
+        word_class = next(filter(None, map(classes.derives, reversed(rest))), word_class)
+        return [*found, Morpheme(Position(word_class, END), rest)] if rest else found
 
-    @staticmethod
-    def place(morpheme: Morpheme) -> tuple[object, ...]:
-        """A sort key: by class, then outward."""
-        (word_class, slot), meaning = morpheme
-        return word_class, slot == SILENT, slot[0] == "p", slot.zfill(4), meaning
+    def place(self, morpheme: Morpheme) -> tuple[object, ...]:
+        """A sort key: the largest class first, then its suffixes and its prefixes, each outward."""
+        (word_class, slot), meaning, tag = morpheme
+        rank = self._ranks.get((self._factors.classes.groups[word_class], slot), 0)
+        outward = slot == END, slot.endswith("-"), slot != DERIVATION, rank
+        return -self._sizes[word_class], word_class, outward, slot, tag, len(meaning), meaning
