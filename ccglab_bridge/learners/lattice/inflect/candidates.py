@@ -1,23 +1,24 @@
 """What the inflector can choose from: each letter's edits, each slot's skeletons, each skeleton's vowels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise, permutations
 from math import log
 from typing import Any
 
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of
+from ccglab_bridge.learners.lattice.inflect.alternations import VowelAlternations
 from ccglab_bridge.learners.lattice.phonology import VOWEL, Phonology
 from ccglab_bridge.learners.lattice.segmented import Morph, SegmentedWord
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
 
-_WELL_SEEN_VOWEL = 12
-"""A vowel seen this often in each of its spellings has no others."""
 _WELL_SEEN_SKELETON = 30
 """A skeleton seen fewer times than this may have variants that were not seen."""
-_VARIANT_COST, _DISHARMONY_COST = 2.0, 4.0
+_VARIANT_COST = 2.0
+_DOUBT, _OUT_OF_THE_QUESTION = 3.0, -9.0
+"""A vowel that a site was not seen with has its log odds times the first as a prior, if above the second."""
 _FAR, _FIRST = 3, 4
 """Zones count syllables from the end of a lemma, up to `_FAR`; the first letter has its own."""
 
@@ -57,18 +58,31 @@ def slot_uses(order: SlotOrder, words: Sequence[SegmentedWord]) -> Counter[Slot]
     return uses
 
 
+def _after_vowels(phonology: Phonology, words: Sequence[SegmentedWord]) -> Iterator[tuple[str, Morph]]:
+    """Each morph after the nearest vowel on the stem's side of it."""
+    for word in words:
+        vowels = phonology.vowels_of(word.stem)
+        nearest = {False: vowels[-1:], True: vowels[:1]}
+        for morph in word.morphs:
+            yield nearest[morph.slot.prefix], morph
+            nearest[morph.slot.prefix] = phonology.vowels_of(morph.text)[-1:] or nearest[morph.slot.prefix]
+
+
 class MorphInventory:
     def __init__(self, phonology: Phonology, order: SlotOrder, words: Sequence[SegmentedWord]) -> None:
         self.phonology = phonology
         self.morphs: Counter[Morph] = Counter([morph for word in words for morph in word.morphs])
         self.skeletons: dict[Slot, Counter[str]] = defaultdict(Counter)
-        self._vowels: dict[str, Counter[str]] = defaultdict(Counter)
+        self._vowels: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         for (slot, text), count in self.morphs.items():
             skeleton = phonology.skeleton(text)
             self.skeletons[slot][skeleton] += count
+        for (previous, (slot, text)), count in Counter(_after_vowels(phonology, words)).items():
+            skeleton = phonology.skeleton(text)
             for at, letter in enumerate(text):
                 if skeleton[at] == VOWEL:
-                    self._vowels[vowel_site(slot, skeleton, at)][letter] += count
+                    self._vowels[vowel_site(slot, skeleton, at)][previous, letter] += count
+                    previous = letter
         self._onsets = self._alternating_onsets()
         for slot, count in slot_uses(order, words).items():
             if (silent := count - self.skeletons[slot].total()) > 0:
@@ -87,9 +101,7 @@ class MorphInventory:
                     if not action or SAME in action:
                         self._edits[group, zone, phonology.kind(letter) + "*"][action] += 1
         sample = words[:: len(words) // 3000 or 1]
-        self._followers = Counter(
-            pair for word in sample for pair in pairwise(phonology.vowels_of(word.form))
-        )
+        self._alternations = VowelAlternations(phonology, self._vowels, [word.form for word in sample])
         self.edits = cache(self._edit_candidates)
         self.skeletons_of = cache(self._skeleton_candidates)
         self.vowels = cache(self._vowel_candidates)
@@ -138,19 +150,15 @@ class MorphInventory:
         return [pair for pair, count in pairs.most_common(8) if count > 1]
 
     def _vowel_candidates(self, site: str, previous: str) -> Candidates:
-        seen, phonology = self._vowels.get(site, Counter()), self.phonology
-        options = sorted(seen if seen.total() >= _WELL_SEEN_VOWEL * (1 + len(seen)) else phonology.vowels)
-        merged = phonology.archiphonemic
-
-        def affinity(vowel: str) -> float:
-            after_any = sum(self._followers[other, vowel] for other in phonology.vowels)
-            return (self._followers[previous, vowel] + (1 if vowel == previous else 0.3)) / (after_any + 2)
-
-        def prior(vowel: str) -> float:
-            """What a site with few examples falls back on."""
-            plausible = merged(vowel) in merged("".join(seen))
-            return 2 * log(affinity(vowel)) / (1 + seen.total()) - (0 if plausible else _DISHARMONY_COST)
-
+        seen, phonology = {vowel for _, vowel in self._vowels.get(site, ())}, self.phonology
+        merged, affinity = phonology.archiphonemic, partial(self._alternations.affinity, previous)
+        uses = self._vowels.get(site, Counter()).total()
+        priors = {
+            vowel: 2 * log(affinity(vowel)) / (1 + uses) + doubt
+            for vowel in sorted(phonology.vowels)
+            if (doubt := 0 if vowel in seen else _DOUBT * log(min(1, self._alternations.odds(site, vowel) + 1e-9))) > _OUT_OF_THE_QUESTION
+        }
+        options = list(priors)
         harmonious = {max(members, key=affinity) for members in phonology.harmony}
         labels = [
             (
@@ -163,4 +171,4 @@ class MorphInventory:
             )
             for vowel in options
         ]
-        return Candidates(options, labels, list(map(prior, options)))
+        return Candidates(options, labels, list(priors.values()))

@@ -19,7 +19,7 @@ from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
 
-EDITION = 2
+EDITION = 3
 """Raise this with any change to a feature or candidate: weights of another edition are fitted again."""
 _SHORTEST_HEAD = 4
 _MOST_PRECEDENTS = 3
