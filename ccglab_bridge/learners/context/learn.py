@@ -1,0 +1,103 @@
+"""Learning a word model and its context model from a treebank or from glossed text."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ccglab_bridge import limits, progress
+from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.sentences.glosses import bare
+from ccglab_bridge.data.sentences.tokenizer import Tokenizer
+from ccglab_bridge.data.sentences.treebanks import to_conllu
+from ccglab_bridge.data.sentences.values import Sentence, WordReading
+from ccglab_bridge.data.tables.conllu import sentence_rows
+from ccglab_bridge.errors import InputError
+from ccglab_bridge.learners.context.choices import FeatureNumbers
+from ccglab_bridge.learners.context.glossed_entries import glossed_entries, glossed_rows, is_glossed
+from ccglab_bridge.learners.context.model import ContextModel, GlossedLexicon, TaggedLexicon
+from ccglab_bridge.learners.context.tagged import is_tagged
+from ccglab_bridge.learners.context.training import JudgedChoice, fit
+from ccglab_bridge.learners.context.translations import Cues
+from ccglab_bridge.learners.learn import learn
+from ccglab_bridge.learners.normalized import Model
+
+
+def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
+    """A lattice model of the sentences' words, which also knows how to choose by context.
+
+    Args:
+        sentences: From `read_sentences`: a treebank or glossed text. Some words may be unanalysed.
+        **options: As for `learn`.
+    """
+    given = list(sentences)
+    tagged = [each for each in given if any(is_tagged(word.reading) for word in each.words)]
+    glossed = [
+        each
+        for each in given
+        if any(is_glossed(word.reading) and not word.reading.tags for word in each.words)
+    ]
+    if tagged and glossed:
+        raise InputError("a treebank and glossed text do not mix; learn a model from each")
+    if not (tagged or glossed):
+        raise InputError(r"no word has tags or a gloss to learn from; give CoNLL-U, or glosses in \g")
+    if tagged:
+        model = learn(_rows(tagged), **options)
+        context = learn_context(model, tagged)
+    else:
+        lexicon = GlossedLexicon(glossed_entries(glossed), Cues.of(glossed))
+        model = learn(list(glossed_rows(lexicon.entries)), **options)
+        context = _fitted(
+            model, lexicon, _cut_and_uncut(glossed), Tokenizer.learned(list(map(_bare, glossed)))
+        )
+    return replace(model, context=lambda: context)
+
+
+def learn_context(model: Model, sentences: Sequence[Sentence], ready: str | None = None) -> ContextModel:
+    """For a word model that has learned these tagged sentences' words."""
+    counts = Counter(
+        (word.form, word.reading) for each in sentences for word in each.words if is_tagged(word.reading)
+    )
+    return _fitted(model, TaggedLexicon(counts, ready), sentences, Tokenizer.learned(sentences))
+
+
+def _rows(sentences: Iterable[Sentence]) -> list[Row]:
+    rows = (row for each in sentences for row in sentence_rows(each.conllu or to_conllu(each, 0)))
+    return [row for row in rows if max(len(row.form), len(row.lemma)) <= limits.WORD_LETTERS]
+
+
+def _bare(sentence: Sentence) -> Sentence:
+    return replace(sentence, words=tuple(word._replace(form=bare(word.form)) for word in sentence.words))
+
+
+def _cut_and_uncut(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Each segmented sentence also without its morphemes, since new text may come either way."""
+    return [*sentences] + [
+        replace(
+            each,
+            words=tuple(word._replace(reading=WordReading(gloss=word.reading.gloss)) for word in each.words),
+        )
+        for each in sentences
+        if any(word.reading.morphemes for word in each.words)
+    ]
+
+
+def _fitted(
+    model: Model, lexicon: TaggedLexicon | GlossedLexicon, sentences: Sequence[Sentence], tokenizer: Tokenizer
+) -> ContextModel:
+    numbers = FeatureNumbers()
+    candidates = lexicon.candidates(model, numbers)
+    examples = []
+    with progress.task("Reading the sentences", len(sentences)) as advance:
+        for sentence in sentences:
+            choices = zip(sentence.words, candidates.choices(sentence, leave_out=True), strict=True)
+            examples.append(
+                [JudgedChoice(choice, candidates.merits(word, choice)) for word, choice in choices]
+            )
+            advance(1)
+    features, weights = fit(examples, list(numbers.numbers))
+    return ContextModel(
+        model, lexicon, tokenizer, features, {name: each.astype(np.float16) for name, each in weights.items()}
+    )

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from autograd import grad
+from scipy.special import log_softmax
+
+from ccglab_bridge.data.sentences.values import WordReading
+from ccglab_bridge.data.turkish.headwords import headword
+from ccglab_bridge.learners.context.batches import Batch
+from ccglab_bridge.learners.context.choices import Candidate, FeatureNumbers, WordChoice, packed_evidence
+from ccglab_bridge.learners.context.endings import Edit, EndingRule, Endings
+from ccglab_bridge.learners.context.gloss_alignment import GlossedWord, aligned
+from ccglab_bridge.learners.context.lemma_spelling import LemmaSpelling
+from ccglab_bridge.learners.context.network import for_batch, forward, initial_weights
+from ccglab_bridge.learners.context.training import CONTRAST, descent
+
+
+def choices(words, numbers):
+    return [
+        WordChoice.of(
+            numbers.packed([word]),
+            [
+                Candidate(WordReading(), numbers.packed([tag]), packed_evidence(at), False)
+                for at, tag in enumerate(word)
+            ],
+        )
+        for word in words
+    ]
+
+
+def test_the_gradient_is_that_of_the_stated_loss():
+    numbers, random = FeatureNumbers(), np.random.default_rng(0)
+    batch = Batch([choices(["ab", "cde", "f"], numbers)])
+    weights = {
+        name: each.astype(float)
+        for name, each in for_batch(initial_weights(len(numbers.numbers), 1, random), batch).items()
+    }
+    rows, right = [1, 2, 5], np.array([-np.inf, 0, 0, -np.inf, -np.inf, 0])
+
+    def loss(own):
+        passes = forward(own, batch)
+        parts = (log_softmax(part) for scores in passes[:2] for part in np.split(scores, [2, 5]))
+        pairings = log_softmax(passes.expected @ passes.readings[rows].T, axis=1)
+        return -np.concatenate(list(parts)).reshape(2, -1)[:, rows].sum() - CONTRAST * pairings.trace()
+
+    # Training takes the first pass's beliefs as given, so only what comes after them is compared.
+    slopes = grad(descent)(weights, batch, right, lambda values: values)
+    for name in ("neighbours", "expected"):
+        step = random.standard_normal(weights[name].shape) * 1e-7
+        change = loss(weights | {name: weights[name] + step}) - loss(weights)
+        assert change == pytest.approx((slopes[name] * step).sum(), rel=1e-3)
+
+
+def test_a_word_sees_its_own_sentence_and_no_other():
+    numbers = FeatureNumbers()
+    first, other, longer = (choices(words, numbers) for words in (["ab", "cd"], ["ef"], ["ab", "cd", "ef"]))
+    weights = initial_weights(len(numbers.numbers), 1, np.random.default_rng(0))
+    alone, beside, within = (
+        forward(for_batch(weights, batch), batch).in_context[:4]
+        for batch in map(Batch, ([first], [first, other], [longer]))
+    )
+    assert beside == pytest.approx(alone, abs=1e-5)
+    assert within != pytest.approx(alone, abs=1e-5)
+
+
+def test_alignment_finds_which_piece_carries_which_gloss():
+    cuts = {
+        "esi-n": "tell-PST", "esi-x": "tell-PRS", "esi": "tell", "b-ik-no": "III-go-PST",
+        "r-ik-x": "IV-go-PRS", "b-ay-n": "III-come-PST", "r-ay-x": "IV-come-PRS", "ay-x": "come-PRS",
+        "teq-no": "give-PST", "teq": "give", "b-oq-x": "III-become-PRS", "ik": "go",
+    }  # fmt: skip
+    words = [GlossedWord(cut.replace("-", ""), tuple(gloss.split("-"))) for cut, gloss in cuts.items()]
+    assert ["-".join(pieces) for pieces in aligned(words)] == list(cuts)
+
+
+def test_underlying_morphemes_guide_the_cut():
+    assert aligned([GlossedWord("kitabı", ("book", "ACC"), ("kitap", "ı"))]) == [("kitab", "ı")]
+
+
+def test_an_ending_offers_other_words_rules_and_never_the_words_own():
+    rule, own = (
+        EndingRule(Edit.between("kitabı", "kitap"), "ACC"),
+        EndingRule(Edit.between("dolabı", "dolabı"), "NOM"),
+    )
+    offered, longest = Endings([("kitabı", rule), ("dolabı", own)]).rules("dolabı", [own])
+    assert ([each.edit.lemma("dolabı") for each in offered], longest) == (["dolap"], 3)
+
+
+def test_new_lemmas_are_written_as_the_treebank_writes_its_own():
+    words = [
+        ("bejött", "be+jön", "VERB"),
+        ("bement", "be+megy", "VERB"),
+        ("Pesten", "Pest", "PROPN"),
+        ("Ház", "ház", "NOUN"),
+    ]
+    spelling = LemmaSpelling({(form, WordReading(lemma, tags)): 1 for form, lemma, tags in words}, str.lower)
+    asked = [("beül", "VERB", "beült"), ("buda", "PROPN", "Budán"), ("kert", "NOUN", "Kert")]
+    assert [spelling.written(*each, each[2].lower()) for each in asked] == ["be+ül", "Buda", "kert"]
+
+
+def test_a_derived_turkish_word_is_its_own_lemma():
+    assert headword("hastalığı", "hasta", "N;N.NESS;SG;ACC") == WordReading("hastalık", "N;SG;ACC")
+    assert headword("başlıyor", "baş", "N;V.MAKE;PROG;3SG") == WordReading("başla", "V;PROG;3SG")
+    assert headword("yapıldı", "yap", "V;PASS;PST;3SG") == WordReading("yap", "V;PASS;PST;3SG")
