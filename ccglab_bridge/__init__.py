@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ccglab_bridge.ccg.type_raising import type_raise as type_raise
     from ccglab_bridge.ccg.z_scores import z_score as z_score
     from ccglab_bridge.data.rows import Row as Row
+    from ccglab_bridge.data.sentences import read_sentences as read_sentences
+    from ccglab_bridge.data.sentences.values import Sentence as Sentence
     from ccglab_bridge.data.tables import read_table as read_table
     from ccglab_bridge.data.tables.lemma_lists import read_lemmas as read_lemmas
     from ccglab_bridge.data.tags import Tags as Tags
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
         LimitError as LimitError,
         ScoreOverflowError as ScoreOverflowError,
     )
+    from ccglab_bridge.evaluation.annotation import evaluate_text as evaluate_text
     from ccglab_bridge.evaluation.checks import check as check
     from ccglab_bridge.evaluation.metrics import evaluate as evaluate
     from ccglab_bridge.evaluation.suites import run_suite as run_suite
@@ -49,12 +52,15 @@ if TYPE_CHECKING:
         read_lf as read_lf,
         read_words as read_words,
     )
+    from ccglab_bridge.learners.context.annotation import annotate as annotate
+    from ccglab_bridge.learners.context.learn import learn_text as learn_text
     from ccglab_bridge.learners.lattice.settings import LatticeSettings as LatticeSettings
     from ccglab_bridge.learners.learn import learn as learn
     from ccglab_bridge.learners.model import Analysis as Analysis, Generation as Generation
     from ccglab_bridge.learners.normalized import Model as Model
     from ccglab_bridge.learners.sentences.learn import learn_grammar as learn_grammar
     from ccglab_bridge.learners.store import load_model as load_model, save_model as save_model
+    from ccglab_bridge.views.interlinear import format_sentences as format_sentences
 
 _HOMES = {
     "ccg.grammar": "Grammar Scoring",
@@ -64,6 +70,8 @@ _HOMES = {
     "ccg.type_raising": "type_raise",
     "ccg.z_scores": "z_score",
     "data.rows": "Row",
+    "data.sentences": "read_sentences",
+    "data.sentences.values": "Sentence",
     "data.tables": "read_table",
     "data.tables.lemma_lists": "read_lemmas",
     "learners.lattice.settings": "LatticeSettings",
@@ -72,17 +80,21 @@ _HOMES = {
     "engines.protocol": "Settings",
     "engines.train": "train",
     "errors": "BridgeError EngineError InputError LimitError ScoreOverflowError",
+    "evaluation.annotation": "evaluate_text",
     "evaluation.checks": "check",
     "evaluation.metrics": "evaluate",
     "evaluation.suites": "run_suite",
     "experiments.side_by_side": "compare",
     "formats.ccglab_files": "convert read_grammar read_pairs write_grammar write_pairs",
     "formats.notation": "lf_text read_category read_lf read_words",
+    "learners.context.annotation": "annotate",
+    "learners.context.learn": "learn_text",
     "learners.learn": "learn",
     "learners.model": "Analysis Generation",
     "learners.normalized": "Model",
     "learners.sentences.learn": "learn_grammar",
     "learners.store": "load_model save_model",
+    "views.interlinear": "format_sentences",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 

@@ -16,6 +16,7 @@ from ccglab_bridge.errors import BridgeError
 COMMANDS = {
     "learn": "Learn a model from a word table.",
     "analyze": "Turn words into meanings.",
+    "annotate": "Gloss and tag a text, each word in its sentence.",
     "generate": "Turn lemmas and tags into words, or logical forms into tokens.",
     "paradigm": "Draw a lemma's forms as a table.",
     "evaluate": "Score a model on a word table, or test a grammar.",

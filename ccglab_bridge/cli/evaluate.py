@@ -10,6 +10,7 @@ import click
 from ccglab_bridge.cli.console import echo_json
 from ccglab_bridge.cli.grammar_options import refuse_grammar_options
 from ccglab_bridge.cli.options import PATH, columns_option
+from ccglab_bridge.cli.sentences import holds_sentences, print_text_scores
 from ccglab_bridge.cli.suite import evaluate_suite, is_suite, suite_options
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.errors import InputError
@@ -46,6 +47,9 @@ def command(
         evaluate_suite(source, table, style, **for_grammar)
         return
     refuse_grammar_options(for_grammar)
+    if not tasks and holds_sentences([table]):
+        print_text_scores(load_model(source), table, style)
+        return
     rows = read_table(table, columns)
     evaluation = evaluate(load_model(source), rows, tasks or TASKS)
     if not evaluation.tasks:

@@ -8,6 +8,7 @@ import click
 
 from ccglab_bridge.cli.learn_grammar import is_supervision, learn_sentences, whole_words_option
 from ccglab_bridge.cli.options import PATH, columns_option, force_option, number
+from ccglab_bridge.cli.sentences import holds_sentences, learned_from_sentences
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.data.tables.lemma_lists import read_lemmas
 from ccglab_bridge.errors import InputError
@@ -95,6 +96,9 @@ def command(
         if output.resolve() in path.resolve().parents:
             raise InputError(f"holds the input {path}; choose another output name", output)
     check_destination(output, force)
+    if holds_sentences([table], method):
+        save_model(learned_from_sentences([table], options), output, force)
+        return
     rows = read_table(table, columns, announce=True)
     try:
         model = learn(rows, method, **options)

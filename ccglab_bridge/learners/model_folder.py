@@ -10,6 +10,7 @@ from ccglab_bridge.data.ready_tables import READY_TABLES
 from ccglab_bridge.data.tags import table_tags
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import clear_leftovers, read_text, write_text
+from ccglab_bridge.learners.context.deferred import with_saved_context
 from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.registry import LEARNERS
 from ccglab_bridge.ownership import crc32, file_names, protect, replacing_folder, require_our_folder
@@ -67,13 +68,16 @@ def read_model(folder: Path, allow_edited_grammar: bool = False) -> Model:
         table = json.loads(read_text(folder / _TABLE))
         learned = LEARNERS[manifest["method"]].load(folder)
         spelling = Normalizer.from_json(table["spelling"])
-        return Model(learned, spelling, frozenset(table["forms"]), tuple(table_tags(table["tags"]).values()))
+        model = Model(learned, spelling, frozenset(table["forms"]), tuple(table_tags(table["tags"]).values()))
+        return with_saved_context(model, folder, manifest["files"])
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"the model is damaged ({error!r}); {_AGAIN}", folder) from None
 
 
 def _write(model: Model, folder: Path) -> None:
     model.save(folder)
+    if model.context:
+        model.context().save(folder)
     table = {"spelling": model.spelling.to_json(), "tags": model.bundles, "forms": sorted(model.forms)}
     write_text(folder / _TABLE, json.dumps(table, ensure_ascii=False) + "\n")
     manifest = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Derivation
@@ -21,6 +22,9 @@ from ccglab_bridge.learners.stem_cuts import SPARE
 from ccglab_bridge.learners.tagset import AskedTags, Tagset
 from ccglab_bridge.learners.typed_words import TypedWords
 
+if TYPE_CHECKING:
+    from ccglab_bridge.learners.context.model import ContextModel
+
 _REMEMBERED_BUNDLES = 1 << 14
 
 
@@ -35,6 +39,8 @@ class Model:
     """The normal forms of the training table."""
     bundles: tuple[Tags, ...] = ()
     """The tag bundles of the training table."""
+    context: "Callable[[], ContextModel] | None" = None
+    """Gives what chooses among a word's readings in a sentence, if the model learned from sentences."""
 
     @classmethod
     def of(cls, learned: LearnedModel, rows: Sequence[Row], spelling: Normalizer | None = None) -> "Model":

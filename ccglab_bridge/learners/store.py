@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ccglab_bridge.data.ready_tables import READY_TABLES
+from ccglab_bridge.learners.context.deferred import with_ready_context
 from ccglab_bridge.learners.model_folder import MANIFEST, read_model, write_model
 from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.pretrained import ready_model
@@ -31,5 +32,5 @@ def load_model(source: str | Path) -> Model:
         source: A folder that `save_model` wrote, or the name of a ready model, such as `turkish`.
     """
     if source in READY_TABLES and not Path(source, MANIFEST).exists():
-        return ready_model(str(source))
+        return with_ready_context(ready_model(str(source)), str(source))
     return read_model(Path(source))
