@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from os.path import commonprefix
 from typing import NamedTuple
 
 from ccglab_bridge.data.rows import Row
@@ -63,7 +64,8 @@ def _given_margins(row: Row, at: int, length: int) -> tuple[Margin, Margin]:
     cuts = surface_cuts(row.segments or (), row.form)
 
     def likeness(span: tuple[int, int]) -> int:
-        return 2 * longest_match(row.lemma, row.form[slice(*span)])[2] - (span[1] - span[0])
+        segment = row.form[slice(*span)]
+        return 2 * longest_match(row.lemma, segment)[2] + len(commonprefix([row.lemma, segment])) - len(segment)
 
     first = row.form[: cuts[1]]
     if length == len(row.lemma) and at == 0 and length in cuts:

@@ -139,11 +139,11 @@ class Analyzer:
                 if chance < undoings[0].log_probability - _UNDOING_MARGIN or bound + chance < floor:
                     break
                 chains = self._chains(head, tail, word_class)
-                if chains and bound + chance + chains[0].score > floor - _SLACK:
+                if chains and bound + chance + chains[0][0] > floor - _SLACK:
                     lemma = inverse.apply(stem)
                     if lemma and word_class not in lemmas.counts.get(lemma, ()):
                         prior, _ = lemmas.log_probability(lemma, word_class)
-                        if prior + chains[0].score > floor - _SLACK:
+                        if prior + chains[0][0] > floor - _SLACK:
                             yield cut, KnownStem(prior + chance / 2, prior, lemma, word_class, True)
 
     def _score(self, search: _Search, stems: Iterable[tuple[_Cut, KnownStem]], margin: float) -> None:
@@ -221,9 +221,7 @@ class Analyzer:
         chains = self._suffixes.on_stem(tail, word_class)
         if not self._prefixes.is_empty:
             sides = product(chains, self._prefixes.on_stem(head, word_class))
-            chains = [
-                AffixChain(right.score + left.score, right.morphs + left.morphs) for right, left in sides
-            ]
+            chains = [(right + left, suffixes + prefixes) for (right, suffixes), (left, prefixes) in sides]
         chains.sort(key=itemgetter(0), reverse=True)
         return chains[: self._settings.most_chains]
 

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from math import log
 from operator import itemgetter
-from typing import NamedTuple
+from typing import TypeAlias
 
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory, vowel_site
 from ccglab_bridge.learners.lattice.phonology import VOWEL
@@ -21,12 +21,9 @@ _MARGIN = 12.0
 _NEW_VOWELS_COST = 2.0
 
 
-class AffixChain(NamedTuple):
-    score: float
-    morphs: tuple[Morph, ...]
-
-
-NO_AFFIX = [AffixChain(0.0, ())]
+AffixChain: TypeAlias = tuple[float, tuple[Morph, ...]]
+"""A score, and morphs read outward."""
+NO_AFFIX: list[AffixChain] = [(0.0, ())]
 
 
 class AffixReader:
@@ -79,7 +76,7 @@ class AffixReader:
         """The chains that a stem of this class can take."""
         opening = self._opening
         return [
-            AffixChain(score + step, morphs)
+            (score + step, morphs)
             for score, morphs in self.chains(letters)
             if (step := opening(word_class, morphs[0].slot if morphs else None)) is not None
         ]
@@ -112,11 +109,11 @@ class AffixReader:
                     for score, morphs in outer:
                         if (step := self._step(morph.slot, morphs[0].slot if morphs else None)) is not None:
                             seam = self._seam(letters[end - 1], morphs[0]) if morphs else 0.0
-                            found.append(AffixChain(score + own + step + seam, (morph, *morphs)))
+                            found.append((score + own + step + seam, (morph, *morphs)))
         if len(found) < 2:
             return found
         found.sort(key=itemgetter(0), reverse=True)
-        return [chain for chain in found[: self._most] if chain.score > found[0].score - _MARGIN]
+        return [chain for chain in found[: self._most] if chain[0] > found[0][0] - _MARGIN]
 
     def _spelled_morphs(self, text: str) -> list[tuple[Morph, float]]:
         """`text` in each slot that may have it, with a score."""

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from heapq import heappop, heappush
-from itertools import combinations
+from itertools import combinations, takewhile
 from math import inf, log
 from typing import NamedTuple, TypeAlias
 
@@ -20,6 +20,8 @@ from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
 Tokens: TypeAlias = tuple[str, ...]
+_Queues: TypeAlias = tuple[Tokens, Tokens]
+"""The tags of suffixes, and of prefixes, that a bundle has yet to place."""
 
 _COST_OF_A_TAG = 1.5
 """What each tag that is still to be placed is expected to cost."""
@@ -38,9 +40,11 @@ class _Effort(NamedTuple):
     margin: float
     width: int
     """How many partial bundles of one length are extended."""
+    bundles: int
+    """How many times `most_bundles` are found."""
 
 
-_THOROUGH, _BRISK = _Effort(9.0, 24), _Effort(3.0, 3)
+_THOROUGH, _BRISK = _Effort(9.0, 32, 3), _Effort(3.0, 3, 1)
 
 
 class _Evidence(NamedTuple):
@@ -69,6 +73,8 @@ class Completer:
         lone = sum(list(bundles.values()).count(1) for bundles in self._seen.values() if len(bundles) > 1)
         self._fusional = lone > _FUSIONAL * sum(bundles.total() for bundles in self._seen.values())
         self._of_morph = cache(self._evidence_of_morph)
+        self._always_before = cache(self._morphotactics.dimensions.always_before)
+        self._steps = lru_cache(CACHED)(self._steps_toward)
         self._prior = lru_cache(CACHED)(self._log_probability)
         self.completions = lru_cache(CACHED)(self._completions)
 
@@ -78,9 +84,7 @@ class Completer:
         seen, thorough = self._seen.get(slots, Counter()), thorough or self._fusional
         if len(seen) == 1 and not thorough:
             return [Completion(prior, prior, tags) for tags in seen for prior in [self._prior(tags)]]
-        wanted: Counter[str] = Counter()
-        for slot in slots:
-            wanted[slot.tag] = max(wanted[slot.tag], slots.count(slot))
+        wanted = {slot.tag for slot in slots}
         evidence = self._evidence(exponents, wanted)
         found = {
             tags: Completion(
@@ -91,12 +95,12 @@ class Completer:
             )
             for tags in seen
         }
+        effort = _THOROUGH if thorough else _BRISK
         if thorough or not seen:
-            found = (
-                self._searched(slots, tuple(wanted.elements()), evidence, _THOROUGH if thorough else _BRISK)
-                | found
-            )
-        ranked = sorted(found.values(), reverse=True)[: self._most]
+            found = self._searched(slots, evidence, effort) | found
+        ranked = sorted(found.values(), reverse=True)[: self._most * effort.bundles]
+        if self._fusional:
+            return ranked
         # A new bundle that only leaves out a silent tag of a likelier one is that one, cut short.
         return [
             each
@@ -107,7 +111,7 @@ class Completer:
 
     def _log_probability(self, tags: Tokens) -> float:
         steps = enumerate((*tags[1:], END), 1)
-        return self._first_tags[tags[0]] + sum(
+        return log(self._first_tags[tags[0]]) + sum(
             [log(self._morphotactics.chance(tags[:at], tag)) for at, tag in steps]
         )
 
@@ -124,7 +128,7 @@ class Completer:
             },
         )
 
-    def _evidence(self, exponents: Sequence[Exponent], wanted: Counter[str]) -> _Evidence:
+    def _evidence(self, exponents: Sequence[Exponent], wanted: set[str]) -> _Evidence:
         each = list(map(self._of_morph, exponents))
         fit = {tag: sum([lift.get(tag, 0.0) for lift, _ in each]) for tag in (*wanted, *self._silence)}
         silent = {
@@ -133,49 +137,60 @@ class Completer:
         }
         return _Evidence(fit, silent)
 
-    def _searched(
-        self, slots: Sequence[Slot], overt: Tokens, evidence: _Evidence, effort: _Effort
-    ) -> dict[Tokens, Completion]:
+    def _queues(self, slots: Sequence[Slot]) -> _Queues:
+        """The overt tags in written order. Where the table shows none, they stay in their morphs' order."""
+        sides: tuple[list[str], list[str]] = [], []
+        opened, derives = [0, 0], self._order.classes.derives
+        for at, slot in enumerate(slots):
+            tag, side = slot.tag, sides[slot.prefix]
+            if slots[:at].count(slot) < sides[0].count(tag) + sides[1].count(tag):
+                continue
+            later = (n for n in range(opened[slot.prefix], len(side)) if self._always_before(tag, side[n]))
+            side.insert(len(side) if derives(tag) and tag not in self._first_tags else next(later, len(side)), tag)
+            if derives(tag):
+                opened[slot.prefix] = side.index(tag) + 1
+        return tuple(sides[0]), tuple(sides[1])
+
+    def _steps_toward(self, queues: _Queues) -> dict[str, _Queues]:
+        """Each tag that may be next without ruling out an overt one, and the overt ones that then remain."""
+        suffixes, prefixes = queues
+        excludes, derives = self._morphotactics.dimensions.excludes, self._order.classes.derives
+        due = [tag for side in queues for tag in takewhile(lambda tag: not derives(tag), side)]
+        steps = {
+            tag: queues
+            for tag in (*self._first_tags, *self._silence)
+            if tag in self._first_tags or not any(self._always_before(other, tag) or excludes(tag, other) for other in due)
+        }
+        if prefixes and not (suffixes and self._always_before(suffixes[0], prefixes[0])):
+            steps[prefixes[0]] = suffixes, prefixes[1:]
+        if suffixes and not (prefixes and self._always_before(prefixes[0], suffixes[0])):
+            steps[suffixes[0]] = suffixes[1:], prefixes
+        return steps if suffixes or prefixes else steps | {END: queues}
+
+    def _searched(self, slots: Sequence[Slot], evidence: _Evidence, effort: _Effort) -> dict[Tokens, Completion]:
         """A* search, with a beam."""
-        morphotactics = self._morphotactics
-        agenda: list[tuple[float, float, float, Tokens, Tokens]] = []
-        silent = [tag for tag, score in evidence.silent.items() if score > -effort.margin - 2]
-
-        def extend(
-            estimate: float, score: float, tags: Tokens, wanted: Tokens, tag: str, step: float
-        ) -> None:
-            if tag in wanted:
-                at = wanted.index(tag)
-                estimate, wanted = estimate + evidence.overt[tag], wanted[:at] + wanted[at + 1 :]
-            elif tag != END:
-                estimate += evidence.silent.get(tag, -inf)
-            heappush(
-                agenda,
-                (
-                    len(wanted) * _COST_OF_A_TAG - estimate - step,
-                    estimate + step,
-                    score + step,
-                    (*tags, tag),
-                    wanted,
-                ),
-            )
-
-        for tag, step in self._first_tags.items():
-            extend(0.0, 0.0, (), overt, tag, step)
+        morphotactics, queues = self._morphotactics, self._queues(slots)
+        overt = queues[0] + queues[1]
+        agenda: list[tuple[float, float, float, Tokens, _Queues]] = [(0.0, 0.0, 0.0, (), queues)]
         found: dict[Tokens, Completion] = {}
         extended, limit = Counter[int](), inf
-        while agenda and agenda[0][0] < limit and len(found) < self._most:
-            cost, estimate, score, tags, wanted = heappop(agenda)
-            if tags[-1] == END:
+        while agenda and agenda[0][0] < limit and len(found) < self._most * effort.bundles:
+            cost, estimate, score, tags, queues = heappop(agenda)
+            if tags and tags[-1] == END:
                 if self._fits(tags := tags[:-1], slots):
                     oddness = self._oddness(tags, overt)
                     found[tags] = Completion(estimate - oddness, score - oddness, tags)
                     limit = min(limit, cost + oddness + effort.margin)
-            elif extended[len(tags)] < effort.width and morphotactics.may_go_on(tags, wanted):
+            elif extended[len(tags)] < effort.width and morphotactics.may_go_on(tags):
                 extended[len(tags)] += 1
-                following = morphotactics.following(tags)
-                for tag in following.keys() & {*silent, *(wanted or [END])}:
-                    extend(estimate, score, tags, wanted, tag, log(following[tag]))
+                following = morphotactics.following(tags) if tags else self._first_tags
+                for tag, left in self._steps(queues).items():
+                    fit = evidence.overt[tag] if left != queues else evidence.silent.get(tag, -inf) if tag else 0.0
+                    if tag in following and (fit > -effort.margin - 2 or left != queues or not tags):
+                        step = log(following[tag])
+                        hope = estimate + fit + step
+                        to_come = (len(left[0]) + len(left[1])) * _COST_OF_A_TAG
+                        heappush(agenda, (to_come - hope, hope, score + step, (*tags, tag), left))
         return found
 
     def _oddness(self, tags: Tokens, overt: Tokens) -> float:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import log
 
-from ccglab_bridge.learners.lattice.morphotactics.dimensions import Dimensions, closure
+from ccglab_bridge.learners.lattice.morphotactics.dimensions import Dimensions
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 
@@ -41,24 +41,20 @@ class Morphotactics:
             self._steps[self.dimensions.of[history[-1]]].update(
                 self.dimensions.of.get(tag, END) for tag in following
             )
-        self._reachable = closure({(own, other) for own, steps in self._steps.items() for other in steps})
-        """For each dimension, those that may come later, across derivations too."""
         self._after = lru_cache(CACHED)(self._after_recent)
         self.following = lru_cache(CACHED)(self._following)
 
     def first_tags(self, word_class: str) -> dict[str, float]:
-        """The log probability of each tag that opens a bundle of the class."""
+        """The probability of each tag that opens a bundle of the class."""
         counts = self._first_tags[word_class]
-        return {tag: log(count / counts.total()) for tag, count in counts.items()}
+        return {tag: count / counts.total() for tag, count in counts.items()}
 
     def chance(self, history: tuple[str, ...], tag: str) -> float:
         return self.following(history).get(tag, _UNSEEN_STEP**3)
 
-    def may_go_on(self, history: tuple[str, ...], wanted: Iterable[str]) -> bool:
-        """Whether the last tag is not once too often, and all of `wanted` can still follow it."""
-        dimensions, last = self.dimensions, history[-1]
-        reachable = self._reachable[dimensions.of[last]].issuperset(map(dimensions.of.__getitem__, wanted))
-        return reachable and history.count(last) <= dimensions.most_repeats[last] + 1
+    def may_go_on(self, history: tuple[str, ...]) -> bool:
+        """Whether the last tag is not once too often."""
+        return not history or history.count(history[-1]) <= self.dimensions.most_repeats[history[-1]] + 1
 
     def _recent(self, history: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
         """Ever shorter histories: the word's class with its last two tags, with the last, and that alone."""

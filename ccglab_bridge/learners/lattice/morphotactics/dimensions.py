@@ -44,13 +44,13 @@ class Dimensions:
         self.members: dict[str, list[str]] = defaultdict(list)
         for tag, dimension in self.of.items():
             self.members[dimension].append(tag)
-        self.later = closure({(self.of[a], self.of[b]) for a, b in self._ordered})
+        self.later = _closure({(self.of[a], self.of[b]) for a, b in self._ordered})
         """For each dimension, those that are known to be written after it."""
 
     def _clustered(
         self, neighbours: Mapping[str, Counter[tuple[bool, str]]], first_tags: set[str]
     ) -> dict[str, str]:
-        """Each tag joins the likest dimension that has no tag which it meets."""
+        """Each tag joins the likest dimension that has no commoner tag which it meets."""
 
         def likeness(tag: str, other: str) -> float:
             if "=" in tag + other and tag not in first_tags and other not in first_tags:
@@ -60,9 +60,15 @@ class Dimensions:
             return _cosine(neighbours[tag], neighbours[other]) / (2 if self._lie_apart(tag, other) else 1)
 
         dimensions: list[list[str]] = []
-        for tag in sorted(self.counts, key=lambda tag: (-self.counts[tag], tag)):
+        # In the second round a common tag may leave for rarer ones that are liker.
+        for tag in sorted(self.counts, key=lambda tag: (-self.counts[tag], tag)) * 2:
+            dimensions = [rest for members in dimensions if (rest := [each for each in members if each != tag])]
             scores = [[likeness(tag, other) for other in members] for members in dimensions]
-            fits = [max(some) if min(some) >= 0 else 0.0 for some in scores]
+            barred = [
+                any(score < 0 and self.counts[other] >= self.counts[tag] for score, other in zip(some, members, strict=True))
+                for some, members in zip(scores, dimensions, strict=True)
+            ]
+            fits = [0.0 if bar else max(some) for some, bar in zip(scores, barred, strict=True)]
             if max(fits, default=0) >= _ALIKE:
                 dimensions[fits.index(max(fits))].append(tag)
             else:
@@ -105,6 +111,9 @@ class Dimensions:
             and self.of[first] not in self.later[self.of[second]]
         )
 
+    def always_before(self, first: str, second: str) -> bool:
+        return self.precedes(first, second) and not self.precedes(second, first)
+
     def _excludes(self, first: str, second: str) -> bool:
         if self.meet(first, second) or (first != second and self._lie_apart(first, second)):
             return False
@@ -123,7 +132,7 @@ def _cosine(one: Counter[tuple[bool, str]], other: Counter[tuple[bool, str]]) ->
     return shared / sqrt(sum(n * n for n in one.values()) * sum(n * n for n in other.values()))
 
 
-def closure(pairs: set[tuple[str, str]]) -> dict[str, set[str]]:
+def _closure(pairs: set[tuple[str, str]]) -> dict[str, set[str]]:
     """Warshall's algorithm."""
     later: dict[str, set[str]] = defaultdict(set)
     for first, second in pairs:
