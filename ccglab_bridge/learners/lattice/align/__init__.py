@@ -116,7 +116,7 @@ def _cut(
     }
     crowded = {tag for string in distinct if len(string.cuts) > len(string.tags) for tag in string.tags}
     slots = [slot for slot in odds if not slot.second or overt[slot] > 1 or slot.tag in crowded]
-    ranked = rank_slots(slots, expected.precedence, bundles)
+    ranked = rank_slots(slots, expected.precedence, bundles, classes)
     order = SlotOrder(classes, ranked, scoped_slots(slots, expected.precedence, bundles, classes))
     slots_of = {tags: order.of(tags) for tags in bundles}
     search = MorphSearch(odds, letter_costs, settings)

@@ -2,18 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, permutations
 
+from ccglab_bridge.learners.lattice.morphotactics.dimensions import Dimensions
 from ccglab_bridge.learners.lattice.slot_order import Slot
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 
 _IN_ORDER = 0.85
 _WRITTEN_VOTE = 0.05
 """Where morphs never meet, the order in which the table writes their tags decides."""
+_KIN_VOTE = 0.5
+"""A dative is taken to stand where the other cases do."""
 
 
 def rank_slots(
-    slots: Sequence[Slot], precedence: Counter[tuple[Slot, Slot, bool]], bundles: Sequence[tuple[str, ...]]
+    slots: Sequence[Slot], precedence: Counter[tuple[Slot, Slot, bool]], bundles: Sequence[tuple[str, ...]], classes: WordClasses
 ) -> list[Slot]:
     """The linear ordering problem, by moving each slot in turn to its best place."""
     lead: dict[Slot, dict[Slot, float]] = {slot: defaultdict(float) for slot in slots}
@@ -28,6 +31,13 @@ def rank_slots(
         if inner in lead and outer in lead:
             lead[inner][outer] += count
             lead[outer][inner] -= count
+    dimension = Dimensions(Counter(bundles), classes).of
+    between: dict[tuple[str, str], float] = defaultdict(float)
+    for inner, outer, count in votes:
+        between[dimension[inner.tag], dimension[outer.tag]] += count
+    for inner, outer in permutations(first.values(), 2):
+        ahead, behind = between[dimension[inner.tag], dimension[outer.tag]], between[dimension[outer.tag], dimension[inner.tag]]
+        lead[inner][outer] += _KIN_VOTE * (ahead - behind) / (ahead + behind + 1)
     order = sorted(
         slots,
         key=lambda slot: -round(sum(lead[slot].values()) / (sum(map(abs, lead[slot].values())) + 0.1), 6),

@@ -58,14 +58,14 @@ def slot_uses(order: SlotOrder, words: Sequence[SegmentedWord]) -> Counter[Slot]
     return uses
 
 
-def _after_vowels(phonology: Phonology, words: Sequence[SegmentedWord]) -> Iterator[tuple[str, Morph]]:
-    """Each morph after the nearest vowel on the stem's side of it."""
+def _in_context(phonology: Phonology, words: Sequence[SegmentedWord]) -> Iterator[tuple[str, bool, Morph]]:
+    """Each morph after the nearest vowel on the stem's side of it, and whether that is the nearest letter."""
     for word in words:
-        vowels = phonology.vowels_of(word.stem)
-        nearest = {False: vowels[-1:], True: vowels[:1]}
+        inner = {False: word.stem, True: word.stem[::-1]}
         for morph in word.morphs:
-            yield nearest[morph.slot.prefix], morph
-            nearest[morph.slot.prefix] = phonology.vowels_of(morph.text)[-1:] or nearest[morph.slot.prefix]
+            text = inner[morph.slot.prefix]
+            yield phonology.vowels_of(text)[-1:], phonology.skeleton(text[-1:]) == VOWEL, morph
+            inner[morph.slot.prefix] += morph.text
 
 
 class MorphInventory:
@@ -77,8 +77,10 @@ class MorphInventory:
         for (slot, text), count in self.morphs.items():
             skeleton = phonology.skeleton(text)
             self.skeletons[slot][skeleton] += count
-        for (previous, (slot, text)), count in Counter(_after_vowels(phonology, words)).items():
+        self._vowel_lead: Counter[tuple[Slot, bool]] = Counter()
+        for (previous, after_vowel, (slot, text)), count in Counter(_in_context(phonology, words)).items():
             skeleton = phonology.skeleton(text)
+            self._vowel_lead[slot, after_vowel] += count if skeleton[0] == VOWEL else -count
             for at, letter in enumerate(text):
                 if skeleton[at] == VOWEL:
                     self._vowels[vowel_site(slot, skeleton, at)][previous, letter] += count
@@ -105,6 +107,11 @@ class MorphInventory:
         self.edits = cache(self._edit_candidates)
         self.skeletons_of = cache(self._skeleton_candidates)
         self.vowels = cache(self._vowel_candidates)
+
+    def onset(self, slot: Slot) -> str:
+        """How its morphs mostly begin after a consonant, and after a vowel: `VC` for Turkish `-(y)a`."""
+        leads = [self._vowel_lead[slot, after_vowel] for after_vowel in (False, True)]
+        return "".join(["V" if (lead or sum(leads)) > 0 else "C" for lead in leads])
 
     def _edit_candidates(self, group: str, zone: int, letter: str) -> Candidates:
         """What this letter became here, and what many others of its kind did."""

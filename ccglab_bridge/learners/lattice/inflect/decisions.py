@@ -31,7 +31,7 @@ class DecisionMaker:
     ) -> Decision:
         """What becomes of `letter`, given what became of the `later` ones."""
         around = self._features.letter_bag(letter.features, later)
-        precedents = self._features.edit_precedents(lemma, blueprint, letter.at)
+        precedents = self._features.edit_precedents(lemma, blueprint.triggers, later)
         return Decision(letter.candidates, blueprint.stem_bag, around, lemma.bag, precedents)
 
     def skeleton(self, lemma: LemmaFeatures, blueprint: Blueprint, at: int, context: Context) -> Decision:

@@ -22,7 +22,7 @@ from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
 EDITION = 3
 """Raise this with any change to a feature or candidate: weights of another edition are fitted again."""
 _SHORTEST_HEAD = 4
-_MOST_PRECEDENTS = 3
+_MOST_PRECEDENTS = 12
 
 
 class FeatureBag:
@@ -117,6 +117,7 @@ class FeatureExtractor:
         self.letter_bag = lru_cache(CACHED)(self._letter_bag)
         self.skeleton_bag = lru_cache(CACHED)(self._skeleton_bag)
         self.vowel_bag = lru_cache(CACHED)(self._vowel_bag)
+        self.edit_precedents = lru_cache(CACHED)(self._edit_precedents)
         self._bag = lru_cache(CACHED)(FeatureBag)
 
     def _blueprint(self, tags: Tags) -> Blueprint:
@@ -144,13 +145,7 @@ class FeatureExtractor:
             """The next slot that is mostly overt, and whether its morphs begin with a vowel."""
             for slot in (slots[at] for at in overt if at >= start):
                 if slot.prefix == prefix:
-                    common = (
-                        each for each, count in seen[slot].items() if each and count > seen[slot].total() / 10
-                    )
-                    return (
-                        f"next {slot}",
-                        f"next onset {prefix} {sorted({each[0] == VOWEL for each in common})}",
-                    )
+                    return f"next {slot}", f"next onset {prefix} {self._inventory.onset(slot)}"
             return f"next {prefix}", f"next onset {prefix}"
 
         (suffix, suffix_onset), (prefix, prefix_onset) = ahead(0, False), ahead(0, True)
@@ -234,19 +229,16 @@ class FeatureExtractor:
             [f"other {kind} {value}" for kind, values in shown.items() for value in list(values)[:5]],
         )
 
-    def edit_precedents(self, lemma: LemmaFeatures, blueprint: Blueprint, at: int) -> FeatureBag | None:
+    def _edit_precedents(self, lemma: LemmaFeatures, triggers: tuple[str, ...], later: tuple[str, ...]) -> FeatureBag | None:
+        """What the next letter became in those of the lemma's stems that go on as `later`."""
         if not lemma.precedents:
             return None
-        actions = [
-            tuple(
-                dict.fromkeys(
-                    [actions_of(lemma.lemma, stem)[at] for stem in lemma.precedents.get(trigger, ())]
-                )
-            )
-            for trigger in blueprint.triggers
-        ]
+        at, actions = len(lemma.lemma) - len(later) - 1, []
+        for trigger in triggers:
+            stems = [actions_of(lemma.lemma, stem) for stem in lemma.precedents.get(trigger, ())]
+            actions.append(tuple(dict.fromkeys([stem[at] for stem in stems if stem[at + 1 :] == later])))
         found = tuple([f"was {level} {action}" for level, some in enumerate(actions) for action in some])
-        return self._bag(found, 1.0, actions[0] or actions[1])
+        return self._bag(found, 1.0, actions[0] or actions[1] or actions[2])
 
     def morph_precedents(self, lemma: LemmaFeatures, slot: Slot) -> FeatureBag | None:
         if not (texts := lemma.precedents.get(slot)):
