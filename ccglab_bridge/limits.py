@@ -18,3 +18,15 @@ CATEGORY_PAIRS = 300_000
 EXPANDED_LEAVES = 60_000_000
 """Derivations of one input, partial ones too, times its tokens, where CCGlab's arithmetic needs each one."""
 LISTED_MEANINGS = 200_000
+CUT_PLACES = 300
+"""Places at which one input's written words may be cut."""
+RAISED_RULE_PAIRS = 1_000_000
+"""Pairs of type-raising rules that merging may compare."""
+GENERATION_PAIRS = 300_000
+"""Pairs of signs that generating from one logical form may try."""
+GENERATED_PHRASES = 1_000
+SYLLABLE_CLUSTERINGS = 1_000
+"""Ways in which one word's syllables join into the entries of Çöltekin's learner."""
+VECTOR_DIMENSIONS = 10_000
+TABLE_LINES = 3_000_000
+LINE_LETTERS = 20_000_000

@@ -22,7 +22,6 @@ from ccglab_bridge.ccg.terms import Const, Free, Term, discards, leaves
 from ccglab_bridge.errors import InputError, LimitError
 
 EMPTY_PER_CONSTANT = 2
-MOST_BEST = 1_000
 _SPARE_PHRASES = 10
 """Tried beyond those asked for, in case these are first read as something else."""
 _SINGLETON_MEANINGS = 5
@@ -128,8 +127,8 @@ class Realizer:
         `category` keeps only those that match it. A constituent may hold `empty` entries with no
         meaning of their own for each of its constants, and as many if it has none. Raises `LimitError`.
         """
-        if not 0 < best <= MOST_BEST or empty < 0:
-            raise InputError(f"best must be from 1 to {MOST_BEST:,}, and empty at least 0")
+        if not 0 < best <= limits.GENERATED_PHRASES or empty < 0:
+            raise InputError(f"best must be from 1 to {limits.GENERATED_PHRASES:,}, and empty at least 0")
         parser = self.parser
         parser.make_room()
         lf = parser.chart.normal_form(lf)

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 
+from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Atom, Category, Functor, Singleton, head
 from ccglab_bridge.ccg.grammar import Entry, Grammar, UnaryRule
 from ccglab_bridge.ccg.matching import is_meta, is_variable, match
@@ -20,8 +21,6 @@ from ccglab_bridge.errors import InputError, LimitError
 
 logger = logging.getLogger(__name__)
 
-MOST_COMPARED = 1_000_000
-"""Pairs of rules that merging may compare."""
 _RAISE = Lambda(Lambda(Apply(Bound(0), Bound(1)), symbol("p")), symbol("x"))
 _MOST_NAMED = 5
 
@@ -70,9 +69,9 @@ def _raisings(verbs: list[Entry], merge: bool) -> list[_Raising]:
             home = next(
                 (each for each in alike if match(each.verb, verb) and match(each.source, verb.argument)), None
             )
-            if (compared := compared + len(alike)) > MOST_COMPARED:
+            if (compared := compared + len(alike)) > limits.RAISED_RULE_PAIRS:
                 raise LimitError(
-                    f"merging passes the limit of {MOST_COMPARED:,} pairs of rules; use --no-merge"
+                    f"merging passes the limit of {limits.RAISED_RULE_PAIRS:,} pairs of rules; use --no-merge"
                 )
         if home is None:
             alike.append(home := _Raising(verb.argument, verb, []))

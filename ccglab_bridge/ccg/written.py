@@ -20,8 +20,6 @@ from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import Name, fold, symbol
 from ccglab_bridge.errors import LimitError
 
-MOST_PLACES = 300
-"""Places at which one input may be cut."""
 _AFFIX_TAG = symbol("aff")
 _SHORTEST_STEM = 3
 _JOINERS = "-'’"
@@ -187,8 +185,10 @@ class Cutter:
                 if cost.get(end) == cost[place] - (morph is None):
                     reached.add(end)
                     kept.append((place, end, morph))
-        if len(reached) > MOST_PLACES:
-            raise LimitError(f"the words can be cut at more than {MOST_PLACES} places, which is the limit")
+        if len(reached) > limits.CUT_PLACES:
+            raise LimitError(
+                f"the words can be cut at more than {limits.CUT_PLACES} places, which is the limit"
+            )
         number = {place: index for index, place in enumerate(sorted(reached))}
         arcs = dict.fromkeys(
             Arc(number[start], number[end], morph.form, morph.only_affixes)

@@ -13,12 +13,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+from ccglab_bridge import limits
 from ccglab_bridge.errors import InputError, LimitError
 
 NumberedLine: TypeAlias = tuple[int, str]
 """Counted from 1, and without its ending."""
 
-LINE_LETTERS = 20_000_000
 READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 _BLOCK_BYTES = 1 << 16
 _CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {
@@ -76,8 +76,8 @@ def numbered_lines(read: Callable[[int], bytes], source: str | Path) -> Iterator
         if fault:
             found = "holds the control character NUL, so it is " * (fault[0] == "\0")
             raise InputError(f"{found}not UTF-8 text; save the file as UTF-8", source, number)
-        if len(rest) > LINE_LETTERS:
-            raise LimitError(f"a line of over {LINE_LETTERS:,} letters", source, number)
+        if len(rest) > limits.LINE_LETTERS:
+            raise LimitError(f"a line of over {limits.LINE_LETTERS:,} letters", source, number)
         if not block:
             break
     if rest:

@@ -7,7 +7,6 @@ from itertools import product
 import pytest
 
 from ccglab_bridge import LimitError, Parser, Scoring, read_category, read_grammar, read_lf, read_words
-from ccglab_bridge.ccg.chart import realization
 from ccglab_bridge.ccg.generation import Realizer
 from ccglab_bridge.files import shipped
 from ccglab_bridge.formats.ccglab_files import read_pairs
@@ -73,7 +72,7 @@ def test_every_meaning_of_the_fragment_s_suite_is_said_as_the_suite_says_it():
 def test_past_a_limit_it_refuses(monkeypatch):
     with pytest.raises(LimitError, match="60 constants"):
         said(realizer(SMALL), "!and " + " !ada" * 60)
-    monkeypatch.setattr(realization, "MOST_TRIED", 20)
+    monkeypatch.setattr("ccglab_bridge.limits.GENERATION_PAIRS", 20)
     with pytest.raises(LimitError, match="combinations"):
         said(realizer(SMALL), "!see !ada !cats")
 

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ccglab_bridge import limits
 from ccglab_bridge.ccg.chart.cky import Chart, Words
 from ccglab_bridge.ccg.chart.forest import Lexeme
 from ccglab_bridge.ccg.chart.lf_forest import numbered_lf
@@ -21,8 +22,6 @@ from ccglab_bridge.ccg.chart.term_store import NoNormalFormError, TermId
 from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.errors import LimitError
 
-MOST_TRIED = 300_000
-"""Pairs of signs that one logical form may try."""
 _COUNT_BITS = 10
 
 
@@ -188,7 +187,8 @@ class SignChart:
 
     def _count(self, tried: int) -> None:
         self._tried += tried
-        if self._tried > MOST_TRIED:
+        if self._tried > limits.GENERATION_PAIRS:
             raise LimitError(
-                f"generating passes the limit of {MOST_TRIED:,} combinations; try fewer --rules or --empty"
+                f"generating passes the limit of {limits.GENERATION_PAIRS:,} combinations; "
+                "try fewer --rules or --empty"
             )

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge import progress
+from ccglab_bridge import limits, progress
 from ccglab_bridge.data.corpus.streams import byte_blocks, open_output, text_blocks
 from ccglab_bridge.data.lines import plain_suffix
 from ccglab_bridge.errors import InputError, LimitError
@@ -31,7 +31,6 @@ _OTHER_FORMATS = {
     b"\x80": "is a pickle, which is unsafe to open; save it with gensim's save_word2vec_format",
 }
 _PROBE_BYTES = 1 << 14
-MOST_DIMENSIONS = 10_000
 
 
 class Vectors:
@@ -69,8 +68,8 @@ def _require_count(found: int, promised: int, path: Path) -> None:
 
 def _binary_rows(path: Path, header: re.Match[bytes]) -> Iterator[_Row]:
     size = int(header[2]) * _FLOAT.itemsize
-    if int(header[2]) > MOST_DIMENSIONS:
-        raise LimitError(f"has vectors of over {MOST_DIMENSIONS:,} dimensions", path, 1)
+    if int(header[2]) > limits.VECTOR_DIMENSIONS:
+        raise LimitError(f"has vectors of over {limits.VECTOR_DIMENSIONS:,} dimensions", path, 1)
     count, rest, start = 0, b"", header.end()
     with progress.task("Reading vectors", path.stat().st_size) as advance:
         for block, stored in byte_blocks(path):

@@ -19,7 +19,6 @@ from ccglab_bridge.files import write_text
 
 logger = logging.getLogger(__name__)
 
-MOST_LINES = 3_000_000
 # What spreadsheets, R, pandas and people put in a cell that has no value.
 _NO_VALUE = re.compile(r"[-–—_?*.∅]+|#?[Nn]/[Aa]|#[A-Z/0]+[!?]|\(?(?i:null|nan|none|n\.a\.)\)?|<NA>|\\N|NA|0")
 
@@ -73,8 +72,8 @@ def write_table(rows: Iterable[Row], path: str | Path) -> None:
 def _text_lines(path: str | Path) -> list[NumberedLine]:
     lines = []
     for number, text in file_lines(path):
-        if number > MOST_LINES:
-            raise LimitError(f"has over {MOST_LINES:,} lines; use a part of it", path)
+        if number > limits.TABLE_LINES:
+            raise LimitError(f"has over {limits.TABLE_LINES:,} lines; use a part of it", path)
         require_plain(text, number)
         lines.append((number, text))
     return lines

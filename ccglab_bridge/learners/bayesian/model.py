@@ -11,6 +11,7 @@ from math import exp, log
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
+from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import BACKWARD, Atom
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Entry, Grammar
@@ -28,7 +29,6 @@ from ccglab_bridge.learners.model import Analysis, Generation
 
 Unit: TypeAlias = Literal["morpheme", "syllable"]
 
-MOST_CLUSTERINGS = 1000
 _MOST_FORMS = 10_000
 _BOUNDARY = re.compile("[-+ ]")
 _BELIEFS = "beliefs.json"
@@ -173,9 +173,13 @@ class BayesianModel:
 
     def _cuts(self, word: str, segments: Sequence[str] | None) -> list[tuple[str, ...]]:
         if self.method == "syllable":
-            cuts = list(islice(self._known_clusterings(syllables(word, self.vowels)), MOST_CLUSTERINGS + 1))
-            if len(cuts) > MOST_CLUSTERINGS:
-                raise LimitError(f"the syllables join into entries in more than {MOST_CLUSTERINGS:,} ways")
+            cuts = list(
+                islice(self._known_clusterings(syllables(word, self.vowels)), limits.SYLLABLE_CLUSTERINGS + 1)
+            )
+            if len(cuts) > limits.SYLLABLE_CLUSTERINGS:
+                raise LimitError(
+                    f"the syllables join into entries in more than {limits.SYLLABLE_CLUSTERINGS:,} ways"
+                )
             return cuts
         if not segments and (marked := _BOUNDARY.split(word))[1:]:
             return [tuple(filter(None, marked))]

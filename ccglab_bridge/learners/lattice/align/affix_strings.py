@@ -65,7 +65,9 @@ def _given_margins(row: Row, at: int, length: int) -> tuple[Margin, Margin]:
 
     def likeness(span: tuple[int, int]) -> int:
         segment = row.form[slice(*span)]
-        return 2 * longest_match(row.lemma, segment)[2] + len(commonprefix([row.lemma, segment])) - len(segment)
+        return (
+            2 * longest_match(row.lemma, segment)[2] + len(commonprefix([row.lemma, segment])) - len(segment)
+        )
 
     first = row.form[: cuts[1]]
     if length == len(row.lemma) and at == 0 and length in cuts:

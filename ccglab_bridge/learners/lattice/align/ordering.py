@@ -16,7 +16,10 @@ _KIN_VOTE = 0.5
 
 
 def rank_slots(
-    slots: Sequence[Slot], precedence: Counter[tuple[Slot, Slot, bool]], bundles: Sequence[tuple[str, ...]], classes: WordClasses
+    slots: Sequence[Slot],
+    precedence: Counter[tuple[Slot, Slot, bool]],
+    bundles: Sequence[tuple[str, ...]],
+    classes: WordClasses,
 ) -> list[Slot]:
     """The linear ordering problem, by moving each slot in turn to its best place."""
     lead: dict[Slot, dict[Slot, float]] = {slot: defaultdict(float) for slot in slots}
@@ -36,7 +39,10 @@ def rank_slots(
     for inner, outer, count in votes:
         between[dimension[inner.tag], dimension[outer.tag]] += count
     for inner, outer in permutations(first.values(), 2):
-        ahead, behind = between[dimension[inner.tag], dimension[outer.tag]], between[dimension[outer.tag], dimension[inner.tag]]
+        ahead, behind = (
+            between[dimension[inner.tag], dimension[outer.tag]],
+            between[dimension[outer.tag], dimension[inner.tag]],
+        )
         lead[inner][outer] += _KIN_VOTE * (ahead - behind) / (ahead + behind + 1)
     order = sorted(
         slots,

@@ -146,7 +146,9 @@ class Completer:
             if slots[:at].count(slot) < sides[0].count(tag) + sides[1].count(tag):
                 continue
             later = (n for n in range(opened[slot.prefix], len(side)) if self._always_before(tag, side[n]))
-            side.insert(len(side) if derives(tag) and tag not in self._first_tags else next(later, len(side)), tag)
+            side.insert(
+                len(side) if derives(tag) and tag not in self._first_tags else next(later, len(side)), tag
+            )
             if derives(tag):
                 opened[slot.prefix] = side.index(tag) + 1
         return tuple(sides[0]), tuple(sides[1])
@@ -159,7 +161,8 @@ class Completer:
         steps = {
             tag: queues
             for tag in (*self._first_tags, *self._silence)
-            if tag in self._first_tags or not any(self._always_before(other, tag) or excludes(tag, other) for other in due)
+            if tag in self._first_tags
+            or not any(self._always_before(other, tag) or excludes(tag, other) for other in due)
         }
         if prefixes and not (suffixes and self._always_before(suffixes[0], prefixes[0])):
             steps[prefixes[0]] = suffixes, prefixes[1:]
@@ -167,7 +170,9 @@ class Completer:
             steps[suffixes[0]] = suffixes[1:], prefixes
         return steps if suffixes or prefixes else steps | {END: queues}
 
-    def _searched(self, slots: Sequence[Slot], evidence: _Evidence, effort: _Effort) -> dict[Tokens, Completion]:
+    def _searched(
+        self, slots: Sequence[Slot], evidence: _Evidence, effort: _Effort
+    ) -> dict[Tokens, Completion]:
         """A* search, with a beam."""
         morphotactics, queues = self._morphotactics, self._queues(slots)
         overt = queues[0] + queues[1]
@@ -185,7 +190,13 @@ class Completer:
                 extended[len(tags)] += 1
                 following = morphotactics.following(tags) if tags else self._first_tags
                 for tag, left in self._steps(queues).items():
-                    fit = evidence.overt[tag] if left != queues else evidence.silent.get(tag, -inf) if tag else 0.0
+                    fit = (
+                        evidence.overt[tag]
+                        if left != queues
+                        else evidence.silent.get(tag, -inf)
+                        if tag
+                        else 0.0
+                    )
                     if tag in following and (fit > -effort.margin - 2 or left != queues or not tags):
                         step = log(following[tag])
                         hope = estimate + fit + step

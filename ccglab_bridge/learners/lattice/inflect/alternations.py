@@ -20,7 +20,9 @@ _IN_ONE_CLASS, _APART, _AGAINST = 0.5, 0.05, 0.5
 
 
 class VowelAlternations:
-    def __init__(self, phonology: Phonology, sites: Mapping[str, Counter[tuple[str, str]]], forms: Iterable[str]) -> None:
+    def __init__(
+        self, phonology: Phonology, sites: Mapping[str, Counter[tuple[str, str]]], forms: Iterable[str]
+    ) -> None:
         """`sites` counts each site's vowels, each after its previous vowel."""
         self._phonology = phonology
         self._sites = sites
@@ -54,4 +56,6 @@ class VowelAlternations:
         with_seen, with_other = self._sites_with[seen], self._sites_with[vowel]
         alone = sum(1 - self._missed(site, vowel) for site in sorted(with_seen - with_other))
         merged = self._phonology.archiphonemic
-        return (len(with_seen & with_other) + (_IN_ONE_CLASS if merged(seen) == merged(vowel) else _APART)) / (alone + _AGAINST)
+        return (
+            len(with_seen & with_other) + (_IN_ONE_CLASS if merged(seen) == merged(vowel) else _APART)
+        ) / (alone + _AGAINST)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import pairwise, permutations
+from itertools import permutations
 from math import log
 from typing import Any
 
@@ -163,7 +163,12 @@ class MorphInventory:
         priors = {
             vowel: 2 * log(affinity(vowel)) / (1 + uses) + doubt
             for vowel in sorted(phonology.vowels)
-            if (doubt := 0 if vowel in seen else _DOUBT * log(min(1, self._alternations.odds(site, vowel) + 1e-9))) > _OUT_OF_THE_QUESTION
+            if (
+                doubt := 0
+                if vowel in seen
+                else _DOUBT * log(min(1, self._alternations.odds(site, vowel) + 1e-9))
+            )
+            > _OUT_OF_THE_QUESTION
         }
         options = list(priors)
         harmonious = {max(members, key=affinity) for members in phonology.harmony}

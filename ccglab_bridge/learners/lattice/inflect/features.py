@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect.candidates import Candidates, MorphInventory, zones
-from ccglab_bridge.learners.lattice.phonology import VOWEL
 from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
@@ -229,7 +228,9 @@ class FeatureExtractor:
             [f"other {kind} {value}" for kind, values in shown.items() for value in list(values)[:5]],
         )
 
-    def _edit_precedents(self, lemma: LemmaFeatures, triggers: tuple[str, ...], later: tuple[str, ...]) -> FeatureBag | None:
+    def _edit_precedents(
+        self, lemma: LemmaFeatures, triggers: tuple[str, ...], later: tuple[str, ...]
+    ) -> FeatureBag | None:
         """What the next letter became in those of the lemma's stems that go on as `later`."""
         if not lemma.precedents:
             return None

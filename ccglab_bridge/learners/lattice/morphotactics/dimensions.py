@@ -62,10 +62,15 @@ class Dimensions:
         dimensions: list[list[str]] = []
         # In the second round a common tag may leave for rarer ones that are liker.
         for tag in sorted(self.counts, key=lambda tag: (-self.counts[tag], tag)) * 2:
-            dimensions = [rest for members in dimensions if (rest := [each for each in members if each != tag])]
+            dimensions = [
+                rest for members in dimensions if (rest := [each for each in members if each != tag])
+            ]
             scores = [[likeness(tag, other) for other in members] for members in dimensions]
             barred = [
-                any(score < 0 and self.counts[other] >= self.counts[tag] for score, other in zip(some, members, strict=True))
+                any(
+                    score < 0 and self.counts[other] >= self.counts[tag]
+                    for score, other in zip(some, members, strict=True)
+                )
                 for some, members in zip(scores, dimensions, strict=True)
             ]
             fits = [0.0 if bar else max(some) for some, bar in zip(scores, barred, strict=True)]
