@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 from ccglab_bridge.data.rows import Row
@@ -65,9 +64,7 @@ def _given_margins(row: Row, at: int, length: int) -> tuple[Margin, Margin]:
 
     def likeness(span: tuple[int, int]) -> int:
         segment = row.form[slice(*span)]
-        return (
-            2 * longest_match(row.lemma, segment)[2] + len(commonprefix([row.lemma, segment])) - len(segment)
-        )
+        return 2 * longest_match(row.lemma, segment)[2] + 2 * (segment[0] == row.lemma[0]) - len(segment)
 
     first = row.form[: cuts[1]]
     if length == len(row.lemma) and at == 0 and length in cuts:

@@ -1,6 +1,6 @@
 """Which vowels an affix may have, beyond those that it was seen with.
 
-Hungarian `-ban` seen once may well have a twin `-ben`; `-ért` seen after a back vowel has none. By Bayes' rule,
+Hungarian `-ban` seen once may have a twin `-ben`; `-ért` seen after a back vowel has none. By Bayes' rule,
 
     odds(v alternates with u here) = odds(it does so in other affixes) · Π P(u, not v | previous vowel)
 

@@ -6,9 +6,8 @@ of the first person, so long as some case follows some possessive.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-from math import log
 
 from ccglab_bridge.learners.lattice.morphotactics.dimensions import Dimensions
 from ccglab_bridge.learners.lattice.settings import CACHED
