@@ -24,7 +24,8 @@ def command(source: str, lemma: str, tags: str, limit: int | None, form: str) ->
     """
     model = load_model(source)
     cells, rows = model.paradigm(lemma, tags), rows_to_show(limit, form, 20)
-    title = lemma if model.knows(lemma) else f"{lemma} (new lemma)"
+    stem, _ = model.spelling.conventions.own_lemma(model.spelling.normal(lemma), None)
+    title = lemma if model.knows(lemma) or model.knows(stem) else f"{lemma} (new lemma)"
     show(
         form,
         lambda: paradigm_tables(title, cells, rows),

@@ -46,6 +46,7 @@ class Glosser:
         self.constants = {tag: Const(symbol(names[tag.removesuffix("(")])) for tag in tags}
         self._unmarked = cache(self._unmarked_tags)
         self._fusion = cache(self._fusion_log_odds)
+        self._company = cache(self._tags_by_morph)
         self._rivals = cache(self._class_rivals)
         self._inside = cache(self._times_inside)
         self.gloss = lru_cache(CACHED)(self._gloss)
@@ -125,11 +126,18 @@ class Glosser:
         chance = usual[tag] / (usual[morph.slot.tag] or 1)
         if not 0 < chance < _COMMON_COMPANY:
             return 0.0
-        merged, has_tag = self._factors.alignment.phonology.archiphonemic, Counter[bool]()
-        for (tags, morphs), count in self._patterns.get(morph.slot, ()):
-            if any(slot == morph.slot and merged(text) == merged(morph.text) for slot, text in morphs):
-                has_tag[tag in tags.tokens] += count
-        return -has_tag[True] * log(chance) if has_tag[True] >= _ALWAYS * has_tag.total() else 0.0
+        own = self._company(morph.slot).get(self._factors.alignment.phonology.archiphonemic(morph.text))
+        return -own[tag] * log(chance) if own and own[tag] >= _ALWAYS * own[None] else 0.0
+
+    def _tags_by_morph(self, slot: Slot) -> dict[str, Counter[str | None]]:
+        """For each morph of a slot but for its harmony, how many words have each tag; `None` counts all."""
+        merged = self._factors.alignment.phonology.archiphonemic
+        found: dict[str, Counter[str | None]] = defaultdict(Counter)
+        for (tags, morphs), count in self._patterns.get(slot, ()):
+            own = found[merged(next(text for each, text in morphs if each == slot))]
+            for tag in {None, *tags.tokens}:
+                own[tag] += count
+        return found
 
     def _unmarked_tags(self, word_class: str) -> set[str]:
         """Defaults, such as a silent singular, which logical forms omit if that confuses no bundles."""

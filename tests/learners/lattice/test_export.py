@@ -1,10 +1,11 @@
 """Paradigms, conditions and the grammar of a language with tenses, participles and a silent third person."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
-from ccglab_bridge import Parser, Row, learn, lf_text
+from ccglab_bridge import Parser, Row, check, learn, lf_text, read_table
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.learners.lattice.export.slot_names import slot_name
 from ccglab_bridge.views.morphology import paradigm_tables
@@ -89,3 +90,16 @@ def test_conditions_name_the_sounds_that_choose_an_allomorph():
 )
 def test_a_slot_is_named_after_its_tags(tags, name):
     assert slot_name(Counter(tags.split())) == name
+
+
+def test_every_affix_of_the_grammar_can_be_used():
+    grammar = learn(read_table(Path(__file__).parents[3] / "grammars" / "turkish-words.tsv")).grammar
+    assert not check(grammar)
+
+
+def test_a_dictionary_that_marks_its_verbs_leaves_the_rest_to_other_classes():
+    rows = [Row(root, "N;PL", root + "lar") for root in ROOTS[:7]] + [
+        Row(root, "V;PST", root + "du") for root in ROOTS[7:]
+    ]
+    for lemmas, classes in (([], ["N", "V"]), ([("somat", "Verb")], ["N"])):
+        assert learn(rows, lemmas=[("talak", None), *lemmas]).learned.factors.listed["talak"] == classes

@@ -29,6 +29,7 @@ from ccglab_bridge.learners.lattice.export.positions import (
     Position,
     Positions,
 )
+from ccglab_bridge.learners.lattice.export.pruning import usable_affixes
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser, distinct_names
 from ccglab_bridge.learners.lattice.segmented import Morph
@@ -88,8 +89,14 @@ class GrammarWriter:
         return word
 
     def grammar(self) -> Grammar:
-        items: list[Item] = [*self._affixes(), *self._zero_rules(), *self._stems()]
-        return Grammar(tuple(replace(item, key=key) for key, item in enumerate(items, 1)), SCORING, _COMMENT)
+        stems = list(self._stems())
+        items: list[Item] = [*usable_affixes(list(self._affixes()), stems), *self._zero_rules(), *stems]
+        headings = ["", *(item.heading for item in items)]
+        numbered = (
+            replace(item, key=key, heading=item.heading if item.heading != headings[key - 1] else "")
+            for key, item in enumerate(items, 1)
+        )
+        return Grammar(tuple(numbered), SCORING, _COMMENT)
 
     def _affixes(self) -> Iterator[Entry]:
         usual: dict[Morpheme, Counter[Morph]] = defaultdict(Counter)
@@ -106,7 +113,6 @@ class GrammarWriter:
                 if step in self._chain.spellings or (count > 1 and before.word_class == word_class):
                     for entry in self._entries(step, usual[morpheme]):
                         yield replace(entry, heading=heading)
-                        heading = ""
 
     def _entries(self, step: Step, usual: Counter[Morph]) -> Iterator[Entry]:
         (word_class, slot), weight = step.before, self._chain.weight(step)
@@ -132,7 +138,6 @@ class GrammarWriter:
                 yield replace(
                     self._zero_rule(step, grade, self._chain.weight(step) + gain - loss), heading=heading
                 )
-                heading = ""
 
     def _allomorphs(self, here: Counter[Morph], anywhere: Counter[Morph]) -> dict[Morph, float]:
         """A morpheme's spellings at one step, each with the cost of its rarity. Copies are left out."""
@@ -165,7 +170,6 @@ class GrammarWriter:
                     yield replace(
                         self._stem_entry(lemma, word_class, stem, harmony, weight + rarity), heading=heading
                     )
-                    heading = ""
 
     def _stem_entry(
         self, lemma: str, word_class: str, stem: str, harmony: dict[str, str], weight: float

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
 from ccglab_bridge.learners.lattice.phonology import Phonology
@@ -41,9 +42,11 @@ class Harmony:
             called, count = seen.most_common(1)[0]
             if vowel and count >= max(_ENOUGH, _NEARLY_ALWAYS * seen.total()):
                 self.after[vowel][self._name[called]] = called
+        self.needs = cache(self._needs)
+        self.variants = cache(self._variants)
         self.features = sorted({name for features in self.after.values() for name in features})
 
-    def needs(self, morph: Morph) -> dict[str, str]:
+    def _needs(self, morph: Morph) -> dict[str, str]:
         """What a suffix asks of the word before it; nothing if it does not harmonise."""
         first = self._phonology.vowels_of(morph.text)[:1]
         if morph.slot.prefix or (name := self._name.get(first)) not in self.features or name is None:
@@ -56,7 +59,7 @@ class Harmony:
         )
         return {name: first} if against <= (1 - _NEARLY_ALWAYS) * uses.total() else {}
 
-    def variants(self, morph: Morph) -> list[str]:
+    def _variants(self, morph: Morph) -> list[str]:
         """The suffix's spellings after each vowel."""
         if not self.needs(morph):
             return [morph.text]

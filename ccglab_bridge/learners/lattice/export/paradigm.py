@@ -78,6 +78,8 @@ class ParadigmLayout:
             if [category for category, _ in stretches(tokens)] != derived:
                 continue
             added = list((Counter(wanted) - Counter(tokens)).elements())
+            if any(rival in tokens for tag in added for rival in self._rivals.of(tag)):
+                continue
             merged = tokens
             for tag in added:
                 merged = self._with(merged, tag)
@@ -106,7 +108,12 @@ class ParadigmLayout:
     def _is_plausible(self, tokens: _Tokens, added: Sequence[str]) -> bool:
         runs, uses, words = self._runs, self._uses, self._own.total()
         strangers = [pair for pair in product(added, tokens[1:]) if not self._dimensions.meet(*pair)]
-        missed = [uses[one] * uses[other] / words for one, other in strangers if one != other]
+        # Tags that stand apart may miss each other for reasons of meaning alone, so that takes more evidence.
+        missed = [
+            uses[one] * uses[other] / words / abs(tokens.index(one) - tokens.index(other)) ** 2
+            for one, other in strangers
+            if one != other
+        ]
         missed += [
             runs[run[:2]] * runs[run[1:]] / (runs[run[1:2]] or 1) for run in _runs(tokens, 3) if not runs[run]
         ]
