@@ -59,7 +59,7 @@ class Allomorph:
 class MorphemeSummary:
     word_class: str
     slot: str
-    """Counted from the stem: `1`, `2`... for suffixes, `p1`, `p2`... for prefixes."""
+    """Such as `case`. A prefix's slot ends with a hyphen."""
     function: str
     allomorphs: tuple[Allomorph, ...]
 

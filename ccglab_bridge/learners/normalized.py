@@ -173,7 +173,7 @@ class Model:
         return [Generation(*each) for each in sorted(chances.items(), key=lambda each: -each[1])[:best]]
 
     def paradigm(self, lemma: str, tags: str = "") -> list[ParadigmCell]:
-        """The table of a lemma's forms that have `tags`, row by row, the commonest rows first."""
+        """The table of a lemma's forms that have `tags`, row by row, the simplest rows first."""
         own = self.table_tags(tags, reorder=False)
         if tags and self.unknown_tags(tags):
             raise InputError(self.explain_form(lemma, tags))
