@@ -36,6 +36,8 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "paradigm": words.paradigm,
     "turkish": texts.ready_model,
     "running": texts.running_words,
+    "treebank": texts.treebank,
+    "annotate": texts.annotate,
     "clean": pipelines.clean,
     "embed": pipelines.embed,
     "segment": pipelines.segment_and_genlex,

@@ -135,6 +135,26 @@ def evaluate(model_name: str, table: str) -> Timed:
     return lambda: metrics.evaluate(model, rows)
 
 
+def learn_treebank(treebank: str) -> Timed:
+    from ccglab_bridge import learn_text, read_sentences
+
+    sentences = list(read_sentences(treebank))
+    return lambda: learn_text(sentences)
+
+
+def annotate_file(model_name: str, path: str) -> Timed:
+    from ccglab_bridge import annotate, format_sentences, load_model, read_sentences
+
+    model = load_model(model_name)
+
+    def count_words() -> int:
+        sentences = list(annotate(model, read_sentences(path)))
+        "".join(format_sentences(sentences, "conllu"))
+        return sum(len(sentence.words) for sentence in sentences)
+
+    return count_words
+
+
 def clean(source: str, output: str) -> Timed:
     from ccglab_bridge.data import corpus
 

@@ -69,3 +69,21 @@ def flookup(transducer: str, words_path: str) -> Timed:
 def ubl_learn(experiment: str, classes: str, fold: str) -> Timed:
     command = ["java", "-Xmx1500m", "-classpath", classes, "DevTrain", "0", fold, "tr"]
     return lambda: subprocess.run(command, cwd=experiment, stdout=subprocess.DEVNULL, check=True)
+
+
+def udpipe_learn(treebank: str, output: str) -> Timed:
+    from ufal import udpipe
+
+    reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
+    reader.setText(Path(treebank).read_text(encoding="utf-8"))
+    while reader.nextSentence(sentence := udpipe.Sentence()):
+        sentences.append(sentence)
+    tagger_only = ("morphodita_parsito", sentences, udpipe.Sentences(), "none", "iterations=5", "none")
+    return lambda: Path(output).write_bytes(udpipe.Trainer.train(*tagger_only))
+
+
+def udpipe_annotate(model_path: str, treebank: str) -> Timed:
+    from ufal.udpipe import Model, Pipeline
+
+    model, text = Model.load(model_path), Path(treebank).read_text(encoding="utf-8")
+    return lambda: Pipeline(model, "conllu", Pipeline.DEFAULT, Pipeline.NONE, "conllu").process(text)
