@@ -37,7 +37,7 @@ class _Transducer:
 
     def __init__(self, factors: Factors, glosser: Glosser) -> None:
         self._factors = factors
-        self._glosser = glosser
+        self.glosser = glosser
         self.paths: dict[_Path, float] = {}
         self._prefixes: dict[Hashable, int] = {}
         self._steps: Counter[tuple[Hashable, Hashable]] = Counter()
@@ -49,7 +49,7 @@ class _Transducer:
 
     def _steps_of(self, pattern: Pattern) -> list[tuple[Hashable, Hashable]]:
         """Each pair of neighbouring morphemes, from the class to the word's end."""
-        gloss = self._glosser.gloss(*pattern)
+        gloss = self.glosser.gloss(*pattern)
         suffixes = [
             tags for tags, morph in zip(gloss.morphs, pattern.morphs, strict=True) if not morph.slot.prefix
         ]
@@ -64,7 +64,7 @@ class _Transducer:
 
     def add_affixes(self, source: Hashable, word: SegmentedWord) -> None:
         """The word's path onward from its stem, which ends at `source`."""
-        phonology, gloss = self._factors.alignment.phonology, self._glosser.gloss(word.tags, word.morphs)
+        phonology, gloss = self._factors.alignment.phonology, self.glosser.gloss(word.tags, word.morphs)
         suffixes = [morph for morph in word.morphs if not morph.slot.prefix]
         prefixes = "".join(morph.written(word.lemma) for morph in reversed(word.morphs[len(suffixes) :]))
         number = self._prefixes.setdefault(prefixes, len(self._prefixes) + 1)
@@ -146,6 +146,11 @@ def _add_class(
     def exponents(morphs: Sequence[Morph]) -> list[Hashable]:
         return [(slot, phonology.skeleton(text)) for slot, text in morphs]
 
+    def steps(pattern: Pattern) -> list[Hashable]:
+        """A morph is another step if other silent tags come with it."""
+        glossed = zip(exponents(pattern.morphs), transducer.glosser.gloss(*pattern).morphs, strict=True)
+        return [*pairwise([pattern.tags.tokens[1:2], *glossed, pattern.tags.tokens[-1]])]
+
     probes = _covering(patterns, lambda each: [tuple(morph.slot for morph in each.morphs[:1])])[:_PROBES]
     openings = _covering(
         patterns,
@@ -158,10 +163,7 @@ def _add_class(
             *([] if each.morphs else [each.tags]),
         ],
     )
-    every_step = _covering(
-        patterns,
-        lambda each: [*pairwise([each.tags.tokens[1:2], *exponents(each.morphs), each.tags.tokens[-1]])],
-    )
+    every_step = _covering(patterns, steps)
     alike: dict[Hashable, list[str]] = defaultdict(list)
     for lemma in lemmas:
         words = [_inflected(factors, lemma, tags) for tags in probes]
