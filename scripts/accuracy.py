@@ -8,11 +8,14 @@ DATA holds sigmorphon2016/, inflection/ (2018), inflection2022/, segmentation/ a
 Every row counts: one that the model refuses is an error.
 """
 
+import os
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -192,15 +195,31 @@ def calibration(data: Benchmarks) -> Table:
     return Table(columns, rows, "Universal Dependencies: analysis")
 
 
+def cost(data: Benchmarks) -> Table:
+    """Of the whole `learn` command, saving included. It reads no held-out file."""
+    rows: list[list[Cell]] = []
+    for language in data.chosen(("basque", "finnish", "hungarian", "swahili", "turkish")):
+        with TemporaryDirectory() as scratch:
+            table = data.folder / "inflection" / f"{language}-train-high"
+            command = [sys.executable, "-m", "ccglab_bridge", "learn", str(table), "-o", f"{scratch}/model"]
+            _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
+        if status:
+            raise click.ClickException(f"learn failed on {table}")
+        megabytes = usage.ru_maxrss // (1 << 20 if sys.platform == "darwin" else 1 << 10)
+        rows.append([language, usage.ru_utime + usage.ru_stime, megabytes])
+    return Table(["language", "CPU seconds", "peak MB"], rows, "Learning from 10,000 rows of 2018", digits=1)
+
+
 def boundaries(data: Benchmarks) -> Table:
     """This data has no split; it is cross-validated."""
     return boundary_table(data.folder) if data.chosen(["turkish"]) else Table([], [])
 
 
+# `cost` is first, since a child process starts with its parent's peak memory.
 MEASURES: dict[str, Callable[[Benchmarks], Table]] = {
     each.__name__: each
     for each in (
-        *(inflection2018, inflection2022, generation2016, analysis2016),
+        *(cost, inflection2018, inflection2022, generation2016, analysis2016),
         *(read_back, agreement, calibration, boundaries),
     )
 }
