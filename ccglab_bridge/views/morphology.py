@@ -8,8 +8,6 @@ from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.learners.model import MorphemeSummary, ParadigmCell
 from ccglab_bridge.views.blocks import left_out
 
-_NO_TAG = "(none)"
-
 
 def first_rows(cells: Sequence[ParadigmCell], limit: int | None) -> list[ParadigmCell]:
     rows = set(list(dict.fromkeys(cell.row for cell in cells))[:limit])
@@ -45,10 +43,7 @@ def affix_order_table(morphemes: Sequence[MorphemeSummary], limit: int | None) -
     for (word_class, slot), group in groupby(morphemes, lambda each: (each.word_class, each.slot)):
         ranked = sorted(group, key=lambda each: -_words(each))
         words, ranked = sum(map(_words, ranked)), [each for each in ranked if not _is_variant(each, ranked)]
-        listed = [
-            f"{each.function or _NO_TAG}\u00a0{_affix(each, each.allomorphs[0].form)}"
-            for each in ranked[:limit]
-        ]
+        listed = [f"{each.function}\u00a0{_affix(each, each.allomorphs[0].form)}" for each in ranked[:limit]]
         more = [f"and {len(ranked) - len(listed)} more"] * (len(listed) < len(ranked))
         rows.append((word_class, slot, words, ", ".join(listed + more)))
     note = "Slots run outward from the stem, suffixes first. --allomorphs shows every spelling."
@@ -60,7 +55,7 @@ def conditions_table(morphemes: Sequence[MorphemeSummary], limit: int | None) ->
     rows = [
         (
             each.word_class,
-            each.function or _NO_TAG,
+            each.function,
             _affix(each, own.form),
             own.words,
             own.condition,

@@ -56,6 +56,8 @@ def summaries(factors: Factors, glosser: Glosser) -> list[MorphemeSummary]:
             example = segments_of(word.lemma, word.stem, word.morphs)
             allomorphs.append(Allomorph(text, count, conditions[morph.slot][morph.text], example))
         function = "+".join(glosser.constants[tag].name.text for tag in morpheme.meaning)
+        # The second part of a circumfix adds no meaning, so its tag stands in brackets.
+        function = function or f"({glosser.constants[morpheme.tag].name.text})"
         found.append(MorphemeSummary(*morpheme.position, function, tuple(allomorphs)))
     return found
 
