@@ -12,29 +12,43 @@ from ccglab_bridge import __version__
 from ccglab_bridge.cli.console import prepare_streams, reporting
 from ccglab_bridge.errors import BridgeError
 
-# Each is the function `command` in the module of its name, imported only when it runs.
-COMMANDS = {
-    "learn": "Learn a model from a word table.",
-    "analyze": "Turn words into meanings.",
-    "annotate": "Gloss and tag a text, each word in its sentence.",
-    "generate": "Turn lemmas and tags into words, or logical forms into tokens.",
-    "paradigm": "Draw a lemma's forms as a table.",
-    "evaluate": "Score a model on a word table, or test a grammar.",
-    "parse": "Show the derivations and ranked meanings of an input.",
-    "train": "Train the weights of a CCGlab grammar.",
-    "type-raise": "Add type-raising rules to a grammar.",
-    "convert": "Convert between CCGlab's file formats.",
-    "inspect": "Browse or check a grammar, model or run.",
-    "compare": "Compare two grammars, models or runs.",
-    "report": "Write a run as one HTML page.",
-    "reproduce": "Run a thesis end to end, its tables beside ours.",
-    "clean": "Clean a Turkish corpus.",
-    "embed": "Train word2vec vectors.",
-    "segment": "Segment words with word vectors.",
-    "genlex": "Generate a lexicon with MorphoGenLex.",
-    "download": "Download the SIGMORPHON 2016 tables.",
-    "doctor": "Say what was found of SBCL, CCGlab and data.",
+# What `--help` lists. Each command is the function `command` in the module of its name, imported
+# only when it runs.
+USES = {
+    "Reproduce a thesis": {
+        "reproduce": "Run a thesis end to end, its tables beside ours.",
+        "report": "Write a run as one HTML page.",
+        "compare": "Compare two runs, models or grammars.",
+        "doctor": "Say what was found of SBCL, CCGlab and data.",
+        "download": "Download the SIGMORPHON 2016 tables, and Turkish vectors.",
+        "clean": "Clean a Turkish corpus.",
+        "embed": "Train word2vec vectors.",
+        "segment": "Segment words with word vectors.",
+        "genlex": "Generate a lexicon with MorphoGenLex.",
+    },
+    "Annotate a text": {
+        "annotate": "Gloss and tag a text, each word in its sentence.",
+        "analyze": "Turn words into meanings.",
+    },
+    "Learn a language": {
+        "learn": "Learn a model from a word table, treebank or glossed text.",
+        "generate": "Turn lemmas and tags into words.",
+        "paradigm": "Draw a lemma's forms as a table.",
+        "evaluate": "Score a model.",
+        "inspect": "Browse or check a model, grammar or run.",
+        "convert": "Write a model as a transducer.",
+    },
+    "Write a grammar": {
+        "parse": "Show the derivations and ranked meanings of an input.",
+        "evaluate": "Run a test suite.",
+        "generate": "Turn logical forms into tokens.",
+        "type-raise": "Add type-raising rules.",
+        "train": "Train a grammar's weights.",
+        "learn": "Learn entries from sentences and their meanings.",
+        "convert": "Convert between CCGlab's file formats.",
+    },
 }
+COMMANDS = list(dict.fromkeys(name for commands in USES.values() for name in commands))
 
 
 class _Commands(click.Group):
@@ -48,8 +62,10 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        width = max(map(len, COMMANDS))
+        for use, commands in USES.items():
+            with formatter.section(use):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
     def invoke(self, ctx: click.Context) -> object:
         try:
