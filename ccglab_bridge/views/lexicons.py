@@ -8,11 +8,11 @@ from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item
 from ccglab_bridge.evaluation.browsing import is_root
 from ccglab_bridge.evaluation.compare import sign
+from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.learners.model import MorphemeSummary
 from ccglab_bridge.views.abbreviate import abridged, abridged_item
 from ccglab_bridge.views.blocks import Block, counted, left_out
-from ccglab_bridge.views.tables import Cell, Table
 
 ITEM_COLUMNS = ("Form", "Category", "Meaning")
 

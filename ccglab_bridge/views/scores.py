@@ -1,7 +1,7 @@
 """An evaluation as tables."""
 
 from ccglab_bridge.evaluation.metrics import TASKS, Evaluation
-from ccglab_bridge.views.tables import Table
+from ccglab_bridge.evaluation.table import Table
 
 
 def evaluation_tables(evaluation: Evaluation) -> list[Table]:

@@ -11,8 +11,6 @@ from ccglab_bridge.evaluation.table import Cell, Table, cell_text
 from ccglab_bridge.views.latex import category_math, fitted, latex_escape, lf_math
 from ccglab_bridge.views.terminal import longest_word, pad, paragraph, printable, text_width, wrapped
 
-__all__ = ["Cell", "Table", "table_csv", "table_html", "table_latex", "table_text"]
-
 _GAP = "  "
 _ROWS_ON_A_PAGE = 40
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ccglab_bridge.evaluation.annotation import GroupScores
-from ccglab_bridge.views.tables import Table
+from ccglab_bridge.evaluation.table import Table
 
 
 def annotation_table(scores: Mapping[str, GroupScores]) -> Table:
