@@ -65,7 +65,9 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
     "--passes", type=click.IntRange(1), help="morpheme, syllable: passes over the table. [default: 3]"
 )
 @click.option(
-    "--lexicon", type=PATH, help="morpheme, syllable, supervision: a grammar or model to start from."
+    "--lexicon",
+    type=PATH,
+    help="lattice: a model to extend. morpheme, syllable, supervision: a grammar or model to start from.",
 )
 @click.option("--lemmas", type=PATH, metavar="FILE", help="lattice: a dictionary, one lemma a line.")
 @click.option("--vowels", metavar="LETTERS", help="syllable: the vowels. [default: those of Turkish]")

@@ -162,6 +162,10 @@ class Analyzer:
         ]:
             if estimate < search.best_estimate - margin:
                 break
+            if estimate < search.best_estimate - margin / 2 and not (
+                search.thorough or self._completer(word_class).is_usual(morphs)
+            ):
+                continue
             for fit, tag_score, tags in self._bundles(word_class, morphs, search.thorough):
                 # The inflector's factor is at most 1, so the other two are a bound.
                 floor = search.best - margin - prior - tag_score

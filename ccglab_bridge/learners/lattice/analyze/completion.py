@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeAlias
 from ccglab_bridge.learners.lattice.company import Exponent
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphotactics import END
+from ccglab_bridge.learners.lattice.segmented import Morph
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
@@ -77,6 +78,10 @@ class Completer:
         self._steps = lru_cache(CACHED)(self._steps_toward)
         self._prior = lru_cache(CACHED)(self._log_probability)
         self.completions = lru_cache(CACHED)(self._completions)
+
+    def is_usual(self, morphs: Sequence[Morph]) -> bool:
+        """Whether a training word fills these slots, or the class is one where that says little."""
+        return self._fusional or tuple([slot for slot, _ in morphs]) in self._seen
 
     def _completions(self, exponents: tuple[Exponent, ...], thorough: bool) -> list[Completion]:
         """Best first. Where one bundle as a rule goes with each filling of the slots, the search is brief."""
