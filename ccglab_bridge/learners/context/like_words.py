@@ -13,6 +13,7 @@ from ccglab_bridge.learners.context.endings import Edit, EndingRule, Endings
 from ccglab_bridge.learners.context.word_features import scaled_log
 
 _BY_LEMMA = 4
+_AS_NAME = 4
 
 
 @lru_cache(1 << 14)
@@ -23,13 +24,16 @@ def word_class(tags: str) -> str:
 class LikeWords:
     """Counts of distinct words. Forms and lemmas are in lower case."""
 
-    def __init__(self, readings: Mapping[str, Iterable[WordReading]]) -> None:
+    def __init__(self, readings: Mapping[str, Iterable[WordReading]], names: Iterable[tuple[str, WordReading]]) -> None:
+        """`names` are those of the words whose lemma was written with a capital."""
         self.rules_of = {
             form: {each: EndingRule(Edit.between(form, each.lemma), each.tags) for each in own}
             for form, own in readings.items()
         }
         words = [(form, rule) for form, own in self.rules_of.items() for rule in own.values()]
         self.endings = Endings(words)
+        self.names = dict.fromkeys((form, self.rules_of[form][reading]) for form, reading in names)
+        self.name_endings = Endings(self.names)
         self.rule_uses = Counter(rule for _, rule in words)
         self.tag_uses = Counter(rule.tags for _, rule in words)
         self.by_cut: dict[str, dict[Edit, list[EndingRule]]] = {}
@@ -45,23 +49,31 @@ class LikeWords:
 class Analogies:
     """`LikeWords` for one word, with that word itself left out."""
 
-    def __init__(self, form: str, words: LikeWords) -> None:
+    def __init__(self, form: str, capital: bool, words: LikeWords) -> None:
         self._form, self._words = form, words
         self._own = words.rules_of.get(form, {})
         self._own_rules = list(self._own.values())
         self._own_tags = [each.tags for each in self._own]
         self._rules = dict(self._own)
-        self._shares: dict[WordReading, float] = {}
         rules, self._longest = words.endings.rules(form, self._own_rules)
-        for rule, share in rules.items():
-            if lemma := rule.edit.lemma(form):
+        self._shares = self._applied(rules.items())
+        own_names = [rule for rule in self._own_rules if (form, rule) in words.names]
+        as_name = words.name_endings.rules(form, own_names)[0] if capital else {}
+        self._name_shares = self._applied(islice(as_name.items(), _AS_NAME))
+
+    def _applied(self, rules: Iterable[tuple[EndingRule, float]]) -> dict[WordReading, float]:
+        shares: dict[WordReading, float] = {}
+        for rule, share in rules:
+            if lemma := rule.edit.lemma(self._form):
                 self._rules[reading := WordReading(lemma, rule.tags)] = rule
-                self._shares.setdefault(reading, share)
+                shares.setdefault(reading, share)
+        return shares
 
     def readings(self) -> Iterator[WordReading]:
-        """The likeliest by its ending, then the commonest that lead to a known lemma."""
+        """The likeliest by its ending, as a word and as a name; then the commonest of known lemmas."""
         form, uses = self._form, self._words.rule_uses
         yield from self._shares
+        yield from self._name_shares
         for at in range(len(form), 0, -1):
             for edit, rules in self._words.by_cut.get(form[at:], {}).items():
                 if (lemma := edit.lemma(form)) in self._words.lemmas:
@@ -97,6 +109,7 @@ class Analogies:
         evidence = packed_evidence(
             scaled_log(share),
             share,
+            scaled_log(self._name_shares.get(reading, 0.0)),
             self._longest / 4,
             in_class > 0,
             log1p(in_class) / 2,
