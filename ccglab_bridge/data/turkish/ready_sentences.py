@@ -15,12 +15,14 @@ from ccglab_bridge.data.turkish.tagging import possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_files
 
 _APOSTROPHE = re.compile("['’]")
+_ACRONYM_LETTERS = 3
 # UD's treebanks of Turkish make words of the copula and of `-ki`. These lemmas are BOUN's.
 _CLITICS = {
     "COP": ("i", "AUX"),
     "COP.COND": ("i", "AUX"),
     "COP.PST": ("y", "AUX"),
     "COP.INFR": ("y", "AUX"),
+    "CVB.SIM": ("i", "AUX"),
     "ADJ.REL": ("ki", "PART"),
 }
 
@@ -98,8 +100,11 @@ def _row(parts: Sequence[Token], form: str, rows: Sequence[Row]) -> Row | None:
 
 def _reading(form: str, lemma: str, tags: str, root: Token) -> WordReading:
     reading = headword(form, turkish_lower(lemma), tags)
-    if root.xpos != "NNP" or not form[0].isupper():
-        return reading
     written = form[: len(reading.lemma)]
     spelled = turkish_lower(written) == reading.lemma
+    if root.xpos != "NNP" or not form[0].isupper():
+        is_acronym = (
+            spelled and written.isupper() and root.xpos == "NN" and 1 < len(written) <= _ACRONYM_LETTERS
+        )
+        return reading._replace(lemma=written) if is_acronym else reading
     return as_name(reading._replace(lemma=written if spelled else form[0] + reading.lemma[1:]))

@@ -24,7 +24,9 @@ def word_class(tags: str) -> str:
 class LikeWords:
     """Counts of distinct words. Forms and lemmas are in lower case."""
 
-    def __init__(self, readings: Mapping[str, Iterable[WordReading]], names: Iterable[tuple[str, WordReading]]) -> None:
+    def __init__(
+        self, readings: Mapping[str, Iterable[WordReading]], names: Iterable[tuple[str, WordReading]]
+    ) -> None:
         """`names` are those of the words whose lemma was written with a capital."""
         self.rules_of = {
             form: {each: EndingRule(Edit.between(form, each.lemma), each.tags) for each in own}

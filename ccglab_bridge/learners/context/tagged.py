@@ -67,7 +67,14 @@ class TaggedWords:
             own, plain = self._attested[self._lower(form)], self._plain(form, reading)
             own[plain] = own.get(plain, 0) + count
             self._as_cased[form, reading.tags] += count
-        self._like = LikeWords(self._attested, ((self._lower(form), self._plain(form, reading)) for form, reading in counts if reading.lemma[:1].isupper()))
+        self._like = LikeWords(
+            self._attested,
+            (
+                (self._lower(form), self._plain(form, reading))
+                for form, reading in counts
+                if reading.lemma[:1].isupper()
+            ),
+        )
         self._commonest_tags = self._like.tag_uses.most_common(1)[0][0]
         self._packed_tags = lru_cache(_REMEMBERED)(lambda tags: numbers.packed(sorted(_tag_features(tags))))
         self._offers = lru_cache(_REMEMBERED // 4)(self._new_offers)
