@@ -12,13 +12,14 @@ Headwords: TypeAlias = Callable[[str, str, str], Sequence[WordReading]]
 class ReadyText(NamedTuple):
     sentences: Callable[[], list[Sentence]]
     headwords: Headwords
+    abbreviations: Sequence[str]
 
 
 def _turkish() -> ReadyText:
     from ccglab_bridge.data.turkish.headwords import headwords
-    from ccglab_bridge.data.turkish.ready_sentences import ready_sentences
+    from ccglab_bridge.data.turkish.ready_sentences import ABBREVIATIONS, ready_sentences
 
-    return ReadyText(ready_sentences, headwords)
+    return ReadyText(ready_sentences, headwords, ABBREVIATIONS)
 
 
 READY_TEXTS: dict[str, Callable[[], ReadyText]] = {"turkish": _turkish}

@@ -25,6 +25,7 @@ _STOPS = frozenset(".!?…。！？؟।։።")
 _CLOSING = frozenset("\"'”’»)]")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S*[\w/]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+_TITLE = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}")
 _WORD_SHAPES = "aA0I"
 # Titles, verse and lists have short lines; wrapped prose does not.
 _SHORT_LINE = 45
@@ -44,10 +45,10 @@ def _is_letter(character: str) -> bool:
 
 
 def _shape(atom: str) -> str:
-    """`a`, `A` or `0` by the first character, `I` for an initial, or the mark itself."""
+    """`a`, `A` or `0` by the first character, `I` for an initial or `Dr`, or the mark itself."""
     first = atom[:1]
     if first.isupper():
-        return "A" if len(atom) > 1 else "I"
+        return "I" if len(atom) == 1 or _TITLE.fullmatch(atom) else "A"
     return "0" if first.isdigit() else "a" if first and _is_letter(first) else first
 
 
@@ -107,6 +108,10 @@ class Tokenizer:
                 gains[joint.keys[level]][cut if wrong else not cut] += 1 if wrong else -1
             cuts |= {key: cut for key, own in gains.items() for cut, gain in own.items() if gain >= margin}
         return cls(dict(sorted(cuts.items())), learn_partings(sentences))
+
+    def with_abbreviations(self, words: Iterable[str]) -> "Tokenizer":
+        """These lower-case words keep their full stop."""
+        return Tokenizer({**self.cuts, **{f"atoms {word} .": False for word in words}}, self.partings)
 
     def sentences(self, lines: Iterable[str]) -> Iterator[Sentence]:
         """Each sentence as soon as the next begins. A blank line ends one, and so does a short line."""

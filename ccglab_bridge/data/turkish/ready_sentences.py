@@ -14,6 +14,9 @@ from ccglab_bridge.data.turkish.ready_rows import ready_rows
 from ccglab_bridge.data.turkish.tagging import possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_files
 
+ABBREVIATIONS = ("alb", "bkz", "cad", "doç", "dr", "hz", "mah", "prof", "sn", "uzm", "yrd", "örn")
+"""Those that never end a sentence. The treebank has too few of them to learn from."""
+
 _APOSTROPHE = re.compile("['’]")
 _ACRONYM_LETTERS = 3
 # UD's treebanks of Turkish make words of the copula and of `-ki`. These lemmas are BOUN's.

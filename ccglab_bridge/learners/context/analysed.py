@@ -33,7 +33,10 @@ def as_analysed(form: str, lemma: str, tags: str) -> Sequence[WordReading]:
 class AnalysedWords:
     def __init__(self, model: "Model", headwords: Headwords = as_analysed) -> None:
         self._model, self._headwords = model, headwords
-        self.lower = model.spelling.lower
+
+    def lower(self, text: str) -> str:
+        """Lower case as the model has it, with one kind of apostrophe."""
+        return self._model.spelling.lower(text).replace("’", "'")
 
     def readings(
         self, form: str, unseen: bool = False, morphemes: Sequence[str] | None = None

@@ -26,7 +26,7 @@ class LemmaSpelling:
             kind, plain = Tags(reading.tags).part_of_speech, lower(unmarked(reading.lemma, form))
             for key in ((plain, kind, form), (plain, kind, shape(form)[:2]), (plain, kind)):
                 self._ways[key][reading.lemma] += count
-            self._keeps_capitals[kind, shape(form)[:2]] += 1 if lower(reading.lemma) != reading.lemma else -1
+            self._keeps_capitals[kind, shape(form)[:2]] += 1 if any(map(str.isupper, reading.lemma)) else -1
             lemmas[plain, kind] = lower(reading.lemma)
         self._parts = _marked_parts(lemmas)
 
@@ -45,6 +45,7 @@ class LemmaSpelling:
         if form != lower_form and self._keeps_capitals[kind, outline] >= 0:
             shared = shared_letters(lemma, lower_form)
             lemma = form[:shared] + lemma[shared:]
+        lemma = lemma.replace("'", "’") if "’" in form else lemma
         return lemma[:at] + mark + lemma[at:]
 
 

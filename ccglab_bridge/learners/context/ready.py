@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -35,4 +36,6 @@ def ready_context(model: Model, name: str, folder: Path) -> ContextModel:
 
 def _learned(model: Model, name: str) -> ContextModel:
     logger.info("Learning to read %s in context; this happens once.", name)
-    return learn_context(model, READY_TEXTS[name]().sentences(), name)
+    text = READY_TEXTS[name]()
+    context = learn_context(model, text.sentences(), name)
+    return replace(context, tokenizer=context.tokenizer.with_abbreviations(text.abbreviations))

@@ -131,7 +131,7 @@ class TaggedWords:
                 analyses.setdefault(reading := self._plain(form, found), analysis)
                 for key in (reading, reading.lemma, " " + reading.tags):
                     shares[key] += analysis.probability
-        analogies = Analogies(lower, form[0] != lower[0], self._like)
+        analogies = Analogies(lower, form[0].isupper(), self._like)
         new = tuple(dict.fromkeys([*analyses, *analogies.readings()])) if is_open else ()
         if is_punctuation(form):
             new = (
@@ -161,7 +161,7 @@ class TaggedWords:
         counts = self._attested.get(lower, {})
         if left_out:
             counts = Counter(counts) - Counter([self._plain(form, left_out)])
-        total, capital = sum(counts.values()), form != lower and not first
+        total, capital = sum(counts.values()), form[0].isupper() and not first
         lemmas, classes = {each.lemma for each in counts}, {word_class(each.tags) for each in counts}
         of_word = packed_evidence(total > 0, log1p(total) / 2, capital)
         candidates = []

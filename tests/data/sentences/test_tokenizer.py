@@ -21,7 +21,7 @@ def cut(text, tokenizer=None):
         ("Ali geldi. Ankara'da mı?! Evet...", "Ali geldi . // Ankara'da mı ? ! // Evet ..."),
         ("“Gel!” dedi. (Gitti.) Sonra", "“ Gel ! ” dedi . // ( Gitti . ) // Sonra"),
         ("3,5 kg, 12.30'da 2. kata, %20", "3,5 kg , 12.30'da 2. kata , % 20"),
-        ("J. R. Tolkien's well-known A.B.D.", "J. R. Tolkien's well-known A.B.D."),
+        ("Mr. J. R. Tolkien's well-known A.B.D.", "Mr. J. R. Tolkien's well-known A.B.D."),
         ("(see https://a.org/b?c=1), a.b@c.org.", "( see https://a.org/b?c=1 ) , a.b@c.org ."),
         ("वह घर गया। फिर आया।", "वह घर गया । // फिर आया ।"),
         (f"A title\n{LONG_LINE}\nAli.\n\nnext", f"A title // {LONG_LINE.replace(',', ' ,')} Ali . // next"),
@@ -44,7 +44,7 @@ def test_endless_text_gives_sentences_as_it_comes():
 
 def test_a_treebank_teaches_abbreviations_and_elision():
     words = (
-        TextWord("Dr."),
+        TextWord("Prof."),
         TextWord("Roux"),
         TextWord("voit"),
         TextWord("l'", space_after=False),
@@ -52,8 +52,9 @@ def test_a_treebank_teaches_abbreviations_and_elision():
     )
     other = (TextWord("d'", space_after=False), TextWord("or"))
     tokenizer = Tokenizer.learned([Sentence(words), Sentence(other)])
-    assert cut("Dr. Blanc aime l'air") == "Dr . // Blanc aime l'air"
-    assert cut("Dr. Blanc aime l'air", tokenizer) == "Dr. Blanc aime l' air"
+    assert cut("Prof. Blanc aime l'air") == "Prof . // Blanc aime l'air"
+    assert cut("Prof. Blanc", Tokenizer().with_abbreviations(["prof"])) == "Prof. Blanc"
+    assert cut("Prof. Blanc aime l'air", tokenizer) == "Prof. Blanc aime l' air"
 
 
 def test_a_treebank_teaches_multiword_tokens():
