@@ -17,6 +17,14 @@ _AUXILIARIES = dict.fromkeys(("mi", "mı", "mu", "mü"), "mi") | dict.fromkeys(
 
 
 def headword(form: str, lemma: str, tags: str) -> WordReading:
+    """UD's treebanks of Turkish also say that a noun is in the third person, and that a verb is positive."""
+    reading = _derived(form, lemma, tags)
+    category, *rest = reading.tags.split(";")
+    unsaid = ["3"] if category == "N" else ["POS"] if category == "V" and "NEG" not in rest else []
+    return reading._replace(tags=";".join((category, *unsaid, *rest)))
+
+
+def _derived(form: str, lemma: str, tags: str) -> WordReading:
     """The stem up to the word's last derivation, with the tags that follow it."""
     parts = Tags(tags, ";").parts
     derivations = [

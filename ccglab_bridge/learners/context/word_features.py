@@ -11,7 +11,8 @@ def shape(form: str) -> str:
     if form.isalpha() and form.islower():
         return "a"
     kinds = (
-        "A" if each.isupper() else "a" if each.isalpha() else "0" if each.isdigit() else each for each in form.replace("’", "'")
+        "A" if each.isupper() else "a" if each.isalpha() else "0" if each.isdigit() else each
+        for each in form.replace("’", "'")
     )
     return "".join(kind for kind, _ in groupby(kinds))[:5]
 

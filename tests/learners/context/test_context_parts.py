@@ -98,6 +98,6 @@ def test_new_lemmas_are_written_as_the_treebank_writes_its_own():
 
 
 def test_a_derived_turkish_word_is_its_own_lemma():
-    assert headword("hastalığı", "hasta", "N;N.NESS;SG;ACC") == WordReading("hastalık", "N;SG;ACC")
-    assert headword("başlıyor", "baş", "N;V.MAKE;PROG;3SG") == WordReading("başla", "V;PROG;3SG")
-    assert headword("yapıldı", "yap", "V;PASS;PST;3SG") == WordReading("yap", "V;PASS;PST;3SG")
+    assert headword("hastalığı", "hasta", "N;N.NESS;SG;ACC") == WordReading("hastalık", "N;3;SG;ACC")
+    assert headword("başlıyor", "baş", "N;V.MAKE;PROG;3SG") == WordReading("başla", "V;POS;PROG;3SG")
+    assert headword("yapıldı", "yap", "V;PASS;PST;3SG") == WordReading("yap", "V;POS;PASS;PST;3SG")
