@@ -1,13 +1,16 @@
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 from itertools import cycle
+from pathlib import Path
 
 import conllu
 import pytest
 
 import ccglab_bridge as bridge
+from ccglab_bridge.learners.context.model import ContextModel
 from tests import toy_texts as toy
 
 NEW = [toy.clause("fil", "sev", owned, plural=True) for owned in (True, False)]
@@ -180,3 +183,12 @@ def test_what_cannot_be_learned_or_scored_is_refused(models, run, tmp_path):
     ]:
         result = run(*arguments)
         assert (result.exit_code, message in result.stderr) == (1, True), result.stderr
+
+
+@pytest.mark.parametrize(("kind", "gloss"), [("treebank", "POSS.3"), ("cut", "house-POSS")])
+def test_a_saved_context_model_still_reads(kind, gloss, models):
+    saved = Path(__file__).parents[1] / "saved/context-format-2" / kind
+    words = bridge.load_model(models / kind)
+    model = replace(words, context=lambda: ContextModel.load(saved, words))
+    owned, seen = (each.words[1].reading for each in bridge.annotate(model, "Onun evi sevdi. Biz evi sevdi."))
+    assert (gloss in owned.gloss, seen.gloss.endswith("ACC")) == (True, True)
