@@ -24,7 +24,7 @@ from ccglab_bridge.learners.model import Analysis, Composition, Generation
 if TYPE_CHECKING:
     from ccglab_bridge.learners.lattice.export.ccg import GrammarWriter
 
-_SURELY_FIRST, _SURELY_NOT_FIRST = log(0.5), log(0.001)
+_SURELY_NOT_FIRST = log(0.0001)
 
 
 class LatticeModel:
@@ -114,7 +114,10 @@ class LatticeModel:
     def _is_guess(self, word: str, reading: ScoredReading) -> bool:
         if reading.new_lemma or reading.spelling < _SURELY_NOT_FIRST:
             return True
-        if reading.spelling > _SURELY_FIRST and (reading.lemma, reading.tags) not in self.memory.by_meaning:
+        if (
+            self.factors.inflector.is_first(reading.spelling)
+            and (reading.lemma, reading.tags) not in self.memory.by_meaning
+        ):
             return False
         return [each.form for each in self.generate(reading.lemma, reading.tags)] != [word]
 

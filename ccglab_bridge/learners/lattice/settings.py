@@ -59,6 +59,8 @@ class LatticeSettings:
     epochs: int = 25
     fewest_steps: int = 400
     most_steps: int = 6000
+    most_decisions: int = 450_000
+    """Bounds memory. Words beyond it still count as precedents, and are remembered."""
     batch_size: int = 128
     seed: int = 1
 
@@ -66,6 +68,10 @@ class LatticeSettings:
     beam: int = 6
     beam_margin: float = 6.0
     """Generation drops a partial form that is this far behind the best."""
+    small_table: int = 2000
+    """Up to this size, or where bundles are rare, a form is also judged by how well it tells its tags."""
+    recognition_weight: float = 2.0
+    """How much that counts. The beam is then twice as wide, with half as much margin again."""
     reading_margin: float = 7.0
     """Analysis drops a reading that is this far behind the best."""
     guess_margin: float = 4.0

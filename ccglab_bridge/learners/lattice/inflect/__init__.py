@@ -4,11 +4,12 @@ Generation finds the likeliest forms by beam search, and analysis asks for the p
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from math import exp, log
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from math import ceil, exp, log
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of, spell
@@ -26,10 +27,14 @@ from ccglab_bridge.learners.lattice.phonology import VOWEL
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, SegmentedWord, segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 
+if TYPE_CHECKING:
+    from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
+
 State = TypeVar("State")
 
 MISSPELLING = -14.0
 """The log probability of a letter that is not among a decision's candidates."""
+_WORDS_PER_BUNDLE = 8
 
 
 class Inflection(NamedTuple):
@@ -45,6 +50,17 @@ class _Draft(NamedTuple):
     context: Context
 
 
+def _most_telling_first(words: Sequence[SegmentedWord]) -> list[SegmentedWord]:
+    """A word with each stem and with each pattern, then a second word with each, and so on."""
+    uses: Counter[object] = Counter()
+    ranked = []
+    for word in Random(0).sample(words, len(words)):
+        stem, pattern = (word.lemma, word.stem), (word.tags, word.morphs)
+        ranked.append((min(uses[stem], uses[pattern]), word))
+        uses.update([stem, pattern])
+    return [word for _, word in sorted(ranked, key=itemgetter(0))]
+
+
 class Inflector:
     def __init__(
         self, alignment: Alignment, settings: LatticeSettings, network: Network | None = None
@@ -56,13 +72,21 @@ class Inflector:
         self.features = FeatureExtractor(self.inventory, alignment.order, words, settings)
         self._decisions = DecisionMaker(self.inventory, self.features)
         self.network = network or self._fitted(words)
+        # The network needs no check where the table is large and shows its bundles often.
+        sparse = len(words) <= max(
+            settings.small_table, _WORDS_PER_BUNDLE * len({word.tags for word in words})
+        )
+        self._checked_words = words[:: ceil(len(words) / settings.small_table) or 1] if sparse else []
+        self._beam, self._margin = settings.beam * (1 + sparse), settings.beam_margin * (1 + sparse / 2)
         self._ask = lru_cache(CACHED)(self.network.log_probabilities)
 
-    def _fitted(self, words: Iterable[SegmentedWord]) -> Network:
+    def _fitted(self, words: Sequence[SegmentedWord]) -> Network:
         from ccglab_bridge.learners.lattice.inflect.training import fit
 
         decisions: Counter[tuple[Decision, str]] = Counter()
-        for word in words:
+        for word in _most_telling_first(words):
+            if len(decisions) > self._settings.most_decisions:
+                break
             blueprint = self.features.blueprint(word.tags)
             lemma = self.features.lemma_without(word.lemma, blueprint.word_class, word.tags)
             decisions.update(self._decisions.of_stem(lemma, blueprint, actions_of(word.lemma, word.stem)))
@@ -136,7 +160,31 @@ class Inflector:
                 if known
                 else Inflection(exp(score), form, stem, morphs)
             )
-        return sorted(forms.values(), key=itemgetter(0), reverse=True)
+        return sorted(self._rechecked(lemma, tags, list(forms.values())), key=itemgetter(0), reverse=True)
+
+    def _rechecked(self, lemma: str, tags: Tags, rivals: list[Inflection]) -> list[Inflection]:
+        """Their probability is shared out again, by how well their letters tell the tags."""
+        if len(rivals) < 2 or not self._checked_words:
+            return rivals
+        errors = self._recognizer.errors(lemma, tags, [each.form for each in rivals])
+        weights = [
+            each.probability * exp(self._settings.recognition_weight * (min(errors) - error))
+            for each, error in zip(rivals, errors, strict=True)
+        ]
+        unit = sum([each.probability for each in rivals]) / (sum(weights) or 1)
+        return [
+            each._replace(probability=weight * unit) for each, weight in zip(rivals, weights, strict=True)
+        ]
+
+    @cached_property
+    def _recognizer(self) -> "TagRecognizer":
+        from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
+
+        return TagRecognizer(self._checked_words, self.inventory.phonology)
+
+    def is_first(self, log_probability: float) -> bool:
+        """Whether a spelling this likely is sure to be the one generated."""
+        return log_probability > (-exp(-self._margin) if self._checked_words else log(0.5))
 
     def _stems(self, lemma: LemmaFeatures, blueprint: Blueprint) -> list[tuple[float, str]]:
         beam: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
@@ -183,12 +231,12 @@ class Inflector:
 
     def _options(self, decision: Decision) -> list[tuple[str, float]]:
         costs = self._ask(decision)
-        floor = max(costs.values()) - self._settings.beam_margin
+        floor = max(costs.values()) - self._margin
         return [pair for pair in costs.items() if pair[1] > floor]
 
     def _best(self, drafts: list[tuple[float, State]]) -> list[tuple[float, State]]:
         if len(drafts) == 1:
             return drafts
         drafts.sort(key=itemgetter(0), reverse=True)
-        floor = drafts[0][0] - self._settings.beam_margin
-        return [each for each in drafts[: self._settings.beam] if each[0] > floor]
+        floor = drafts[0][0] - self._margin
+        return [each for each in drafts[: self._beam] if each[0] > floor]
