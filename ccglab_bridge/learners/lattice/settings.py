@@ -59,7 +59,7 @@ class LatticeSettings:
     epochs: int = 25
     fewest_steps: int = 400
     most_steps: int = 6000
-    most_decisions: int = 450_000
+    most_decisions: int = 400_000
     """Bounds memory. Words beyond it still count as precedents, and are remembered."""
     batch_size: int = 128
     seed: int = 1

@@ -1,6 +1,8 @@
 from collections import Counter
 from itertools import product
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
@@ -91,7 +93,8 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_analysis_scores_a_form_as_generation_does(language):
     model, held_out, new = trained(language)
-    inflector = model.factors.inflector
+    unchecked = replace(model.settings, recognition_weight=1e-9)
+    inflector = Inflector(model.factors.alignment, unchecked, model.factors.inflector.network)
     for row in held_out[:8] + new[:8]:
         best = inflector.inflections(row.lemma, row.tags)[0]
         scored = inflector.log_probability(row.lemma, row.tags, best.stem, best.morphs, -50)
@@ -111,3 +114,22 @@ def test_names_stay_distinct_for_lisp():
         "case_DAT",
         "xNIL",
     ]
+
+
+NOUNS = [
+    Row(lemma, tags, lemma + ending)
+    for lemma in ("kal", "dam", "yol", "sap", "at", "kaz")
+    for tags, ending in {"N;SG": "", "N;PL": "lar", "N;SG;ABL": "dan", "N;PL;ABL": "lardan"}.items()
+]
+
+
+def test_a_form_that_lacks_a_morpheme_tells_its_tags_worst():
+    phonology, _, words = learn(NOUNS).factors.alignment
+    whole, *lacking = TagRecognizer(words, phonology).errors("taş", Tags("N;PL;ABL"), ["taşlardan", "taşlar", "taşdan"])
+    assert whole < min(lacking) / 2
+
+
+def test_words_beyond_the_most_decisions_are_still_remembered():
+    model = learn([*NOUNS, Row("su", "N;SG;ABL", "suyun")], settings=LatticeSettings(most_decisions=1))
+    assert [model.generate(row.lemma, row.tags)[0].form for row in NOUNS] == [row.form for row in NOUNS]
+    assert model.generate("su", "N;SG;ABL")[0].form == "suyun"

@@ -81,7 +81,7 @@ class Completer:
 
     def is_usual(self, morphs: Sequence[Morph]) -> bool:
         """Whether a training word fills these slots, or the class is one where that says little."""
-        return self._fusional or tuple([slot for slot, _ in morphs]) in self._seen
+        return self._fusional or not morphs or tuple([slot for slot, _ in morphs]) in self._seen
 
     def _completions(self, exponents: tuple[Exponent, ...], thorough: bool) -> list[Completion]:
         """Best first. Where one bundle as a rule goes with each filling of the slots, the search is brief."""

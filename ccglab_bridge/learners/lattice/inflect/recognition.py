@@ -1,8 +1,9 @@
 """A check on whole forms: do their letters tell the tags that were asked for?
 
 From a small table the network may leave a morpheme out, one plausible step at a time. Ridge regression
-predicts a word's tags from the letter n-grams that it adds to its lemma, and its length from its tags. A form's
-probability is multiplied by exp(-weight · error), so `zakarzkien` yields to `zakarzkienat`, whose `t` means "I".
+predicts a word's tags from the letter n-grams that it adds to its lemma, and its length from its tags. A
+form's probability is multiplied by exp(-weight · error), so Basque `zakarzkien` yields to `zakarzkienat`,
+whose `t` means "I".
 """
 
 from collections import Counter
