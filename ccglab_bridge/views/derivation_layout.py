@@ -13,7 +13,7 @@ _TIE = "\u00a0"
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class DerivationStep:
     """A node, under the words from `start` up to but not including `end`."""
 
     node: Derivation
@@ -21,16 +21,16 @@ class Step:
     end: int
 
 
-def rows_of(derivation: Derivation) -> list[list[Step]]:
+def rows_of(derivation: Derivation) -> list[list[DerivationStep]]:
     """The leaves, then every other step in the first row that is below all of its children."""
-    rows: list[list[Step]] = [[]]
+    rows: list[list[DerivationStep]] = [[]]
 
     def place(node: Derivation) -> int:
         start = len(rows[0])
         row = 1 + max(map(place, node.children), default=-1)
         if row == len(rows):
             rows.append([])
-        rows[row].append(Step(node, start, len(rows[0]) if node.children else start + 1))
+        rows[row].append(DerivationStep(node, start, len(rows[0]) if node.children else start + 1))
         return row
 
     place(derivation)
@@ -84,7 +84,7 @@ class Drawing:
     def width(self) -> int:
         return _span(self.widths, 0, len(self.widths))
 
-    def span(self, step: Step) -> int:
+    def span(self, step: DerivationStep) -> int:
         return _span(self.widths, step.start, step.end)
 
     def _widths(self, wrap: int) -> list[int]:
@@ -98,7 +98,7 @@ class Drawing:
                 widths[column] += each + (column - step.start < rest)
         return widths
 
-    def _step_lines(self, step: Step) -> list[str]:
+    def _step_lines(self, step: DerivationStep) -> list[str]:
         _, rule, category, lf = self.texts[id(step)]
         span = self.span(step)
         stroke = "." if rule and not step.node.children else "-"

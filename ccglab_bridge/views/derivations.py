@@ -6,7 +6,7 @@ from html import escape
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.formats.notation import lf_text
-from ccglab_bridge.views.derivation_layout import Drawing, Step, in_parts, rows_of, words_of
+from ccglab_bridge.views.derivation_layout import DerivationStep, Drawing, in_parts, rows_of, words_of
 from ccglab_bridge.views.latex import category_lines, fitted, latex_escape, lf_lines
 from ccglab_bridge.views.terminal import wrapped
 
@@ -40,7 +40,7 @@ def _rule_latex(node: Derivation) -> str:
     return rf"${{{direction}}}\mathbf{{{combinator}}}^{{{marks.replace('x', '')}}}_{{{crossed}}}$"
 
 
-def _latex_row(steps: list[Step], cells: list[str]) -> str:
+def _latex_row(steps: list[DerivationStep], cells: list[str]) -> str:
     parts, column = [], 0
     for step, cell in zip(steps, cells, strict=True):
         parts += [""] * (step.start - column)
@@ -56,7 +56,7 @@ def _stacked(lines: list[str]) -> str:
     return r"\begin{tabular}[t]{@{}c@{}}" + r" \\ ".join(lines) + r"\end{tabular}"
 
 
-def _sign_latex(step: Step, span: int, with_lf: bool) -> str:
+def _sign_latex(step: DerivationStep, span: int, with_lf: bool) -> str:
     """A category and its logical form, side by side under a rule if they fit."""
     node = step.node
     lines = category_lines(node.category, span)

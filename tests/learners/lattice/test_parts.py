@@ -1,20 +1,22 @@
 from collections import Counter
-from itertools import product
-
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
 from ccglab_bridge import LatticeSettings, Row
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
 from ccglab_bridge.learners.lattice.edits import actions_of, change_of, spell
-from ccglab_bridge.learners.lattice.inflect import training
+from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.candidates import Candidates
 from ccglab_bridge.learners.lattice.inflect.features import Decision, FeatureBag
 from ccglab_bridge.learners.lattice.inflect.network import Network
+from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
+from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 from tests.learners.lattice.languages import LANGUAGES, trained
@@ -125,7 +127,9 @@ NOUNS = [
 
 def test_a_form_that_lacks_a_morpheme_tells_its_tags_worst():
     phonology, _, words = learn(NOUNS).factors.alignment
-    whole, *lacking = TagRecognizer(words, phonology).errors("taş", Tags("N;PL;ABL"), ["taşlardan", "taşlar", "taşdan"])
+    whole, *lacking = TagRecognizer(words, phonology).errors(
+        "taş", Tags("N;PL;ABL"), ["taşlardan", "taşlar", "taşdan"]
+    )
     assert whole < min(lacking) / 2
 
 
