@@ -45,3 +45,12 @@ def test_a_run(run, tmp_path):
     assert run("compare", SAVED / "run", SAVED / "run/grammar.ccg", "--tolerance", 0).exit_code == 0
     assert run("report", SAVED / "run", "-o", tmp_path / "report.html").exit_code == 0
     assert "Table 6.1" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_lattice_model_of_format_2_has_its_words_spelling_and_dictionary():
+    model = load_model(SAVED.with_name("format-2") / "lattice")
+    asked = {("göl", "N;PL;LOC"): "göllerde", ("su", "N;SG;DAT"): "suya", ("Van", "N;SG;LOC"): "Van'da"}
+    for (lemma, tags), form in asked.items():
+        assert model.generate(lemma, tags)[0].form == form
+        assert (model.analyze(form)[0].lemma, model.analyze(form)[0].tags) == (lemma, tags)
+    assert [model.analyze(word)[0].guess for word in ("karlarda", "narlarda")] == [False, True]
