@@ -1,5 +1,6 @@
 """The `ccglab-bridge` command. Each subcommand parses options, calls the library and prints."""
 
+import atexit
 import gc
 import os
 import signal
@@ -94,8 +95,9 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "ccglab_bridge", *sys.argv[1:]])
     # One BLAS thread keeps sums in one order on any number of cores, and starts faster.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Lexicons and charts are millions of small objects that all stay alive; rescanning them is waste.
+    # Lexicons and charts are millions of objects that stay alive; rescanning them, even at exit, is waste.
     gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     prepare_streams()
     bridge(prog_name="ccglab-bridge")

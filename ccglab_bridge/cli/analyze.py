@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import click
 
@@ -80,6 +81,11 @@ def command(
         raise click.UsageError("--segments goes with one WORD; on standard input, use a third column")
     model = load_model(source)
     width = shutil.get_terminal_size().columns
+
+    @lru_cache(1 << 14)  # Running text repeats its words, and a derivation takes a while to draw.
+    def text(word: str, analyses: tuple[Analysis, ...], reason: str | None) -> str:
+        return analyses_text(model, word, analyses, reason, width) + "\n"
+
     failed, pages = False, []
     for answer in _answers(model, words, lemma, segments, best, columns):
         failed |= answer.failed
@@ -89,7 +95,7 @@ def command(
         elif style == "latex":
             pages.append(analyses_latex(*shown))
         elif not answer.failed:
-            echo_line(analyses_text(*shown, width) + "\n")
+            echo_line(text(answer.word, tuple(answer.analyses), answer.reason))
     if style == "latex":
         click.echo(latex_document(pages))
     if failed:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LONG_WORD = 24
@@ -22,6 +22,7 @@ def _letter_width(letter: str) -> int:
     return 2 if unicodedata.east_asian_width(letter) in "WF" else 1
 
 
+@lru_cache(1 << 14)
 def text_width(text: str) -> int:
     """Columns on a terminal: two for a wide character, none for a combining one."""
     return len(text) if text.isascii() else sum(map(_letter_width, text))
@@ -43,6 +44,7 @@ def _pieces(text: str) -> list[tuple[str, str]]:
     ]
 
 
+@lru_cache(1 << 14)
 def longest_word(text: str) -> int:
     """The narrowest width to which `text` can be wrapped."""
     return max(text_width(piece) for _, piece in _pieces(text))

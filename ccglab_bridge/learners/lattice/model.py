@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from math import exp, log
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,6 +37,8 @@ class LatticeModel:
         self.factors = factors
         self.memory = Memory(factors.alignment.words)
         self._analyses = lru_cache(CACHED)(self._analyze)
+        self._latest: list[tuple[Analysis, ScoredReading]] = []
+        """The last word's, which is mostly the one to derive."""
         self._bundle = lru_cache(CACHED)(self._checked)
 
     @property
@@ -65,12 +68,8 @@ class LatticeModel:
         unseen: bool = False,
     ) -> list[Analysis]:
         """One analysis for each lemma and bundle, cut in its likeliest way."""
-        return [
-            analysis
-            for analysis, _ in self._analyses(
-                word, lemma, tuple(segments) if segments else None, best, unseen
-            )
-        ]
+        self._latest = self._analyses(word, lemma, tuple(segments) if segments else None, best, unseen)
+        return [analysis for analysis, _ in self._latest]
 
     def _analyze(
         self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
@@ -136,10 +135,16 @@ class LatticeModel:
 
     def derive(self, analysis: Analysis) -> Derivation | None:
         word = "".join(analysis.segments)
-        for lemma in (None, analysis.lemma):
-            for found, reading in self._analyses(word, lemma, analysis.segments, CACHED, False):
-                if (found.lemma, found.tags) == (analysis.lemma, analysis.tags):
-                    return self._writer.derivation(reading.lemma, reading.tags, reading.stem, reading.morphs)
+        again = (
+            self._analyses(word, lemma, analysis.segments, CACHED, False) for lemma in (None, analysis.lemma)
+        )
+        for found, reading in chain(self._latest, chain.from_iterable(again)):
+            if (found.lemma, found.tags, found.segments) == (
+                analysis.lemma,
+                analysis.tags,
+                analysis.segments,
+            ):
+                return self._writer.derivation(reading.lemma, reading.tags, reading.stem, reading.morphs)
         return None
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
