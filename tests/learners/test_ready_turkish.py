@@ -47,6 +47,7 @@ def test_the_best_reading_has_the_root_and_each_suffix(turkish, word, lemma, tag
 def test_two_cases_have_no_form_and_a_reason(turkish):
     assert turkish.generate("kitap", "N;DAT;ACC") == []
     assert "DAT and ACC" in turkish.explain_form("kitap", "N;DAT;ACC")
+    assert turkish.generate("gel", "V;PST;1SG;3SG") == []
 
 
 def test_no_reading_lacks_a_suffix_or_hides_a_wrong_vowel(turkish):

@@ -120,15 +120,17 @@ class Dimensions:
         return self.precedes(first, second) and not self.precedes(second, first)
 
     def _excludes(self, first: str, second: str) -> bool:
-        if self.meet(first, second) or (first != second and self._lie_apart(first, second)):
-            return False
         own, other = self.of[first], self.of[second]
+        apart = first != second and self._lie_apart(first, second)
+        if self.meet(first, second) or (apart and own != other):
+            return False
         if own != other and (own in self.later[other] or other in self.later[own]):
             return False
         sizes = [sum(self.counts[tag] for tag in self.members[name]) for name in (own, other)]
         if own == other and first != second:
             rarer = min(self.counts[first], self.counts[second])
-            return rarer * (sizes[0] - rarer) >= _MISSED_MEETINGS * self._stretches
+            # Two of a kind may stand in different places, as Turkish 3PL and 1SG do; that takes more proof.
+            return rarer * (sizes[0] - rarer) >= (10 if apart else 1) * _MISSED_MEETINGS * self._stretches
         return first == second or sizes[0] * sizes[1] >= 10 * _MISSED_MEETINGS * self._stretches
 
 
