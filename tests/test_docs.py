@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import ccglab_bridge
 from ccglab_bridge import limits
 from ccglab_bridge.formats.compiled import grammar_from_compiled
 from ccglab_bridge.formats.source import grammar_from_source, pairs_from_source
@@ -74,3 +75,8 @@ def test_every_limit_is_stated():
     table = (ROOT / "docs/formats.md").read_text(encoding="utf-8").partition("## Limits")[2]
     stated = {int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", table)}
     assert [name for name, value in vars(limits).items() if name.isupper() and value not in stated] == []
+
+
+def test_every_public_name_is_listed():
+    listed = re.findall(r"`(\w+)`", (ROOT / "docs/api.md").read_text(encoding="utf-8"))
+    assert set(ccglab_bridge.__all__) - set(listed) == set()

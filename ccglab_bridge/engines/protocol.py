@@ -1,4 +1,4 @@
-"""What every engine does. Callers never ask which one they hold."""
+"""What every engine does."""
 
 import logging
 import textwrap
