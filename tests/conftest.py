@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -10,6 +11,11 @@ from ccglab_bridge.cli import bridge
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+gc.set_threshold(200_000, 20, 100)  # As the command line does: models are millions of small objects.
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # Or pytest's last collections outlast a worker's time to exit.
 
 
 @pytest.fixture(scope="session")
@@ -38,8 +44,12 @@ def ccglab_homes(sbcl):
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
+    """One for all the workers of a run, so that the ready model is learned once."""
+    own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv(
+            "XDG_CACHE_HOME", str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache")
+        )
         yield
 
 
