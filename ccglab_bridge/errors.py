@@ -1,5 +1,7 @@
 """The errors that users see. The command line prints them without a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -42,3 +44,12 @@ class EngineError(BridgeError):
 
 class ScoreOverflowError(EngineError):
     """CCGlab's single-float arithmetic overflowed; both engines raise this at the same point."""
+
+
+@contextmanager
+def in_file(path: str | PathLike[str]) -> Iterator[None]:
+    """Give `path` to any `InputError` that names no file."""
+    try:
+        yield
+    except InputError as error:
+        raise error if error.path else InputError(error.reason, path, error.line) from None

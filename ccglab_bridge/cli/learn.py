@@ -11,7 +11,7 @@ from ccglab_bridge.cli.options import PATH, columns_option, force_option, number
 from ccglab_bridge.cli.sentences import holds_sentences, learned_from_sentences
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.data.tables.lemma_lists import read_lemmas
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, in_file
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.learners.learn import learn
 from ccglab_bridge.learners.model_folder import check_destination
@@ -102,10 +102,8 @@ def command(
         save_model(learned_from_sentences([table], options), output, force)
         return
     rows = read_table(table, columns, announce=True)
-    try:
+    with in_file(table):
         model = learn(rows, method, **options)
-    except InputError as error:
-        raise error if error.path else InputError(error.reason, table, error.line) from None
     save_model(model, output, force)
     logger.info(
         "Learned a %s model from %s rows (%s lemmas, %s tag bundles) into %s",

@@ -9,7 +9,7 @@ import click
 
 from ccglab_bridge.cli.options import grammar_file
 from ccglab_bridge.engines.supervision import pair_name
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import in_file
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.formats.ccglab_files import (
     GRAMMAR_SUFFIXES,
@@ -43,10 +43,8 @@ def learn_sentences(
     seed = lexicon and grammar_file(lexicon)
     refuse_overwrite(output, [*sources, *filter(None, [seed])])
     origins = [(source, pair) for source in sources for pair in read_pairs(source)]
-    try:
+    with in_file(sources[0]):
         learned = learn_grammar([pair for _, pair in origins], seed, not whole_words)
-    except InputError as error:
-        raise error if error.path else InputError(error.reason, sources[0], error.line) from None
     write_grammar(learned.grammar, output)
     for item in learned.added if seed else ():
         click.echo(item_text(item))

@@ -2,8 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import click
 
 from ccglab_bridge.cli.console import echo_json
 from ccglab_bridge.data.sentences import file_format, read_sentences
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, in_file
 from ccglab_bridge.learners.normalized import Model
 
 logger = logging.getLogger(__name__)
@@ -30,19 +29,11 @@ def holds_sentences(paths: Sequence[Path], method: str = "lattice") -> bool:
     return as_sentences
 
 
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise error if error.path else InputError(error.reason, path, error.line) from None
-
-
 def learned_from_sentences(paths: Sequence[Path], options: Mapping[str, Any]) -> Model:
     from ccglab_bridge.learners.context.learn import learn_text
 
     sentences = [sentence for path in paths for sentence in read_sentences(path) if sentence.words]
-    with _naming(paths[0]):
+    with in_file(paths[0]):
         model = learn_text(sentences, **options)
     words = sum(len(sentence.words) for sentence in sentences)
     logger.info("Learned a model from %s sentences (%s words)", f"{len(sentences):,}", f"{words:,}")
@@ -57,7 +48,7 @@ def print_text_scores(model: Model, path: Path, style: str) -> None:
     from ccglab_bridge.views.interlinear.scores import annotation_table
     from ccglab_bridge.views.tables import table_text
 
-    with _naming(path):
+    with in_file(path):
         scores = evaluate_text(model, read_sentences(path))
     if style == "json":
         by_word = asdict(evaluate(model, read_table(path))) if file_format(path) == "conllu" else {}
