@@ -195,18 +195,18 @@ class Completer:
                 extended[len(tags)] += 1
                 following = morphotactics.following(tags) if tags else self._first_tags
                 for tag, left in self._steps(queues).items():
-                    fit = (
-                        evidence.overt[tag]
-                        if left != queues
-                        else evidence.silent.get(tag, -inf)
-                        if tag
-                        else 0.0
-                    )
-                    if tag in following and (fit > -effort.margin - 2 or left != queues or not tags):
-                        step = log(following[tag])
-                        hope = estimate + fit + step
-                        to_come = (len(left[0]) + len(left[1])) * _COST_OF_A_TAG
-                        heappush(agenda, (to_come - hope, hope, score + step, (*tags, tag), left))
+                    if tag not in following:
+                        continue
+                    if left != queues:
+                        fit = evidence.overt[tag]
+                    else:
+                        fit = 0.0 if tag == END else evidence.silent.get(tag, -inf)
+                        if tags and fit <= -effort.margin - 2:
+                            continue
+                    step = log(following[tag])
+                    hope = estimate + fit + step
+                    to_come = (len(left[0]) + len(left[1])) * _COST_OF_A_TAG
+                    heappush(agenda, (to_come - hope, hope, score + step, (*tags, tag), left))
         return found
 
     def _oddness(self, tags: Tokens, overt: Tokens) -> float:
