@@ -2,38 +2,30 @@
 
 import logging
 import shutil
-from contextlib import suppress
+from functools import partial
 
 from ccglab_bridge import __version__
 from ccglab_bridge.data.ready_tables import READY_CONVENTIONS, READY_TABLES
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.files import cache_folder, code_checksum, locked
 from ccglab_bridge.learners.learn import learn
 from ccglab_bridge.learners.model_folder import read_model, write_model
 from ccglab_bridge.learners.normalized import Model
+from ccglab_bridge.learners.ready_cache import cached_folder, learned_once
 
 logger = logging.getLogger(__name__)
 
 
 def ready_model(name: str) -> Model:
-    """Runs that start together wait for one of them to learn it. A damaged copy is learned again."""
-    shelf = cache_folder() / "models"
-    folder = shelf / f"{name}-{__version__}-{code_checksum()[:8]}"
-    with suppress(InputError, OSError):
+    folder = cached_folder(name)
+
+    def keep(model: Model) -> Model:
+        # The context model's folder matches too, so the two are cleared away together.
+        for stale in folder.parent.glob(f"*{name}-{__version__}-*"):
+            shutil.rmtree(stale)
+        write_model(model, folder)
         return read_model(folder)
-    model = None
-    try:
-        with locked(shelf / ".lock"):
-            with suppress(InputError):
-                return read_model(folder)
-            model = _learned(name)
-            for stale in shelf.glob(f"*{name}-{__version__}-*"):
-                shutil.rmtree(stale)
-            write_model(model, folder)
-            return read_model(folder)
-    except OSError as error:
-        logger.warning("cannot keep the model in %s (%s), so each run learns it", shelf, error.strerror)
-    return model or _learned(name)
+
+    return learned_once(folder, ".lock", read_model, partial(_learned, name), keep, (InputError,))
 
 
 def _learned(name: str) -> Model:

@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ccglab_bridge import __version__
-from ccglab_bridge.files import cache_folder, code_checksum
 from ccglab_bridge.learners.normalized import Model
 
 if TYPE_CHECKING:
@@ -37,8 +35,6 @@ def with_ready_context(model: Model, name: str) -> Model:
     def context() -> "ContextModel":
         from ccglab_bridge.learners.context.ready import ready_context
 
-        # Named as the word model's folder is, so that both are cleared away together.
-        folder = cache_folder() / "models" / f"context-{name}-{__version__}-{code_checksum()[:8]}"
-        return ready_context(model, name, folder)
+        return ready_context(model, name)
 
     return replace(model, context=context)
