@@ -52,17 +52,19 @@ def training_command(
 
 
 def parsing_command(
-    install: Install, grammar: Grammar, inputs: Sequence[Sequence[Name]], folder: Path
+    install: Install, grammar: Grammar, inputs: Sequence[Sequence[Name]], folder: Path, ranked: bool
 ) -> list[str]:
-    """The command with which 7.3 parses `inputs`, reduces every logical form, and prints their number.
+    """The command with which 7.3 parses `inputs` and prints the number of their derivations.
 
-    It leaves out CCGlab's ranking, which would compare each form with all the others.
+    With `ranked` it also finds each input's best logical form. Without, it only reduces them all, which
+    spares it comparing each with all the others.
     """
     listed = "".join(f"({' '.join(map(name_token, words))})" for words in inputs)
+    parse, each = ("ccg-induce", "t") if ranked else ("ccg-deduce", "(beta-normalize-outer (cky-sem cell))")
     count = f"""
-        (loop for words in '({listed}) when (ccg-deduce words)
+        (loop for words in '({listed}) when ({parse} words)
               sum (loop for number from 1 for cell = (list (length words) 1 number)
-                        while (gethash cell *cky-hashtable*) count (beta-normalize-outer (cky-sem cell))))"""
+                        while (gethash cell *cky-hashtable*) count {each}))"""
     switch = f"(setf *nf-parse* {'t' if uses_normal_form(grammar.scoring) else 'nil'})"
     return _command(install, grammar, folder, [switch, _timed(count)])
 

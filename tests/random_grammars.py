@@ -4,10 +4,11 @@ import random
 from typing import NamedTuple
 
 from ccglab_bridge.ccg.categories import Functor
+from ccglab_bridge.ccg.combining import Constituent, RuleSet
 from ccglab_bridge.ccg.grammar import Grammar, Scoring
 from ccglab_bridge.ccg.matching import bind, match
 from ccglab_bridge.ccg.names import symbol
-from ccglab_bridge.ccg.rules import RULES, Constituent, RuleSet, combinator
+from ccglab_bridge.ccg.rules import RULES, combinator
 from ccglab_bridge.ccg.terms import Apply, Bound, Lambda
 from ccglab_bridge.formats.source import grammar_from_source
 
@@ -103,7 +104,7 @@ def list_derivations(grammar, words):
 
 
 def _combined(rules, scoring, left, right):
-    for index, constituent in rules.combine(left.constituent, right.constituent, ((), ())):
+    for index, constituent in rules.combine(left.constituent, right.constituent, ((), ()), rules.active):
         functor, other = (left, right) if RULES[index].direction == "/" else (right, left)
         assert isinstance(functor.constituent.category, Functor)
         function = Apply(combinator(RULES[index], scoring), functor.lf) if RULES[index].family else functor.lf

@@ -1,6 +1,9 @@
-"""Syntactic categories. `str` gives CCGlab's notation, with features sorted by name."""
+"""Syntactic categories. `str` gives CCGlab's notation, with features sorted by name.
 
-from collections.abc import Iterator
+Two categories are equal when their `key`s are. Keys are plain tuples, which are quick to hash.
+"""
+
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -18,12 +21,13 @@ BACKWARD: Direction = "\\"
 class Atom:
     """`NP[case=?c]`. A value that starts with `?` is a variable; a name with `@`, a meta-category."""
 
-    name: Name
+    name: Name = field(compare=False)
     features: tuple[tuple[Name, Name], ...] = field(default=(), compare=False)
-    _in_any_order: frozenset[tuple[Name, Name]] = field(init=False, repr=False)
+    key: Hashable = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "_in_any_order", frozenset(self.features))
+        in_any_order = frozenset([(name.key, value.key) for name, value in self.features])
+        object.__setattr__(self, "key", (self.name.key, in_any_order))
 
     def __str__(self) -> str:
         if not self.features:
@@ -38,6 +42,10 @@ class Singleton:
 
     words: tuple[Name, ...]
 
+    @property
+    def key(self) -> Hashable:
+        return self.words
+
     def __str__(self) -> str:
         return '"' + " ".join(map(str, self.words)) + '"'
 
@@ -46,15 +54,18 @@ class Singleton:
 class Functor:
     """`result/argument` or `result\\argument`. A `lexical` functor has a double slash."""
 
-    result: "Category"
-    direction: Direction
-    argument: "Category"
-    modality: Modality = ""
-    lexical: bool = False
+    result: "Category" = field(compare=False)
+    direction: Direction = field(compare=False)
+    argument: "Category" = field(compare=False)
+    modality: Modality = field(default="", compare=False)
+    lexical: bool = field(default=False, compare=False)
+    key: Hashable = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.lexical:
             object.__setattr__(self, "modality", "*")
+        key = self.result.key, self.direction, self.argument.key, self.modality, self.lexical
+        object.__setattr__(self, "key", key)
 
     @property
     def slash(self) -> str:

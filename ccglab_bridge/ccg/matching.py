@@ -9,11 +9,12 @@ from typing import TypeAlias
 from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
 from ccglab_bridge.ccg.names import Name
 
-Bindings: TypeAlias = dict[Name, Name]
+Bindings: TypeAlias = dict[str, Name]
+"""Values, by the key of their feature."""
 Match: TypeAlias = tuple[Bindings, Bindings]
 
 # CCGlab keeps an atom's name as one more feature, so the name can be a variable too.
-_NAME = Name("", "")
+_NAME = ""
 
 
 def is_variable(name: Name) -> bool:
@@ -48,26 +49,27 @@ def _match(first: Category, second: Category, found: Match) -> bool:
 
 
 def _match_atoms(first: Atom, second: Atom, found: Match) -> bool:
-    if not _match_values(_NAME, first.name, second.name, found) or is_meta(first) or is_meta(second):
+    if first.name.key != second.name.key and not _match_variable(_NAME, first.name, second.name, found):
         return False
-    if not (first.features and second.features):
-        return True
-    others = dict(second.features)
-    return all(
-        _match_values(feature, value, others[feature], found)
-        for feature, value in first.features
-        if feature in others
-    )
+    if "@" in (first.name.key[:1], second.name.key[:1]):
+        return False
+    if first.features and second.features:
+        others = {feature.key: value for feature, value in second.features}
+        for feature, value in first.features:
+            other = others.get(feature.key, value)
+            if other.key != value.key and not _match_variable(feature.key, value, other, found):
+                return False
+    return True
 
 
-def _match_values(feature: Name, first: Name, second: Name, found: Match) -> bool:
-    if is_variable(first):
-        if not is_variable(second):
-            found[0].setdefault(feature, second)
-    elif is_variable(second):
+def _match_variable(feature: str, first: Name, second: Name, found: Match) -> bool:
+    """Two different values match if either is a variable."""
+    if not is_variable(second):
+        if not is_variable(first):
+            return False
+        found[0].setdefault(feature, second)
+    elif not is_variable(first):
         found[1].setdefault(feature, first)
-    elif first.key != second.key:
-        return False
     return True
 
 
@@ -76,13 +78,16 @@ def bind(category: Category, bindings: Bindings) -> Category:
         return category
     if isinstance(category, Functor):
         result, argument = bind(category.result, bindings), bind(category.argument, bindings)
+        if result is category.result and argument is category.argument:
+            return category
         return Functor(result, category.direction, argument, category.modality, category.lexical)
-
-    def filled(feature: Name, value: Name) -> Name:
-        return bindings.get(feature, value) if is_variable(value) else value
-
-    features = tuple((feature, filled(feature, value)) for feature, value in category.features)
-    return Atom(filled(_NAME, category.name), features)
+    name, features = category.name, category.features
+    if _NAME in bindings and is_variable(name):
+        name = bindings[_NAME]
+    for index, (feature, value) in enumerate(features):
+        if feature.key in bindings and is_variable(value):
+            features = (*features[:index], (feature, bindings[feature.key]), *features[index + 1 :])
+    return category if name is category.name and features is category.features else Atom(name, features)
 
 
 def instantiate(meta: Category, value: Category) -> Category:

@@ -122,7 +122,7 @@ class Parser:
         """The words that have no entry or, if the grammar segments, no cut."""
         if self.grammar.scoring.segment:
             return self._cutter.cut(words).unknown
-        return tuple(dict.fromkeys(word for word in words if word not in self.lexicon))
+        return tuple({word: None for word in words if word not in self.lexicon})
 
     def tokens(self, words: Sequence[Name]) -> Tokens:
         if not self.grammar.scoring.segment:
@@ -210,10 +210,8 @@ class Parser:
         category: Category | None,
         by_category: bool,
     ) -> Parse:
-        packed, unknown = (
-            self.chart.pack(tokens.columns, tokens.forms, category, tokens.spans),
-            tokens.unknown,
-        )
+        packed = self.chart.pack(tokens.columns, tokens.forms, category, tokens.spans)
+        unknown = tokens.unknown
         skipped = tokens.cuts.skipped if tokens.cuts else ()
         if not packed.forest.roots:
             return Parse(words, unknown=unknown, skipped=skipped)

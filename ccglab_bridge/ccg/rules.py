@@ -1,28 +1,16 @@
 """CCGlab's 31 binary rules, in the order that it tries them, and what each version switches on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from functools import cached_property
+from typing import get_args
 
-from ccglab_bridge import limits
-from ccglab_bridge.ccg.categories import (
-    BACKWARD,
-    FORWARD,
-    Category,
-    Direction,
-    Functor,
-    Singleton,
-    head,
-    size,
-)
+from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Direction, Functor, Modality
 from ccglab_bridge.ccg.grammar import Scoring
-from ccglab_bridge.ccg.matching import Bindings, bind, instantiate, is_meta, match
-from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.terms import Apply, Bound, Lambda, Term
-from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.errors import InputError
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rule:
     """`direction` is where the functor looks; `family` is "" for application."""
 
@@ -30,17 +18,29 @@ class Rule:
     family: str = ""
     crossed: bool = False
 
-    @property
+    @cached_property
     def name(self) -> str:
         arrow = ">" if self.direction == FORWARD else "<"
         return arrow + self.family[:1] + "x" * self.crossed + self.family[1:]
 
-    @property
+    @cached_property
+    def depth(self) -> int:
+        """How many slashes of the other category it passes on."""
+        return int(self.family[1:] or 1) if self.family else 0
+
+    @cached_property
     def secondary_direction(self) -> Direction:
         return FORWARD if (self.direction == FORWARD) != self.crossed else BACKWARD
 
+    @cached_property
+    def modalities(self) -> tuple[Modality, ...]:
+        """Those of the slashes that it works on."""
+        if not self.family:
+            return get_args(Modality)
+        return "", "+" if self.crossed else "^"
+
     def allows(self, functor: Functor, direction: Direction) -> bool:
-        return functor.direction == direction and functor.modality in ("", "+" if self.crossed else "^")
+        return functor.direction == direction and functor.modality in self.modalities
 
 
 def _four(family: str) -> list[Rule]:
@@ -120,193 +120,3 @@ def combinator(rule: Rule, scoring: Scoring) -> Term:
     if rule.family == "L" and scoring.version == "3.4":
         return _OLD_LOST_COMBINATOR
     return _COMBINATORS[rule.family]
-
-
-def _like(slash: Functor, result: Category, argument: Category) -> Functor:
-    return Functor(result, slash.direction, argument, slash.modality)
-
-
-def _spine(category: Functor, length: int) -> list[Functor] | None:
-    """`category` and the functors that are its results, outermost first, if there are `length`."""
-    spine = [category]
-    while len(spine) < length:
-        if not isinstance(result := spine[-1].result, Functor):
-            return None
-        spine.append(result)
-    return spine
-
-
-def _pass_on(spine: list[Functor], result: Category, bindings: Bindings) -> Category:
-    for slash in reversed(spine):
-        result = _like(slash, result, bind(slash.argument, bindings))
-    return result
-
-
-def _compose(rule: Rule, functor: Functor, other: Functor, old: bool) -> Category | None:
-    """X/Y  Y/Z|... => X/Z|..."""
-    spine = _spine(other, int(rule.family[1:] or 1))
-    if not (
-        spine and rule.allows(functor, rule.direction) and rule.allows(spine[-1], rule.secondary_direction)
-    ):
-        return None
-    if (old and other.modality == "*") or not (found := match(functor.argument, spine[-1].result)):
-        return None
-    return _pass_on(spine, bind(functor.result, found[0]), found[1])
-
-
-def _substitute(rule: Rule, functor: Functor, other: Functor, old: bool) -> Category | None:
-    """(X/Y)/Z  Y/Z => X/Z, and (X/Y)|Z  (Y/W)|Z => (X/W)|Z"""
-    spine, inner, way = _spine(other, int(rule.family[1:] or 1)), functor.result, rule.secondary_direction
-    if not (spine and isinstance(inner, Functor) and rule.allows(inner, rule.direction)):
-        return None
-    if not rule.allows(spine[-1], way) or (len(spine) == 1 and not rule.allows(functor, way)):
-        return None
-    shared, taken = match(functor.argument, other.argument), match(inner.argument, spine[-1].result)
-    if not (shared and taken) or (old and other.modality == "*"):
-        return None
-    return _pass_on(spine, bind(inner.result, taken[0] | shared[0]), taken[1] | shared[1])
-
-
-def _lose(rule: Rule, functor: Functor, other: Functor, old: bool) -> Category | None:
-    """(X/Y)|Z  Y/W => (X|Z)/W, which 3.4 makes (X/W)|Z"""
-    inner = functor.result
-    if not (isinstance(inner, Functor) and rule.allows(inner, rule.direction)):
-        return None
-    if not (rule.allows(other, rule.secondary_direction) and (found := match(inner.argument, other.result))):
-        return None
-    # 7.3's backward rules exchange the two sides' bindings.
-    own, others = found if old or rule.direction == FORWARD else found[::-1]
-    result, kept, gained = bind(inner.result, own), bind(functor.argument, own), bind(other.argument, others)
-    if old:
-        return _like(functor, _like(other, result, gained), kept)
-    return _like(other, _like(functor, result, kept), gained)
-
-
-def _subcompose(rule: Rule, functor: Functor, other: Functor, old: bool) -> Category | None:
-    """X/(Y|Z)  Y/W => X/(W|Z), and X/(Y|Z)  (Y/W)|Q => (X/(W|Z))|Q"""
-    spine, wanted = _spine(other, int(rule.family[1:] or 1)), functor.argument
-    if not (spine and isinstance(wanted, Functor) and rule.allows(functor, rule.direction)):
-        return None
-    if not rule.allows(spine[-1], rule.secondary_direction):
-        return None
-    if len(spine) > 1 and (is_meta(wanted) or is_meta(spine[-1])):
-        return None
-    if not (found := match(wanted.result, spine[-1].result)):
-        return None
-    argument = _like(wanted, bind(spine[-1].argument, found[1]), bind(wanted.argument, found[0]))
-    result = _like(other if len(spine) == 1 else functor, bind(functor.result, found[0]), argument)
-    return _pass_on(spine[:-1], result, found[1])
-
-
-_Schema: TypeAlias = Callable[[Rule, Functor, Functor, bool], Category | None]
-_SCHEMAS: dict[str, _Schema] = {"B": _compose, "S": _substitute, "L": _lose, "D": _subcompose}
-_BOTH_FIRE = {(">Bx", "<Bx"), (">Sx2", "<Sx2")}
-
-
-_Profile: TypeAlias = tuple[Direction | None, Direction | None]
-
-
-def _looks(slash: Category, offered: Category) -> Direction | None:
-    return slash.direction if isinstance(slash, Functor) and match(head(slash.argument), offered) else None
-
-
-def _profile(functor: Functor, other: Functor) -> _Profile:
-    """Where its outer slash looks (for B and D) and its next (for S and L), if `other` could supply them.
-
-    Every rule matches results of that slash's argument and of `other`, so their heads must match.
-    """
-    offered = head(other)
-    return _looks(functor, offered), _looks(functor.result, offered)
-
-
-class Constituent(NamedTuple):
-    """All that the rules look at."""
-
-    category: Category
-    lexical: bool = False
-    composed: Direction | None = None
-    """With normal form on, the direction of the rule other than application that built it."""
-
-
-Outcome: TypeAlias = tuple[int, Constituent]
-"""An index into `RULES`, and what that rule builds."""
-
-
-class RuleSet:
-    """The binary rules under one set of switches."""
-
-    def __init__(self, scoring: Scoring) -> None:
-        active = active_rules(scoring)
-        on = [(index, rule) for index, rule in enumerate(RULES) if rule.name in active]
-        self._applications = [(index, rule) for index, rule in on if not rule.family]
-        self._others = [(index, rule, _SCHEMAS[rule.family[0]]) for index, rule in on if rule.family]
-        self._candidates: dict[tuple[_Profile, _Profile], list[tuple[int, Rule, _Schema]]] = {}
-        self._old = scoring.version == "3.4"
-        self._normal_form = uses_normal_form(scoring)
-
-    def combine(
-        self, left: Constituent, right: Constituent, words: tuple[tuple[Name, ...], tuple[Name, ...]]
-    ) -> tuple[Outcome, ...]:
-        """What the first rule to succeed builds. `words` are each side's, for singleton arguments."""
-        appliers = [
-            (index, functor.category, other, other_words)
-            for index, rule in self._applications
-            for functor, other, other_words in [
-                (left, right, words[1]) if rule.direction == FORWARD else (right, left, words[0])
-            ]
-            if isinstance(functor.category, Functor)
-            and functor.category.direction == rule.direction != functor.composed
-        ]
-        for index, category, other, other_words in appliers:
-            if (result := self._apply(category, other, other_words)) is not None:
-                return ((index, Constituent(result, category.lexical)),)
-        if outcomes := self._combine_functors(left, right):
-            return outcomes
-        for index, category, other, _ in appliers:
-            if is_meta(category) and not is_meta(other.category):
-                if size(category.result) * size(other.category) > limits.CATEGORY_SIZE:
-                    raise LimitError(f"{category} makes a category of over {limits.CATEGORY_SIZE:,} atoms")
-                return ((index, Constituent(instantiate(category.result, other.category))),)
-        return ()
-
-    def _apply(self, functor: Functor, other: Constituent, words: tuple[Name, ...]) -> Category | None:
-        if functor.lexical and not other.lexical:
-            return None
-        if isinstance(functor.argument, Singleton):
-            return functor.result if functor.argument.words == words and not self._old else None
-        found = match(functor.argument, other.category)
-        return bind(functor.result, found[0]) if found else None
-
-    def _worth_trying(self, left: _Profile, right: _Profile) -> list[tuple[int, Rule, _Schema]]:
-        if (left, right) not in self._candidates:
-            self._candidates[left, right] = [
-                (index, rule, schema)
-                for index, rule, schema in self._others
-                if (left if rule.direction == FORWARD else right)[rule.family[0] in "SL"] == rule.direction
-            ]
-        return self._candidates[left, right]
-
-    def _combine_functors(self, left: Constituent, right: Constituent) -> tuple[Outcome, ...]:
-        first, second = left.category, right.category
-        if (
-            not (isinstance(first, Functor) and isinstance(second, Functor))
-            or is_meta(first)
-            or is_meta(second)
-        ):
-            return ()
-        outcomes: list[Outcome] = []
-        for index, rule, schema in self._worth_trying(_profile(first, second), _profile(second, first)):
-            if outcomes and (self._old or (RULE_NAMES[outcomes[0][0]], rule.name) not in _BOTH_FIRE):
-                break
-            forward = rule.direction == FORWARD
-            # Normal form looks at the functor, except that every L rule looks at the left side.
-            if (left if forward or rule.family == "L" else right).composed == rule.direction:
-                continue
-            result = (
-                schema(rule, first, second, self._old) if forward else schema(rule, second, first, self._old)
-            )
-            if result is not None:
-                outcomes.append(
-                    (index, Constituent(result, False, rule.direction if self._normal_form else None))
-                )
-        return tuple(outcomes)

@@ -12,11 +12,17 @@ from pathlib import Path
 from ccglab_bridge.ccg.categories import Atom
 from ccglab_bridge.ccg.grammar import Grammar, Pair
 from ccglab_bridge.ccg.names import Name, symbol
+from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.terms import Const, constants, wrap
 from ccglab_bridge.data.rows import Row as Word
 from ccglab_bridge.engines.ccglab.install import Install, find_ccglab, find_sbcl
 from ccglab_bridge.files import write_text
+from ccglab_bridge.formats.notation import read_words
+from ccglab_bridge.formats.tokens import name_token
 from scripts.bench.measuring import SkippedError
+
+_MOST_DERIVATIONS = 100
+"""Of a short input. Packing puts us far ahead on the more ambiguous, which have their own job."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +90,34 @@ def with_more_lemmas(words: Sequence[Word], count: int) -> list[Word]:
     prefixes = _prefixes(-(-count // len(words)))
     rows = (Word(start + word.lemma, word.tags, start + word.form) for start in prefixes for word in shuffled)
     return list(islice(rows, count))
+
+
+def varied(grammar: Grammar, inputs: Sequence[str], count: int) -> list[str]:
+    """Up to `count` distinct short inputs: `inputs` with some words changed for others of their tag.
+
+    One in two is also cut short or has two words exchanged, so that not all parse.
+    """
+    chance, parser = random.Random(count), Parser(grammar)
+    tagged: dict[Name, list[Name]] = {}
+    for entry in grammar.entries:
+        tagged.setdefault(entry.tag, []).append(entry.form)
+    known = [words for words in map(read_words, inputs) if words and not parser.unknown(words)]
+    found: dict[str, None] = {}
+    for original in chance.choices(known, k=10 * count):
+        words = [
+            chance.choice(tagged[parser.lexicon[word][0].tag]) if chance.random() < 0.3 else word
+            for word in original
+        ]
+        place, change = chance.randrange(len(words)), chance.randrange(4)
+        if change == 0:
+            words = words[place:]
+        elif change == 1:
+            words[place - 1], words[place] = words[place], words[place - 1]
+        if parser.parse(words, 1).derivations <= _MOST_DERIVATIONS:
+            found[" ".join(map(name_token, words))] = None
+        if len(found) == count:
+            break
+    return list(found)
 
 
 def _largest(corpus: Path) -> Path:

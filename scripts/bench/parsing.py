@@ -10,11 +10,12 @@ from ccglab_bridge.ccg.grammar import Scoring
 from ccglab_bridge.files import read_text
 from ccglab_bridge.formats.ccglab_files import read_grammar
 from ccglab_bridge.formats.notation import read_words
-from scripts.bench.inputs import Bench, english_lexicons, english_sentences, needed_ccglab
+from scripts.bench.inputs import Bench, english_lexicons, english_sentences, needed_ccglab, varied
 from scripts.bench.measuring import FailedError, Measure, Row, beside, bridge, call, measure, peer_call
 from scripts.plain_ccglab import parsing_command
 
 _PLAIN = "plain CCGlab 7.3"
+_VARIED = 1000
 _AMBIGUOUS = [
     ("turkish-segments", "off", "adım lar ı nda"),
     ("turkish-segments", "on", "ad lar ı n da"),
@@ -39,10 +40,10 @@ def _checked(row: Row) -> Row:
     return replace(row, note=f"{int(row.api.answer):,} derivations on both sides")
 
 
-def _plain(bench: Bench, path: Path, inputs: Path, normal_form: str = "on") -> Measure:
+def _plain(bench: Bench, path: Path, inputs: Path, normal_form: str = "on", ranked: bool = True) -> Measure:
     grammar = replace(read_grammar(path), scoring=Scoring(normal_form=normal_form == "on"))
     words = list(map(read_words, read_text(inputs).splitlines()))
-    return measure(parsing_command(needed_ccglab("7.3"), grammar, words, bench.scratch))
+    return measure(parsing_command(needed_ccglab("7.3"), grammar, words, bench.scratch, ranked))
 
 
 def nltk(bench: Bench) -> Iterator[Row]:
@@ -61,9 +62,15 @@ def nltk(bench: Bench) -> Iterator[Row]:
 def real_grammars(bench: Bench) -> Iterator[Row]:
     for path in sorted(bench.file("ccglab/conformance").glob("*/grammar.ccg.lisp")):
         cases = json.loads(read_text(path.with_name("expected.json")))["cases"]
-        inputs = bench.write("inputs.txt", (case["input"] for case in cases))
-        row = Row("`parse`", f"{path.parent.name}, {len(cases)} inputs", *parsed(path, inputs))
-        yield _checked(beside(row, _PLAIN, partial(_plain, bench, path, inputs)))
+        recorded = [case["input"] for case in cases]
+        for kind, lines in (
+            ("recorded", recorded),
+            ("varied", varied(read_grammar(path), recorded, _VARIED)),
+        ):
+            inputs = bench.write("inputs.txt", lines)
+            size = f"{path.parent.name}, {len(lines):,} {kind} inputs"
+            row = Row("`parse --best 1`", size, *parsed(path, inputs, 1))
+            yield _checked(beside(row, _PLAIN, partial(_plain, bench, path, inputs)))
 
 
 def ambiguous(bench: Bench) -> Iterator[Row]:
@@ -80,4 +87,4 @@ def ambiguous(bench: Bench) -> Iterator[Row]:
         )
         size = f"{name}, {len(words.split())} tokens, normal form {normal_form}"
         row = Row("`parse --best 1`", size, *parsed(path, inputs, 1, normal_form))
-        yield _checked(beside(row, _PLAIN, partial(_plain, bench, path, inputs, normal_form)))
+        yield _checked(beside(row, _PLAIN, partial(_plain, bench, path, inputs, normal_form, ranked=False)))

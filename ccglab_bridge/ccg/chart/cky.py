@@ -1,22 +1,32 @@
 """The one CKY chart. It looks at categories only; `lf_forest` adds logical forms to its forests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import Category, singletons
 from ccglab_bridge.ccg.chart.forest import NO_TERM, Column, Forest, Lexeme, Node, Packed
 from ccglab_bridge.ccg.chart.term_store import NoNormalFormError, TermId, TermStore
+from ccglab_bridge.ccg.combining import Constituent, RuleSet
 from ccglab_bridge.ccg.grammar import Item, Scoring, UnaryRule
 from ccglab_bridge.ccg.matching import bind, match
 from ccglab_bridge.ccg.names import Name
-from ccglab_bridge.ccg.rules import RULES, Constituent, RuleSet, combinator
+from ccglab_bridge.ccg.rules import RULES, combinator
+from ccglab_bridge.ccg.screening import Sketch, worth_trying
 from ccglab_bridge.ccg.terms import Const, Free, Term, discards
 from ccglab_bridge.errors import LimitError
 
 Span: TypeAlias = tuple[int, int]
 Spans: TypeAlias = tuple[Span, ...] | None
 Words: TypeAlias = tuple[Name, ...]
+Sides: TypeAlias = tuple[Words, Words]
+"""The words of two neighbours, where they are those of a singleton category."""
+
+_TOO_LARGE = (
+    f"the chart passes the limit of {limits.CHART_EDGES:,} combinations or "
+    f"{limits.CATEGORY_PAIRS:,} pairs of categories; use fewer rules"
+)
 
 
 def _last_place(columns: Sequence[Column], spans: Spans) -> int:
@@ -34,57 +44,59 @@ class Chart:
         self.size = 0
         """Edges built so far: a measure of the memory held."""
         self._rules = RuleSet(scoring)
-        self._constituent_ids: dict[Constituent, int] = {}
-        self._constant_ids: dict[Const | Free, int] = {}
-        self._lexical: dict[Category, int] = {}
+        self._constituent_ids: dict[Hashable, int] = {}
+        self._sketches: list[Sketch] = []
+        self._constant_ids: dict[Hashable, int] = {}
         self._singletons: set[Words] = set()
-        self._outcomes: dict[tuple[int, Words, Words], dict[int, tuple[tuple[int, int], ...]]] = {}
+        self._outcomes: dict[tuple[int, Sides], dict[int, Sequence[tuple[int, int]]]] = {}
+        self._pairs = 0
         self._raised: dict[tuple[int, bool], list[tuple[int, int]]] = {}
         self._forests: dict[object, Forest] = {}
-        self._templates: dict[Term, tuple[TermId, tuple[int, ...], bool]] = {}
         self._values: dict[TermId, Term] = {}
-        self._combinators: dict[int, TermId] = {}
+        self._combined: dict[tuple[int, TermId, TermId], TermId] = {}
         self.unary_rules = unary_rules
         self.unary = [self._lexeme(rule) for rule in unary_rules]
+
+    @cached_property
+    def unary_discards(self) -> bool:
+        """Whether a unary rule's logical form ignores an argument."""
+        return any(discards(rule.lf) for rule in self.unary_rules)
 
     def category(self, node: Node) -> Category:
         return self.constituents[node.label[0]].category
 
     def constant_id(self, constant: Const | Free) -> int:
-        number = self._constant_ids.setdefault(constant, len(self.constants))
+        number = self._constant_ids.setdefault(
+            (isinstance(constant, Const), constant.name.key), len(self.constants)
+        )
         if number == len(self.constants):
             self.constants.append(constant)
         return number
 
     def _constituent_id(self, constituent: Constituent) -> int:
-        number = self._constituent_ids.setdefault(constituent, len(self.constituents))
+        category, lexical, composed = constituent
+        number = self._constituent_ids.setdefault((category.key, lexical, composed), len(self.constituents))
         if number == len(self.constituents):
             self.constituents.append(constituent)
+            self._sketches.append(Sketch(category))
+            if lexical:
+                self._singletons.update([each.words for each in singletons(category)])
         return number
 
-    def _template(self, lf: Term) -> tuple[TermId, tuple[int, ...], bool]:
+    def _lexeme(self, item: Item) -> Lexeme:
         constants: list[int] = []
 
         def next_slot(constant: Const | Free) -> int:
             constants.append(self.constant_id(constant))
             return len(constants) - 1
 
-        known = self._templates[lf] = self.terms.load(lf, next_slot), tuple(constants), discards(lf)
-        return known
-
-    def _lexeme(self, item: Item) -> Lexeme:
-        constituent = self._lexical.get(item.category)
-        if constituent is None:
-            constituent = self._lexical[item.category] = self._constituent_id(
-                Constituent(item.category, True)
-            )
-            self._singletons.update(each.words for each in singletons(item.category))
         try:
-            template, constants, discarding = self._templates.get(item.lf) or self._template(item.lf)
+            template = self.terms.load(item.lf, next_slot)
         except NoNormalFormError as error:
             name = item.name if isinstance(item, UnaryRule) else item.form
             raise LimitError(f"entry {item.key} ({name}): {error}") from None
-        return Lexeme(item, item.weight, constituent, template, constants, discarding)
+        constituent = self._constituent_id(Constituent(item.category, True))
+        return Lexeme(item, item.weight, constituent, template, tuple(constants))
 
     def column(self, entries: Iterable[Item]) -> Column:
         return Column.of([self._lexeme(entry) for entry in entries])
@@ -103,13 +115,13 @@ class Chart:
     def combine_terms(self, rule: int, left: TermId, right: TermId) -> TermId:
         """The logical form that `RULES[rule]` builds."""
         functor, other = (left, right) if RULES[rule].direction == "/" else (right, left)
-        if RULES[rule].family:
-            glue = self._combinators.get(rule)
-            if glue is None:
-                term = combinator(RULES[rule], self.scoring)
-                glue = self._combinators[rule] = self.terms.load(term, self.constant_id)
-            functor = self.terms.apply(glue, functor)
-        return self.terms.apply(functor, other)
+        if not RULES[rule].family:
+            return self.terms.apply(functor, other)
+        term = self._combined.get((rule, left, right))
+        if term is None:
+            glue = combinator(RULES[rule], self.scoring)
+            term = self._combined[rule, left, right] = self.terms.call(glue, functor, other)
+        return term
 
     def step(self, rule: int, first: TermId, second: TermId | None = None) -> TermId:
         """The logical form that a binary rule builds or, with no `second`, a unary rule."""
@@ -164,36 +176,33 @@ class Chart:
             raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
         cells: dict[Span, list[Node]] = {}
         for index, column in enumerate(columns):
-            span = spans[index] if spans else (index, index + 1)
-            if leaves := [Node(*span, label, 0, index) for label in column.shape]:
-                cells.setdefault(span, []).extend(self._with_unary(leaves, True))
-        edges_before, new_pairs = self.size, 0
-        for width in range(2, length + 1):
-            for start in range(length - width + 1):
-                end, built = start + width, dict[int, Node]()
-                for middle in range(start + 1, end):
-                    if (lefts := cells.get((start, middle))) and (rights := cells.get((middle, end))):
+            start, end = spans[index] if spans else (index, index + 1)
+            if leaves := [Node(start, end, label, 0, index) for label in column.shape]:
+                cells.setdefault((start, end), []).extend(self._with_unary(leaves, True))
+        most_edges, most_pairs = self.size + limits.CHART_EDGES, self._pairs + limits.CATEGORY_PAIRS
+        # Most cells are empty, so each place lists those that start there, shortest first.
+        starting: list[list[tuple[int, list[Node]]]] = [[] for _ in range(length)]
+        for end in range(1, length + 1):
+            ending: dict[int, list[Node]] = {}
+            for start in range(end - 1, -1, -1):
+                built: dict[int, Node] = {}
+                for middle, lefts in starting[start]:
+                    if rights := ending.get(middle):
                         sides = spelled.get((start, middle), ()), spelled.get((middle, end), ())
                         for left in lefts:
-                            new_pairs += self._extend(left, rights, sides, built)
-                            if (
-                                self.size - edges_before > limits.CHART_EDGES
-                                or new_pairs > limits.CATEGORY_PAIRS
-                            ):
-                                raise LimitError(
-                                    f"the chart passes the limit of {limits.CHART_EDGES:,} combinations or "
-                                    f"{limits.CATEGORY_PAIRS:,} pairs of categories; use fewer rules"
-                                )
+                            self._extend(left, rights, sides, built)
+                            if self.size > most_edges or self._pairs > most_pairs:
+                                raise LimitError(_TOO_LARGE)
                 if built:
                     cells.setdefault((start, end), []).extend(self._with_unary(list(built.values()), False))
+                if cell := cells.get((start, end)):
+                    ending[start] = cell
+                    starting[start].append((end, cell))
         return cells
 
-    def _extend(
-        self, left: Node, rights: list[Node], sides: tuple[Words, Words], built: dict[int, Node]
-    ) -> int:
-        """Combine `left` with each of `rights`. Returns how many pairs the rules had not seen before."""
-        known = self._outcomes.setdefault((left.label[0], *sides), {})
-        known_before = len(known)
+    def _extend(self, left: Node, rights: list[Node], sides: Sides, built: dict[int, Node]) -> None:
+        """Combine `left` with each of `rights`."""
+        known = self._outcomes.setdefault((left.label[0], sides), {})
         for right in rights:
             outcomes = known.get(right.label[0])
             if outcomes is None:
@@ -204,17 +213,21 @@ class Chart:
                     node = built[constituent] = Node(left.start, right.end, (constituent, NO_TERM))
                 node.edges.append((rule, left, right))
                 self.size += 1
-        return len(known) - known_before
 
-    def combinations(self, left: int, right: int, sides: tuple[Words, Words]) -> tuple[tuple[int, int], ...]:
+    def combinations(self, left: int, right: int, sides: Sides) -> Sequence[tuple[int, int]]:
         """The binary rules that take two constituents, each with what it builds."""
-        found = self._rules.combine(self.constituents[left], self.constituents[right], sides)
-        return tuple([(rule, self._constituent_id(made)) for rule, made in found])
+        self._pairs += 1
+        if not (rules := worth_trying(self._sketches[left], self._sketches[right]) & self._rules.active):
+            return ()
+        found = self._rules.combine(self.constituents[left], self.constituents[right], sides, rules)
+        return [(rule, self._constituent_id(made)) for rule, made in found]
 
     def _with_unary(self, cell: list[Node], lexical: bool) -> list[Node]:
         """Each rule runs once, in file order, and sees the earlier rules' output but not its own."""
+        if not self.unary_rules:
+            return cell
         waiting: dict[int, dict[int, list[Node]]] = {}
-        new = cell if self.unary_rules else []
+        new = cell
         while new:
             for child in new:
                 for index, constituent in self.raisings(child.label[0], lexical):

@@ -83,7 +83,6 @@ class Lexeme:
     template: TermId
     """Its logical form, with leaves labelled 0, 1, ... in place of `constants`."""
     constants: tuple[int, ...]
-    discards: bool
 
 
 @dataclass(slots=True, eq=False)

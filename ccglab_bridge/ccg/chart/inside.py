@@ -39,6 +39,15 @@ def add_up(parts: Sequence[InsideScores]) -> InsideScores:
     return InsideScores(sum(counts), sum(totals), log_sum_exp(masses), best, trees[scores.index(best)])
 
 
+def _over_lexemes(lexemes: Sequence[Lexeme], times: int) -> InsideScores:
+    if len(lexemes) == 1:
+        score = times * lexemes[0].weight
+        return InsideScores(1, score, score, score, lexemes[0])
+    scores = [times * lexeme.weight for lexeme in lexemes]
+    best = max(scores)
+    return InsideScores(len(scores), sum(scores), log_sum_exp(scores), best, lexemes[scores.index(best)])
+
+
 class Inside:
     """Adds up the derivations under nodes, given the lexemes at each leaf."""
 
@@ -54,15 +63,12 @@ class Inside:
     def _node(self, node: Node, factor: int) -> InsideScores:
         sums = self._known.get((node, factor))
         if sums is None:
-            if node.edges:
+            if len(node.edges) == 1:
+                sums = self._edge(node, node.edges[0], factor)
+            elif node.edges:
                 sums = add_up([self._edge(node, edge, factor) for edge in node.edges])
             else:
-                lexemes, times = self._lexemes(node), abs(factor)
-                scores = [times * lexeme.weight for lexeme in lexemes]
-                best = max(scores)
-                sums = InsideScores(
-                    len(scores), sum(scores), log_sum_exp(scores), best, lexemes[scores.index(best)]
-                )
+                sums = _over_lexemes(self._lexemes(node), abs(factor))
             self._known[node, factor] = sums
         return sums
 

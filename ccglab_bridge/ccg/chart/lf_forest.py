@@ -13,7 +13,7 @@ from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.chart.forest import Column, Forest, Lexeme, Node, Packed
 from ccglab_bridge.ccg.chart.lf_pruning import JUNK, GoldLfFilter
 from ccglab_bridge.ccg.chart.term_store import TermId, TermStore
-from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.ccg.terms import Term, discards
 from ccglab_bridge.errors import LimitError
 
 Slot: TypeAlias = tuple[int, int]
@@ -129,7 +129,7 @@ def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
         lf, lambda constant: places.setdefault(chart.constant_id(constant), len(places))
     )
     # Unless something can discard an argument, every constant of an entry reaches the result.
-    prune = not any(rule.discards for rule in chart.unary) and not any(map(_discards, packed.columns))
+    prune = not chart.unary_discards and not any(map(_discards, packed.columns))
     columns = [_numbered_column(chart.terms, column, places, prune) for column in packed.columns]
     unary = tuple([numbered_lf(chart.terms, rule, places) for rule in chart.unary])
     key = wanted, prune, unary, *[column.shape for column in columns]
@@ -151,7 +151,7 @@ def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
 
 def _discards(column: Column) -> bool:
     if "discards" not in column.derived:
-        column.derived["discards"] = any(lexeme.discards for lexeme in column.lexemes)
+        column.derived["discards"] = any(discards(lexeme.item.lf) for lexeme in column.lexemes)
     return bool(column.derived["discards"])
 
 

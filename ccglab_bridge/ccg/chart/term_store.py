@@ -36,6 +36,7 @@ class TermStore:
         self._relabelled: dict[tuple[TermId, tuple[Hashable, ...]], TermId] = {}
         self._outlines: dict[TermId, tuple[TermId, tuple[Any, ...]]] = {}
         self._steps = 0
+        self._innermost = self._variable(0)
 
     def _add(self, node: tuple[int, Any, int], reach: int, size: int, depth: int) -> TermId:
         if size > limits.TERM_SIZE or depth > limits.TERM_DEPTH:
@@ -64,6 +65,8 @@ class TermStore:
     def _apply(self, function: TermId, argument: TermId) -> TermId:
         kind, body, _ = self.nodes[function]
         if kind == LAMBDA:
+            if argument == self._innermost and not self._reach[function]:
+                return TermId(body)
             term = self._reduced.get((function, argument))
             if term is None:
                 self._steps += 1
@@ -113,6 +116,21 @@ class TermStore:
             return self._apply(function, argument)
         except RecursionError:
             raise NoNormalFormError from None
+
+    def call(self, combinator: Term, first: TermId, second: TermId) -> TermId:
+        """`combinator first second`, in one step. The three are closed, and the combinator has no leaves."""
+
+        def build(part: Term, binders: int) -> TermId:
+            if isinstance(part, Apply):
+                return self.apply(build(part.function, binders), build(part.argument, binders))
+            if isinstance(part, Lambda):
+                body = build(part.body, binders + 1)
+                return body if binders < 2 else self.abstract(body)
+            assert isinstance(part, Bound)
+            bound_by = binders - 1 - part.index
+            return (first, second)[bound_by] if bound_by < 2 else self._variable(part.index)
+
+        return build(combinator, 0)
 
     def load(self, term: Term, label: Callable[[Const | Free], Hashable]) -> TermId:
         """The normal form of `term`. `label` is asked about each leaf, left to right."""
