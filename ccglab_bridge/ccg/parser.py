@@ -16,8 +16,9 @@ from ccglab_bridge.ccg.chart.lf_forest import with_lf
 from ccglab_bridge.ccg.chart.ranking import Ranker
 from ccglab_bridge.ccg.chart.term_store import TermId
 from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
-from ccglab_bridge.ccg.grammar import Entry, Grammar
+from ccglab_bridge.ccg.grammar import Entry, Grammar, Scoring
 from ccglab_bridge.ccg.names import Name, symbol
+from ccglab_bridge.ccg.spellings import Spellings
 from ccglab_bridge.ccg.terms import Const, Term, affix
 from ccglab_bridge.ccg.written import Cuts, Cutter, is_affix
 from ccglab_bridge.errors import LimitError
@@ -100,6 +101,7 @@ class Parser:
             self.lexicon.setdefault(entry.form, []).append(entry)
         self._expand_up_to = expand_up_to
         self._always_expand = always_expand
+        self._switched: dict[Scoring, Parser] = {}
         self._forget()
 
     def _forget(self) -> None:
@@ -113,10 +115,16 @@ class Parser:
     def _cutter(self) -> Cutter:
         return Cutter(self.grammar.entries, self.grammar.scoring.skip_unknown)
 
+    def switched(self, scoring: Scoring) -> "Parser":
+        """A parser of the same entries under other switches. It is kept, with its work."""
+        if scoring not in self._switched:
+            self._switched[scoring] = Parser(replace(self.grammar, scoring=scoring))
+        self._switched[scoring].make_room()
+        return self._switched[scoring]
+
     @cached_property
-    def segmenting(self) -> "Parser":
-        """A parser of written words with the same grammar."""
-        return Parser(replace(self.grammar, scoring=replace(self.grammar.scoring, segment=True)))
+    def spellings(self) -> Spellings:
+        return Spellings(self.lexicon)
 
     def unknown(self, words: Sequence[Name]) -> Words:
         """The words that have no entry or, if the grammar segments, no cut."""

@@ -17,7 +17,7 @@ from ccglab_bridge.ccg.grammar import Item
 from ccglab_bridge.ccg.listing import all_derivations, chart_rows
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.cli.console import STDIN, input_lines
+from ccglab_bridge.cli.console import STDIN, echo_line, input_lines
 from ccglab_bridge.cli.grammar_options import category_option, ccglab_option, switched, switches
 from ccglab_bridge.cli.options import PATH, grammar_file
 from ccglab_bridge.engines.choose import choose_engine
@@ -134,9 +134,8 @@ def command(
     views = ((each.text, view(each, parse)) for each, parse in zip(inputs, parses, strict=True))
     if style == "json":
         for text, shown in views:
-            for piece in parse_json(text, shown, trees, parser.grammar.scoring.segment):
-                click.echo(piece, nl=False)
-            click.echo()
+            sys.stdout.writelines(parse_json(text, shown, trees, parser.grammar.scoring.segment))
+            echo_line("")
     elif style == "latex":
         _echo_latex(parser, [shown for _, shown in views if not shown.parse.refusal])
     else:

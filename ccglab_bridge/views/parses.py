@@ -65,10 +65,8 @@ def failure_lines(failure: Failure | None) -> list[str]:
     lines = list(failure.reasons) + ["largest constituents:"] * (len(failure.pieces) > 1)
     for piece in failure.pieces if len(failure.pieces) > 1 else ():
         more = len(piece.categories) - _CATEGORIES_SHOWN
-        categories = ", ".join(map(str, piece.categories[:_CATEGORIES_SHOWN])) + f" and {more} more" * (
-            more > 0
-        )
-        lines.append(f"[{piece.text}] {categories}")
+        shown = ", ".join(map(str, piece.categories[:_CATEGORIES_SHOWN]))
+        lines.append(f"[{piece.text}] {shown}" + (f" and {more} more" if more > 0 else ""))
     return lines
 
 

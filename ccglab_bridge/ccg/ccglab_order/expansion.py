@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.chart.forest import Forest, Lexeme, Node, Packed, Tree
+from ccglab_bridge.ccg.rules import RULES
 from ccglab_bridge.errors import LimitError
 
 Ints: TypeAlias = NDArray[np.int32]
@@ -21,6 +22,7 @@ Singles: TypeAlias = NDArray[np.float32]
 
 DEPTH_BITS = 10
 _STAGES = 1 << 20
+_RULES = len(RULES)
 _NOTHING = 0
 """The item, and the node, that stands in for a unary step's missing right part."""
 
@@ -82,7 +84,11 @@ class Expansion:
         self._parts = total if self._has_unary or not levels else total - int(self._count[is_root].sum())
         self._start = np.zeros(len(self._nodes), dtype=np.intp)
         self._left, self._right = np.zeros(total, np.int32), np.zeros(total, np.int32)
-        self._rule, self.node = np.zeros(total, np.int32), np.zeros(total, np.int32)
+        # Items come in blocks that share a node and a rule: nothing, each leaf's lexeme, then each edge's.
+        sizes = self._count[edges[:, 3]] * self._count[edges[:, 4]]
+        self._block_ends = np.concatenate((np.ones(1 + len(leaf_nodes), np.intp), sizes)).cumsum()
+        self._block_nodes = np.concatenate(([_NOTHING], np.sort(leaf_nodes), edges[:, 2]))
+        self._edge_rules = edges[:, 1]
         self.score = np.zeros(total, np.float32)
         """CCGlab's inner product; for a part, the value that it hands to its parent."""
         self._weight = np.zeros(self._parts, np.float32)
@@ -94,7 +100,7 @@ class Expansion:
             self.results = ordered[-1]
         else:
             everything = np.concatenate(ordered)
-            self.results = everything[is_root[self.node[everything]]]
+            self.results = everything[is_root[self.roots(everything)[1]]]
 
     def _number_nodes(self, inputs: Sequence[Packed]) -> tuple[Indices, NDArray[np.bool_], Indices, Indices]:
         tables, offsets, roots, leaf_nodes, leaf_tokens = [], [], [], [], []
@@ -109,9 +115,8 @@ class Expansion:
                 leaf_nodes += [leaves[token, label] for label in column.labels]
                 leaf_tokens += [token] * len(column.labels)
         edges = np.concatenate(tables)
-        edges[:, 2:] += np.repeat(offsets, [len(table) for table in tables])[:, None] * (
-            edges[:, 2:] != _NOTHING
-        )
+        shifts = np.repeat(offsets, [len(table) for table in tables])
+        edges[:, 2:] += shifts[:, None] * (edges[:, 2:] != _NOTHING)
         is_root = np.zeros(len(self._nodes), dtype=np.bool_)
         is_root[roots] = True
         return edges[edges[:, 0].argsort(kind="stable")], is_root, np.array(leaf_nodes), np.array(leaf_tokens)
@@ -119,7 +124,6 @@ class Expansion:
     def _add_leaves(self, nodes: Indices, tokens: Indices) -> Indices:
         lexemes = nodes.argsort(kind="stable")
         items = np.arange(1, len(nodes) + 1)
-        self.node[items] = nodes[lexemes]
         self._start[nodes[lexemes][::-1]] = items[::-1]
         self._weight[items] = np.array([lexeme.weight for lexeme in self.lexemes], dtype=np.float32)[lexemes]
         self.score[items] = self._weight[items] * (1 if self.length == 1 else 2)
@@ -142,19 +146,20 @@ class Expansion:
         self._left[new] = left_items.repeat(run_lengths)
         self._right[new] = _runs(self._start[rights].repeat(left_counts), run_lengths)
         left, right = self._left[new], self._right[new]
-        self._rule[new] = rules.astype(np.int32).repeat(sizes)
-        self.node[new] = parents.astype(np.int32).repeat(sizes)
-        places = (self._rank[left_items] * self._parts * 32 + rules.repeat(left_counts) * (not stage)).repeat(
-            run_lengths
+        left_places = self._rank.take(left_items) * self._parts * _RULES + rules.repeat(left_counts) * (
+            not stage
         )
-        places += (self._rank[:first] * 32)[right]
+        places = left_places.repeat(run_lengths)
+        places += (self._rank[:first] * _RULES).take(right)
         # The places come in long sorted runs, which the stable sort only has to merge.
         order: Indices = places.argsort(kind="stable")
         order += first
         if stage:
             self._score_unary(new, width, stage - 1)
         elif width == self.length:
-            np.add(self.score[left_items].repeat(run_lengths), self.score[right], out=self.score[new])
+            np.add(
+                self.score.take(left_items).repeat(run_lengths), self.score.take(right), out=self.score[new]
+            )
         else:
             self._weight[new] = self._weight.take(left) + self._weight.take(right)
             self.score[new] = self._weight[new] + self.score.take(left) + self.score.take(right)
@@ -187,20 +192,22 @@ class Expansion:
     def leaves(self, items: Indices) -> Ints:
         """A row for each whole derivation. Token by token: its lexeme's number, shifted left by
         `DEPTH_BITS`, plus CCGlab's count of it. Then twice the count of each unary rule, if any is used."""
-        if self._parts == len(self.node):
+        if self._parts == len(self.score):
             return self._rows.take(items, axis=0)
         rows = self._rows.take(self._left.take(items), axis=0)
         rows += self._rows.take(self._right.take(items), axis=0)
         rows += 1
         return rows
 
-    def roots(self, items: Indices) -> tuple[list[Node], Ints]:
+    def roots(self, items: Indices) -> tuple[list[Node], Indices]:
         """The nodes, and the index among them of each item's."""
-        return self._nodes, self.node.take(items)
+        return self._nodes, self._block_nodes.take(self._block_ends.searchsorted(items, side="right"))
 
     def tree(self, item: int) -> Tree:
-        node = self._nodes[self.node[item]]
+        block = self._block_ends.searchsorted(item, side="right")
+        node = self._nodes[self._block_nodes[block]]
         if not node.edges:
             return self.lexemes[int(self._rows[item, node.start]) >> DEPTH_BITS]
+        rule = int(self._edge_rules[block - 1 - len(self.lexemes)])
         right = None if node.stage else self.tree(self._right[item])
-        return node, int(self._rule[item]), self.tree(self._left[item]), right
+        return node, rule, self.tree(self._left[item]), right

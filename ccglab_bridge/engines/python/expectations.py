@@ -27,12 +27,16 @@ class Expected(NamedTuple):
 
 def sorted_results(expansion: Expansion) -> Indices:
     """By descending score; among equals, the later in the chart first."""
-    bits = (expansion.score.take(expansion.results) + np.float32(0)).view(np.int32)
-    keys = (bits ^ ((bits >> 31) & 0x7FFFFFFF)).astype(np.int64)
-    keys <<= 32
-    keys += np.arange(len(keys))
+    scores = expansion.score.take(expansion.results)
+    scores += 0  # -0.0 becomes 0.0.
+    # Sorting one integer, the score's bits above the place in the chart, is far quicker than `argsort`.
+    bits = scores.view(np.int32)
+    np.bitwise_xor(bits, 0x7FFFFFFF, out=bits, where=bits < 0)
+    keys = np.left_shift(bits, 32, dtype=np.int64)
+    keys += np.arange(len(keys), dtype=np.int32)
     keys.sort()
-    return expansion.results.take(keys[::-1] & 0xFFFFFFFF)
+    keys &= 0xFFFFFFFF
+    return expansion.results.take(keys)[::-1]
 
 
 @np.errstate(all="ignore")
@@ -56,10 +60,8 @@ def expectations(
     for start in range(0, len(items), _ROWS_AT_ONCE):
         some = items[start : start + _ROWS_AT_ONCE]
         rows = expansion.leaves(some)
-        slots, counts = (
-            (rows >> DEPTH_BITS).astype(np.intp),
-            (rows & (1 << DEPTH_BITS) - 1).astype(np.float32),
-        )
+        slots = np.right_shift(rows, DEPTH_BITS, dtype=np.intp)
+        counts = (rows & (1 << DEPTH_BITS) - 1).astype(np.float32)
         owners = owner.take(slots[:, 0])
         if len(firsts) < lexemes:
             slots[:, :length] = alias.take(slots[:, :length])
@@ -70,9 +72,8 @@ def expectations(
         if rows.shape[1] > length:
             slots[:, length:] = lexemes + owners[:, None] * rules + np.arange(rules)
             counts[:, length:] = rows[:, length:] / 2
-            occurs[slots[counts > 0]] = True
-        else:
-            occurs[slots.ravel()] = True
+        if not (occurs.take(alias).all() and occurs[lexemes:].all()):
+            occurs[slots[counts > 0] if rules else slots] = True
         exponentials = np.exp(expansion.score.take(some), dtype=np.float64).astype(np.float32)
         counts *= exponentials[:, None]
         # `add.at` adds one by one, in order, as CCGlab does; `sum` would not.
@@ -94,7 +95,8 @@ def expectations_over_all(
     """Over all derivations of each input. Small inputs of one length share numpy's overhead in a batch."""
     batches: list[list[int]] = []
     filled = length = 0
-    for index in sorted(range(len(inputs)), key=lambda index: (inputs[index].forest.length, sizes[index])):
+    # The largest go first: threads then finish together, and the rest reuse their memory.
+    for index in sorted(range(len(inputs)), key=lambda each: (-inputs[each].forest.length, -sizes[each])):
         if filled + sizes[index] > _BATCH_ITEMS or inputs[index].forest.length != length:
             batches.append([])
             filled, length = 0, inputs[index].forest.length
