@@ -47,9 +47,11 @@ class ScoreOverflowError(EngineError):
 
 
 @contextmanager
-def in_file(path: str | PathLike[str]) -> Iterator[None]:
+def in_file(path: str | PathLike[str] | None) -> Iterator[None]:
     """Give `path` to any `InputError` that names no file."""
     try:
         yield
     except InputError as error:
-        raise error if error.path else InputError(error.reason, path, error.line) from None
+        if error.path:
+            raise
+        raise type(error)(error.reason, path, error.line, error.column) from None

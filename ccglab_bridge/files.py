@@ -15,6 +15,8 @@ from ccglab_bridge.errors import InputError
 
 logger = logging.getLogger(__name__)
 
+NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
+HOLDS_NUL = f"holds the control character NUL, so it is {NOT_UTF8}"
 PARTIAL = ".partial"
 _SECONDS_IN_A_DAY = 86_400
 
@@ -25,7 +27,7 @@ def decode(data: bytes, source: str | Path, first_line: int = 1) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = first_line + error.object.count(b"\n", 0, error.start)
-        raise InputError("not UTF-8 text; save the file as UTF-8", source, line) from None
+        raise InputError(NOT_UTF8, source, line) from None
 
 
 def read_text(path: str | Path) -> str:
@@ -34,7 +36,10 @@ def read_text(path: str | Path) -> str:
         data = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read: {error.strerror}", path) from None
-    return decode(data, path).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(data, path).replace("\r\n", "\n").replace("\r", "\n")
+    if (nul := text.find("\0")) >= 0:
+        raise InputError(HOLDS_NUL, path, text.count("\n", 0, nul) + 1)
+    return text
 
 
 def _is_abandoned(scratch: Path, process: int) -> bool:

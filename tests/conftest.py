@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from ccglab_bridge.cli import bridge
+from tests.small_run import write_run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -51,6 +52,11 @@ def private_cache(tmp_path_factory):
             "XDG_CACHE_HOME", str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache")
         )
         yield
+
+
+@pytest.fixture(scope="module")
+def small_run(tmp_path_factory):
+    return write_run(tmp_path_factory.mktemp("run"))
 
 
 @pytest.fixture

@@ -52,17 +52,8 @@ def _phrases(roots: list[Sign], most: int, most_empty: int) -> Iterator[Words]:
 
     def offer(sign: Sign, phrase: Phrase) -> None:
         if phrase.empty <= min(sign.allowance, most_empty) and len(phrase.tokens) <= limits.INPUT_TOKENS:
-            heapq.heappush(
-                queue,
-                (
-                    (phrase.empty, len(phrase.tokens)),
-                    sign.key.stage,
-                    -phrase.weight,
-                    next(order),
-                    sign,
-                    phrase,
-                ),
-            )
+            size = phrase.empty, len(phrase.tokens)
+            heapq.heappush(queue, (size, sign.key.stage, -phrase.weight, next(order), sign, phrase))
 
     for sign in useful:
         for phrase in sign.phrases:
@@ -189,7 +180,7 @@ class Realizer:
             forms = by_lf(chart, packed)
             for root in packed.forest.roots:
                 terms = (each.value for each in islice(forms.over([root]), _SINGLETON_MEANINGS))
-                signs.add_singleton(words, root.label[0], terms)
+                signs.add_singleton(words, root.constituent, terms)
         return signs
 
     def _checked(self, tokens: Words, lf: Term, category: Category | None) -> Realization | None:

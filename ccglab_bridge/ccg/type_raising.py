@@ -130,19 +130,8 @@ def type_raise(grammar: Grammar, tags: Iterable[str], merge: bool = True) -> Gra
             forms = list(dict.fromkeys(str(entry.form) for entry in each.entries))
             note = "for " + ", ".join(forms[:_MOST_NAMED] + ["..."] * (len(forms) > _MOST_NAMED))
             heading = "" if rules else "Type raising"
-            rules.append(
-                UnaryRule(
-                    next(keys),
-                    next(names),
-                    each.source,
-                    each.category,
-                    _RAISE,
-                    1.0,
-                    heading,
-                    Free(symbol("x")),
-                    note,
-                )
-            )
+            rule = UnaryRule(next(keys), next(names), each.source, each.category, _RAISE)
+            rules.append(replace(rule, heading=heading, source_lf=Free(symbol("x")), note=note))
             too_wide += [str(rules[-1].name)] * _is_too_wide(each)
     if too_wide:
         logger.warning(

@@ -1,3 +1,5 @@
+"""`ccglab-bridge convert`."""
+
 from pathlib import Path
 
 import click

@@ -17,7 +17,8 @@ from ccglab_bridge.formats.ccglab_files import read_pairs
 from ccglab_bridge.formats.notation import read_category
 from ccglab_bridge.learners.model import MorphemeSummary
 from ccglab_bridge.views import lexicons, morphology
-from ccglab_bridge.views.blocks import Block, counted
+from ccglab_bridge.views.blocks import Block
+from ccglab_bridge.wording import counted
 
 
 def _categories(context: click.Context, parameter: click.Parameter, texts: Sequence[str]) -> list[Category]:

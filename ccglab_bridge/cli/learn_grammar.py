@@ -19,6 +19,7 @@ from ccglab_bridge.formats.ccglab_files import (
     write_grammar,
 )
 from ccglab_bridge.formats.source import item_text
+from ccglab_bridge.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -37,8 +38,8 @@ def learn_sentences(
     """Write the grammar. The entries that a seed gained go to standard output."""
     from ccglab_bridge.learners.sentences.learn import learn_grammar
 
-    for name in (name for name, value in for_tables.items() if value is not None):
-        raise click.UsageError(f"--{name} is for a word table, not for supervision")
+    if given := [name for name, value in for_tables.items() if value is not None]:
+        raise click.UsageError(f"--{given[0]} is for a word table, not for supervision")
     suffix_of(output, GRAMMAR_SUFFIXES)
     seed = lexicon and grammar_file(lexicon)
     refuse_overwrite(output, [*sources, *filter(None, [seed])])
@@ -56,11 +57,5 @@ def learn_sentences(
         logger.warning(
             "%s", "\n".join([f"{len(lines):,} of {len(origins):,} pairs are not explained", *lines])
         )
-    logger.info(
-        "Learned %s %s from %s %s into %s",
-        f"{len(learned.added):,}",
-        "entry" if len(learned.added) == 1 else "entries",
-        f"{len(origins):,}",
-        "pair" if len(origins) == 1 else "pairs",
-        output,
-    )
+    entries, pairs = counted(len(learned.added), "entry", "entries"), counted(len(origins), "pair")
+    logger.info("Learned %s from %s into %s", entries, pairs, output)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ccglab_bridge.cli.console import STDIN, input_lines
 from ccglab_bridge.data.tables.word_lists import list_items
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import in_file
 
 logger = logging.getLogger(__name__)
 
@@ -21,8 +21,6 @@ def listed_lines(
         lines = ((number, text) for number, text in lines if text.strip())
     else:
         lines = list_items(lines, fields, lone_headings, columns)
-    try:
+    with in_file(STDIN):
         for number, text in lines:
             yield f"{STDIN}:{number}: ", text
-    except InputError as error:
-        raise InputError(error.reason, STDIN, error.line) from None

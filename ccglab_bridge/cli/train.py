@@ -82,10 +82,9 @@ def command(
     engine = engine or ("python" if ccglab_home is None else "ccglab")
     for_ccglab = [f"--{name.replace('_', '-')}" for name in _CCGLAB_ONLY if name in given]
     for_ccglab += ["--engine ccglab"] * (engine == "ccglab")
-    for_likelihood = ["--estimator likelihood"] * (options["estimator"] == "likelihood") + ["--l2"] * (
-        "l2" in given
-    )
     for_ccglab += ["--estimator ccglab"] * (options["estimator"] == "ccglab")
+    for_likelihood = ["--estimator likelihood"] * (options["estimator"] == "likelihood")
+    for_likelihood += ["--l2"] * ("l2" in given)
     if for_ccglab and for_likelihood:
         raise click.UsageError(f"{for_ccglab[0]} does not go with {for_likelihood[0]}")
     if z_all and z_per_form:

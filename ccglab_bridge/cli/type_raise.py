@@ -10,6 +10,7 @@ from ccglab_bridge.cli.grammar_options import grammar_output
 from ccglab_bridge.cli.options import PATH, grammar_file
 from ccglab_bridge.files import refuse_overwrite
 from ccglab_bridge.formats.ccglab_files import read_grammar, write_grammar
+from ccglab_bridge.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -32,4 +33,4 @@ def command(grammar: Path, tags: str, output: Path, merge: bool) -> None:
     raised = type_raise(before, tags.replace(",", " ").split(), merge)
     write_grammar(raised, output)
     added = len(raised.items) - len(before.items)
-    logger.info("Wrote %s, with %d new rule%s", output, added, "s" * (added != 1))
+    logger.info("Wrote %s, with %s", output, counted(added, "new rule"))

@@ -15,11 +15,11 @@ from typing import IO, Any, TypeAlias
 
 from ccglab_bridge import limits
 from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.files import HOLDS_NUL, NOT_UTF8
 
 NumberedLine: TypeAlias = tuple[int, str]
 """Counted from 1, and without its ending."""
 
-READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 _BLOCK_BYTES = 1 << 16
 _CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {
     # No name and no time in the header, so that the same text gives the same bytes.
@@ -49,13 +49,20 @@ def through_codec(path: Path, mode: str) -> Iterator[tuple[IO[bytes], IO[bytes]]
         yield file, stored
 
 
+@contextmanager
+def open_input(path: str | Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """`through_codec` for reading, where a file that is absent, damaged or cut short is an `InputError`."""
+    try:
+        with through_codec(Path(path), "rb") as files:
+            yield files
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"cannot read: {getattr(error, 'strerror', None) or error}", path) from None
+
+
 def file_lines(path: str | Path) -> Iterator[NumberedLine]:
     """The lines of a UTF-8 file, plain or `.gz`, `.bz2` or `.xz`."""
-    try:
-        with through_codec(Path(path), "rb") as (file, _):
-            yield from numbered_lines(file.read, path)
-    except READ_ERRORS as error:
-        raise InputError(f"cannot read: {getattr(error, 'strerror', None) or error}", path) from None
+    with open_input(path) as (file, _):
+        yield from numbered_lines(file.read, path)
 
 
 def numbered_lines(read: Callable[[int], bytes], source: str | Path) -> Iterator[NumberedLine]:
@@ -74,8 +81,7 @@ def numbered_lines(read: Callable[[int], bytes], source: str | Path) -> Iterator
         yield from enumerate(lines, number)
         number += len(lines)
         if fault:
-            found = "holds the control character NUL, so it is " * (fault[0] == "\0")
-            raise InputError(f"{found}not UTF-8 text; save the file as UTF-8", source, number)
+            raise InputError(HOLDS_NUL if fault[0] == "\0" else NOT_UTF8, source, number)
         if len(rest) > limits.LINE_LETTERS:
             raise LimitError(f"a line of over {limits.LINE_LETTERS:,} letters", source, number)
         if not block:

@@ -12,7 +12,7 @@ from ccglab_bridge.ccg.terms import Const, Term, constants, wrap
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.data.text import tidy
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, in_file
 from ccglab_bridge.files import read_text, shipped
 
 DEFAULT_SCHEME = "turkish"
@@ -236,11 +236,11 @@ def read_scheme(scheme: str | Path | None = None) -> Scheme:
 
 def scheme_from_source(source: str, path: Path | None = None) -> Scheme:
     try:
-        classes = tuple(_word_class(name, table) for name, table in tomllib.loads(source).items())
+        tables = tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not TOML: {error}", path) from None
-    except InputError as error:
-        raise InputError(error.reason, path) from None
+    with in_file(path):
+        classes = tuple(_word_class(name, table) for name, table in tables.items())
     if not classes:
         raise InputError("names no category; start with a table such as [N]", path)
     return Scheme(classes, source)

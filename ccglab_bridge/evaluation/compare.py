@@ -66,9 +66,9 @@ class Comparison:
     @property
     def right(self) -> tuple[int, int]:
         """How many test words each side has right."""
-        return sum(each.a == each.gold for each in self.answers), sum(
-            each.b == each.gold for each in self.answers
-        )
+        a = sum(each.a == each.gold for each in self.answers)
+        b = sum(each.b == each.gold for each in self.answers)
+        return a, b
 
     @property
     def p_value(self) -> float:

@@ -165,9 +165,8 @@ def _groups(model: Model, rows: Sequence[Row], cases: Sequence[_Case]) -> dict[s
     for row, case in zip(rows, cases, strict=True):
         groups["all"].append(case)
         groups["seen_lemmas" if model.knows(row.lemma) else "unseen_lemmas"].append(case)
-        groups["seen_forms" if model.spelling.normal(row.form) in model.forms else "unseen_forms"].append(
-            case
-        )
+        is_seen = model.spelling.normal(row.form) in model.forms
+        groups["seen_forms" if is_seen else "unseen_forms"].append(case)
     return {name: Accuracy.of(group) for name, group in groups.items()}
 
 

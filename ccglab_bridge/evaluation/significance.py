@@ -1,6 +1,6 @@
 """How far an accuracy, or a difference between two, can be put down to the draw of the test words."""
 
-from math import comb, sqrt
+from math import sqrt
 from statistics import NormalDist
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -24,5 +24,8 @@ def mcnemar(only_a: int, only_b: int) -> float:
     0.03125
     """
     words = only_a + only_b
-    tail = sum(comb(words, count) for count in range(min(only_a, only_b) + 1))
+    tail, ways = 0, 1
+    for count in range(min(only_a, only_b) + 1):
+        tail += ways
+        ways = ways * (words - count) // (count + 1)
     return min(1.0, 2 * tail / (1 << words))

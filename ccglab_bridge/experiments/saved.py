@@ -134,14 +134,22 @@ class Saved:
         with expecting_run_data(self.path / name):
             return [WordRecord.from_json(line) for line in read_json_lines(path)] if path else []
 
+    @property
+    def dropped(self) -> list[dict[str, str]]:
+        """The table rows that a run left out, each with its `form`, `lemma` and `reason`."""
+        path = self._part(_DROPPED)
+        header, *lines = read_text(path).strip("\n").split("\n") if path else [""]
+        with expecting_run_data(self.path / _DROPPED):
+            return [dict(zip(header.split("\t"), line.split("\t"), strict=True)) for line in lines]
+
     def why_dropped(self, word: str) -> list[str]:
         """The reasons for which a run left out the table rows that have this form."""
-        path = self._part(_DROPPED)
-        rows = [line.split("\t")[-2:] for line in read_text(path).splitlines()[1:]] if path else []
-        return list(dict.fromkeys(row[-1] for row in rows if row[0] == word))
+        with expecting_run_data(self.path / _DROPPED):
+            return list(dict.fromkeys(row["reason"] for row in self.dropped if row["form"] == word))
 
     @property
     def reported_files(self) -> list[Path]:
         """The files of a run that its report is drawn from."""
-        parts = map(self._part, (RESULTS, _TRAINED, _TRAIN_WORDS, _TEST_WORDS))
-        return [*filter(None, parts), *self.other_lexicons]
+        parts = map(self._part, (RESULTS, _TRAINED, _UNTRAINED, _TRAIN_WORDS, _TEST_WORDS, _DROPPED))
+        of_rungs = (path for rung in self.rungs.values() for path in rung.reported_files)
+        return list(dict.fromkeys([*filter(None, parts), *self.other_lexicons, *of_rungs]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from ccglab_bridge.ccg.derivations import Derivation, Parse
+from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import constants
@@ -37,13 +37,6 @@ class EntryStory:
 def _require_run(run: Saved, wish: str) -> None:
     if run.kind != "run":
         raise InputError(f"is a {run.kind}, and only a run that `reproduce` wrote records {wish}", run.source)
-
-
-def derive(run: Saved, record: WordRecord, lf: str) -> Derivation | None:
-    """The best derivation of the logical form `lf` from a test word's segments, if there is one."""
-    words = [literal(token) for token in record.tokens]
-    meanings = run.parser.parse(words, best=1, lf=read_lf(lf)).meanings if words else ()
-    return meanings[0].derivation if meanings else None
 
 
 def _story(run: Saved, record: WordRecord, tested: bool) -> WordStory:

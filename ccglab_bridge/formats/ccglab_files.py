@@ -27,9 +27,8 @@ def read_grammar(path: str | Path) -> Grammar:
         path: A `.ccg`, `.ded`, `.ind` or `.ccg.lisp` file.
     """
     is_source = suffix_of(path, GRAMMAR_SUFFIXES) == ".ccg"
-    return (source.grammar_from_source if is_source else compiled.grammar_from_compiled)(
-        read_text(path), path
-    )
+    read = source.grammar_from_source if is_source else compiled.grammar_from_compiled
+    return read(read_text(path), path)
 
 
 def write_grammar(grammar: Grammar, path: str | Path) -> None:
@@ -50,7 +49,8 @@ def read_pairs(path: str | Path) -> list[Pair]:
         path: A `.supervision` or `.sup` file.
     """
     is_source = suffix_of(path, SUPERVISION_SUFFIXES) == ".supervision"
-    return (source.pairs_from_source if is_source else compiled.pairs_from_compiled)(read_text(path), path)
+    read = source.pairs_from_source if is_source else compiled.pairs_from_compiled
+    return read(read_text(path), path)
 
 
 def read_suite(path: str | Path) -> list[Judgment]:

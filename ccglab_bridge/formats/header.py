@@ -20,13 +20,10 @@ _HEADER = re.compile(
 _SETTING = re.compile(r"([\w-]+)\s*=\s*(.*?)[\s,;]*(?=\s[\w-]+\s*=|$)")
 
 _SWITCH = {"on": True, "off": False}
-_FIELDS: dict[str, tuple[str, dict[str, Any]]] = {
-    "estimator": ("estimator", {value: value for value in get_args(Estimator)}),
-    "version": ("version", {value: value for value in get_args(Version)}),
-    "normal-form": ("normal_form", _SWITCH),
-    "guess-unknown": ("guess_unknown", _SWITCH),
-    "segment": ("segment", _SWITCH),
-    "skip-unknown": ("skip_unknown", _SWITCH),
+_VALUES: dict[str, dict[str, Any]] = {
+    "estimator": {value: value for value in get_args(Estimator)},
+    "version": {value: value for value in get_args(Version)},
+    **dict.fromkeys(("normal-form", "guess-unknown", "segment", "skip-unknown"), _SWITCH),
 }
 
 
@@ -81,10 +78,10 @@ def _settings(fields: str) -> dict[str, Any]:
                 raise InputError(f"written in format {value}; upgrade ccglab-bridge to read it")
         elif name == "rules":
             settings["rules"] = rules_named(value)
-        elif name not in _FIELDS:
-            raise InputError(f"unknown header setting {name!r}; expected rules, {', '.join(_FIELDS)}")
-        elif value not in _FIELDS[name][1]:
-            raise InputError(f"{name} is {value!r}; expected {' or '.join(_FIELDS[name][1])}")
+        elif name not in _VALUES:
+            raise InputError(f"unknown header setting {name!r}; expected rules, {', '.join(_VALUES)}")
+        elif value not in _VALUES[name]:
+            raise InputError(f"{name} is {value!r}; expected {' or '.join(_VALUES[name])}")
         else:
-            settings[_FIELDS[name][0]] = _FIELDS[name][1][value]
+            settings[name.replace("-", "_")] = _VALUES[name][value]
     return settings

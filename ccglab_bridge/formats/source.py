@@ -12,7 +12,6 @@ from ccglab_bridge.ccg.grammar import Entry, Grammar, Item, Pair, Scoring, Unary
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.comments import (
     STRAY_WEIGHT,
-    SideComment,
     comment_lines,
     comment_text,
     read_side_comment,
@@ -35,30 +34,22 @@ def _read_item(reader: Reader, statement: Statement) -> Item:
         reader.expect("-->")
         category, lf = reader.category_and_lf()
         weight, key, note = _side_comment(reader, statement)
-        return UnaryRule(
-            statement.number if key is None else key,
-            name,
-            source,
-            category,
-            lf,
-            weight,
-            heading,
-            source_lf,
-            note,
-        )
+        return UnaryRule(key, name, source, category, lf, weight, heading, source_lf, note)
     form = reader.name("a word, or `(` and a rule's name")
     tag = reader.name("a part of speech")
     reader.expect(":=")
     category, lf = reader.category_and_lf()
     weight, key, note = _side_comment(reader, statement)
-    return Entry(statement.number if key is None else key, form, tag, category, lf, weight, heading, note)
+    return Entry(key, form, tag, category, lf, weight, heading, note)
 
 
-def _side_comment(reader: Reader, statement: Statement) -> SideComment:
+def _side_comment(reader: Reader, statement: Statement) -> tuple[float, int, str]:
+    """The weight, key and note. With no key, an item has its number."""
     try:
-        return read_side_comment(statement.beside)
+        weight, key, note = read_side_comment(statement.beside)
     except InputError as error:
         raise UnexpectedToken(reader.index, error.reason) from None
+    return weight, statement.number if key is None else key, note
 
 
 def grammar_from_source(text: str, path: str | Path = "<grammar>") -> Grammar:
@@ -67,7 +58,7 @@ def grammar_from_source(text: str, path: str | Path = "<grammar>") -> Grammar:
     items, end = read_statements(text, path, _read_item, ":=")
     if not items:
         raise InputError("no entries; one looks like `ev n := N : !ev;`", path)
-    for stray in STRAY_WEIGHT.finditer(text):
+    if stray := STRAY_WEIGHT.search(text):
         raise InputError(
             "a weight on a line of its own belongs to no entry; put it after the entry's `;`",
             path,

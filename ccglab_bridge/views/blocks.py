@@ -14,11 +14,6 @@ from ccglab_bridge.views.terminal import paragraph
 Block: TypeAlias = str | Table | Derivation
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    """`1 entry`, `3,272 entries`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def left_out(total: int, limit: int | None) -> str:
     """The note under a table that shows only its first `limit` rows."""
     return f"{total - limit:,} more not shown." if limit is not None and total > limit else ""

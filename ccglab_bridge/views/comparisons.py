@@ -3,8 +3,9 @@
 from ccglab_bridge.evaluation.compare import Comparison
 from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.views.abbreviate import abridged_item
-from ccglab_bridge.views.blocks import Block, counted, left_out
+from ccglab_bridge.views.blocks import Block, left_out
 from ccglab_bridge.views.lexicons import ITEM_COLUMNS, entries_table, item_cells, item_json
+from ccglab_bridge.wording import counted
 
 
 def _overview(comparison: Comparison) -> Table:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.formats.notation import lf_text
@@ -12,7 +13,7 @@ _NARROWEST_WRAP = 22
 _TIE = "\u00a0"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class DerivationStep:
     """A node, under the words from `start` up to but not including `end`."""
 
@@ -56,24 +57,25 @@ def _span(widths: list[int], start: int, end: int) -> int:
     return sum(widths[start:end]) + _GAP * (end - start - 1)
 
 
+class _Texts(NamedTuple):
+    words: str
+    rule: str
+    category: str
+    lf: str
+
+    @classmethod
+    def of(cls, node: Derivation, with_lf: bool) -> "_Texts":
+        words = "" if node.children else words_of(node)
+        lf = f":{_TIE}{lf_text(node.lf)}" if with_lf else ""
+        return cls(*map(printable, (words, node.rule, str(node.category), lf)))
+
+
 class Drawing:
     """One derivation in columns. A leaf whose `rule` is set stands for a part drawn earlier."""
 
     def __init__(self, derivation: Derivation, width: int | None, with_lf: bool) -> None:
         self.rows = rows_of(derivation)
-        self.texts = {
-            id(step): [
-                printable(text)
-                for text in (
-                    "" if step.node.children else words_of(step.node),
-                    step.node.rule,
-                    str(step.node.category),
-                    f":{_TIE}{lf_text(step.node.lf)}" if with_lf else "",
-                )
-            ]
-            for row in self.rows
-            for step in row
-        }
+        self.texts = {step: _Texts.of(step.node, with_lf) for row in self.rows for step in row}
         wrap = max(text_width(text) for texts in self.texts.values() for text in texts)
         self.widths = self._widths(wrap)
         while width is not None and self.width > width and wrap > _NARROWEST_WRAP:
@@ -89,8 +91,7 @@ class Drawing:
 
     def _widths(self, wrap: int) -> list[int]:
         widths = [0] * len(self.rows[0])
-        for step in (step for row in self.rows for step in row):
-            words, rule, category, lf = self.texts[id(step)]
+        for step, (words, rule, category, lf) in self.texts.items():
             texts = (words, "--" + rule, category, lf)
             needed = max(max(min(text_width(text), wrap), longest_word(text)) for text in texts)
             each, rest = divmod(max(0, needed - _span(widths, step.start, step.end)), step.end - step.start)
@@ -99,7 +100,7 @@ class Drawing:
         return widths
 
     def _step_lines(self, step: DerivationStep) -> list[str]:
-        _, rule, category, lf = self.texts[id(step)]
+        _, rule, category, lf = self.texts[step]
         span = self.span(step)
         stroke = "." if rule and not step.node.children else "-"
         line = stroke * (span - text_width(rule)) + rule
@@ -111,7 +112,7 @@ class Drawing:
 
     def __str__(self) -> str:
         words = [
-            (step.start, step.end, wrapped(self.texts[id(step)][0], self.widths[step.start]))
+            (step.start, step.end, wrapped(self.texts[step].words, self.widths[step.start]))
             for step in self.rows[0]
         ]
         steps = ([(step.start, step.end, self._step_lines(step)) for step in row] for row in self.rows)

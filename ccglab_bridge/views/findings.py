@@ -6,8 +6,9 @@ from ccglab_bridge.ccg.grammar import Grammar, Item, Pair
 from ccglab_bridge.evaluation.checks import Finding
 from ccglab_bridge.evaluation.table import Table
 from ccglab_bridge.formats.source import item_text, pair_text
-from ccglab_bridge.views.blocks import Block, counted, left_out
+from ccglab_bridge.views.blocks import Block, left_out
 from ccglab_bridge.views.lexicons import item_json
+from ccglab_bridge.wording import counted
 
 _HEADINGS = {
     "duplicate": "Duplicate entries",

@@ -12,7 +12,8 @@ from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.experiments.saved import Saved
 from ccglab_bridge.learners.model import MorphemeSummary
 from ccglab_bridge.views.abbreviate import abridged, abridged_item
-from ccglab_bridge.views.blocks import Block, counted, left_out
+from ccglab_bridge.views.blocks import Block, left_out
+from ccglab_bridge.wording import counted
 
 ITEM_COLUMNS = ("Form", "Category", "Meaning")
 

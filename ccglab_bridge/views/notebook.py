@@ -3,10 +3,11 @@
 from ccglab_bridge.ccg.derivations import Derivation, Meaning, Parse
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.evaluation.table import Table
-from ccglab_bridge.views.blocks import Block, blocks_html, counted
+from ccglab_bridge.views.blocks import Block, blocks_html
 from ccglab_bridge.views.derivations import DERIVATION_CSS
 from ccglab_bridge.views.lexicons import summary
 from ccglab_bridge.views.parses import ranking_figures
+from ccglab_bridge.wording import counted
 
 _ROWS = 20
 

@@ -11,11 +11,11 @@ from ccglab_bridge.ccg.failure import Failure
 from ccglab_bridge.ccg.listing import ChartRow
 from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.formats.notation import lf_text
-from ccglab_bridge.views.blocks import counted
 from ccglab_bridge.views.charts import chart_json, chart_latex, chart_text
 from ccglab_bridge.views.derivations import derivation_json, derivation_latex, derivation_text
 from ccglab_bridge.views.latex import latex_escape
 from ccglab_bridge.views.terminal import paragraph
+from ccglab_bridge.wording import counted
 
 _CATEGORIES_SHOWN = 4
 

@@ -8,8 +8,8 @@ from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.engines.protocol import Pass
 from ccglab_bridge.errors import LimitError
 from ccglab_bridge.formats.source import item_text
-from ccglab_bridge.views.blocks import counted
 from ccglab_bridge.views.terminal import printable
+from ccglab_bridge.wording import counted
 
 _MOVES_SHOWN = 3
 

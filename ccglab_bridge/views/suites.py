@@ -6,10 +6,10 @@ from pathlib import Path
 from ccglab_bridge.evaluation.suites import SuiteResult
 from ccglab_bridge.formats.source import item_text
 from ccglab_bridge.formats.suites import judgment_text
-from ccglab_bridge.views.blocks import counted
 from ccglab_bridge.views.derivations import derivation_text
 from ccglab_bridge.views.parses import failure_lines
 from ccglab_bridge.views.terminal import paragraph, printable
+from ccglab_bridge.wording import counted
 
 _MOST_LISTED = 20
 

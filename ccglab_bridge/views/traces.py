@@ -6,8 +6,9 @@ from ccglab_bridge.evaluation.records import WordRecord
 from ccglab_bridge.evaluation.table import Cell, Table
 from ccglab_bridge.experiments.stories import EntryStory, WordStory
 from ccglab_bridge.formats.notation import lf_text, read_lf
-from ccglab_bridge.views.blocks import Block, counted, left_out
+from ccglab_bridge.views.blocks import Block, left_out
 from ccglab_bridge.views.lexicons import entries_table, item_json
+from ccglab_bridge.wording import counted
 
 
 def splits_table(record: WordRecord, tested: bool, limit: int | None = None) -> Table:

@@ -39,7 +39,7 @@ def parse(grammar_path: str, inputs_path: str, best: str = "3", normal_form: str
     grammar, inputs = read_grammar(grammar_path), list(map(read_words, lines(inputs_path)))
     grammar = replace(grammar, scoring=replace(grammar.scoring, normal_form=normal_form == "on"))
 
-    import_module("numpy")  # The parser loads it only for some inputs.
+    import_module("ccglab_bridge.ccg.ccglab_order.ranking")  # The parser loads it only for some inputs.
 
     def count() -> int:
         parser = Parser(grammar)

@@ -16,11 +16,6 @@ ev n := N[b=2,a=1] : !ev;
 """
 
 
-@pytest.fixture(scope="module")
-def small_run(tmp_path_factory):
-    return write_run(tmp_path_factory.mktemp("run"))
-
-
 @pytest.fixture
 def grammars(tmp_path):
     (tmp_path / "a.ccg").write_text(A)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ccglab_bridge.views.terminal import text_width
-from tests.small_run import MARKUP, lexicon, write_run
+from tests.small_run import MARKUP, lexicon
 
 GRAMMAR = r"""
 ev n := N : !ev;
@@ -16,11 +16,6 @@ ev n := N : !ev;
 -leri aff := N\N : \x.!acc (!plu x);  % weight=2.0
 (bare) N : x --> NP : \x.x;
 """
-
-
-@pytest.fixture(scope="module")
-def small_run(tmp_path_factory):
-    return write_run(tmp_path_factory.mktemp("run"))
 
 
 @pytest.fixture

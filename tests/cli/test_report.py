@@ -6,12 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.small_run import MARKUP, write_run
-
-
-@pytest.fixture(scope="module")
-def small_run(tmp_path_factory):
-    return write_run(tmp_path_factory.mktemp("run"))
+from tests.small_run import MARKUP
 
 
 def test_the_same_run_gives_the_same_bytes_anywhere(run, small_run, tmp_path):

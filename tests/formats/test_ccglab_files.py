@@ -13,7 +13,7 @@ from ccglab_bridge.ccg.terms import Apply, Bound, Const, Free, Lambda
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import shipped
 from ccglab_bridge.formats import compiled, source
-from ccglab_bridge.formats.ccglab_files import GRAMMAR_SUFFIXES, read_grammar, write_grammar
+from ccglab_bridge.formats.ccglab_files import GRAMMAR_SUFFIXES, read_grammar, read_pairs, write_grammar
 from ccglab_bridge.formats.notation import lf_text, read_category, read_lf
 from ccglab_bridge.formats.syntax_errors import SyntaxErrors
 
@@ -108,6 +108,12 @@ def test_reads_a_file_as_editors_save_it(tmp_path, saved):
     text = "% Turkish\ngöl n := N : !göl; % weight=2.0\nü s := N\\N : \\x.!acc x;\n"
     (tmp_path / "G.CCG").write_bytes(saved(text).encode())
     assert read_grammar(tmp_path / "G.CCG") == source.grammar_from_source(text)
+
+
+def test_a_nul_is_not_read_as_a_word(tmp_path):
+    (tmp_path / "s.supervision").write_bytes(b"a : !a;\rb \0 : !b;")
+    with pytest.raises(InputError, match=r"s\.supervision:2: holds the control character NUL"):
+        read_pairs(tmp_path / "s.supervision")
 
 
 def test_names_the_line_that_is_not_utf8(tmp_path):

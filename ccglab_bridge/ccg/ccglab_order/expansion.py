@@ -23,6 +23,8 @@ Singles: TypeAlias = NDArray[np.float32]
 DEPTH_BITS = 10
 _STAGES = 1 << 20
 _RULES = len(RULES)
+_LEVEL, _RULE, _PARENT, _LEFT, _RIGHT = range(5)
+"""The columns of a table of edges."""
 _NOTHING = 0
 """The item, and the node, that stands in for a unary step's missing right part."""
 
@@ -39,7 +41,7 @@ def expanded_size(packed: Packed) -> int:
 
 
 def _edge_table(forest: Forest) -> Indices:
-    """Rows of (level, rule, parent, left, right); nodes count from 1 in the forest's order."""
+    """A row for each edge. Nodes count from 1 in the forest's order."""
     table: Indices | None = forest.derived.get("edges")
     if table is None:
         number = {node: index for index, node in enumerate([None, *forest.nodes])}
@@ -74,21 +76,23 @@ class Expansion:
         self._has_unary = any(packed.forest.has_unary for packed in inputs)
         self._nodes: list[Node] = [Node(0, 0, (0, 0))]
         edges, is_root, leaf_nodes, leaf_tokens = self._number_nodes(inputs)
-        levels = np.split(edges, np.flatnonzero(np.diff(edges[:, 0])) + 1) if len(edges) else []
+        levels = np.split(edges, np.flatnonzero(np.diff(edges[:, _LEVEL])) + 1) if len(edges) else []
         self._count = np.bincount(leaf_nodes, minlength=len(self._nodes))
         self._count[_NOTHING] = 1
         for level in levels:
-            np.add.at(self._count, level[:, 2], self._count[level[:, 3]] * self._count[level[:, 4]])
+            np.add.at(
+                self._count, level[:, _PARENT], self._count[level[:, _LEFT]] * self._count[level[:, _RIGHT]]
+            )
         # With no unary step above them, whole derivations are never parts, so less is kept of them.
         total = int(self._count.sum())
         self._parts = total if self._has_unary or not levels else total - int(self._count[is_root].sum())
         self._start = np.zeros(len(self._nodes), dtype=np.intp)
         self._left, self._right = np.zeros(total, np.int32), np.zeros(total, np.int32)
         # Items come in blocks that share a node and a rule: nothing, each leaf's lexeme, then each edge's.
-        sizes = self._count[edges[:, 3]] * self._count[edges[:, 4]]
+        sizes = self._count[edges[:, _LEFT]] * self._count[edges[:, _RIGHT]]
         self._block_ends = np.concatenate((np.ones(1 + len(leaf_nodes), np.intp), sizes)).cumsum()
-        self._block_nodes = np.concatenate(([_NOTHING], np.sort(leaf_nodes), edges[:, 2]))
-        self._edge_rules = edges[:, 1]
+        self._block_nodes = np.concatenate(([_NOTHING], np.sort(leaf_nodes), edges[:, _PARENT]))
+        self._edge_rules = edges[:, _RULE]
         self.score = np.zeros(total, np.float32)
         """CCGlab's inner product; for a part, the value that it hands to its parent."""
         self._weight = np.zeros(self._parts, np.float32)
@@ -116,10 +120,15 @@ class Expansion:
                 leaf_tokens += [token] * len(column.labels)
         edges = np.concatenate(tables)
         shifts = np.repeat(offsets, [len(table) for table in tables])
-        edges[:, 2:] += shifts[:, None] * (edges[:, 2:] != _NOTHING)
+        edges[:, _PARENT:] += shifts[:, None] * (edges[:, _PARENT:] != _NOTHING)
         is_root = np.zeros(len(self._nodes), dtype=np.bool_)
         is_root[roots] = True
-        return edges[edges[:, 0].argsort(kind="stable")], is_root, np.array(leaf_nodes), np.array(leaf_tokens)
+        return (
+            edges[edges[:, _LEVEL].argsort(kind="stable")],
+            is_root,
+            np.array(leaf_nodes),
+            np.array(leaf_tokens),
+        )
 
     def _add_leaves(self, nodes: Indices, tokens: Indices) -> Indices:
         lexemes = nodes.argsort(kind="stable")
@@ -134,7 +143,7 @@ class Expansion:
 
     def _add_level(self, edges: Indices) -> Indices:
         """Build the items of one width and stage, and return them in CCGlab's order."""
-        width, stage = divmod(int(edges[0, 0]), _STAGES)
+        width, stage = divmod(int(edges[0, _LEVEL]), _STAGES)
         _, rules, parents, lefts, rights = edges.T
         left_counts, right_counts = self._count[lefts], self._count[rights]
         sizes, run_lengths = left_counts * right_counts, right_counts.repeat(left_counts)
@@ -146,9 +155,9 @@ class Expansion:
         self._left[new] = left_items.repeat(run_lengths)
         self._right[new] = _runs(self._start[rights].repeat(left_counts), run_lengths)
         left, right = self._left[new], self._right[new]
-        left_places = self._rank.take(left_items) * self._parts * _RULES + rules.repeat(left_counts) * (
-            not stage
-        )
+        left_places = self._rank.take(left_items) * self._parts * _RULES
+        if not stage:
+            left_places += rules.repeat(left_counts)
         places = left_places.repeat(run_lengths)
         places += (self._rank[:first] * _RULES).take(right)
         # The places come in long sorted runs, which the stable sort only has to merge.

@@ -63,7 +63,7 @@ class Chart:
         return any(discards(rule.lf) for rule in self.unary_rules)
 
     def category(self, node: Node) -> Category:
-        return self.constituents[node.label[0]].category
+        return self.constituents[node.constituent].category
 
     def constant_id(self, constant: Const | Free) -> int:
         number = self._constant_ids.setdefault(
@@ -202,11 +202,13 @@ class Chart:
 
     def _extend(self, left: Node, rights: list[Node], sides: Sides, built: dict[int, Node]) -> None:
         """Combine `left` with each of `rights`."""
-        known = self._outcomes.setdefault((left.label[0], sides), {})
+        known = self._outcomes.setdefault((left.constituent, sides), {})
         for right in rights:
-            outcomes = known.get(right.label[0])
+            outcomes = known.get(right.constituent)
             if outcomes is None:
-                outcomes = known[right.label[0]] = self.combinations(left.label[0], right.label[0], sides)
+                outcomes = known[right.constituent] = self.combinations(
+                    left.constituent, right.constituent, sides
+                )
             for rule, constituent in outcomes:
                 node = built.get(constituent)
                 if node is None:
@@ -230,7 +232,7 @@ class Chart:
         new = cell
         while new:
             for child in new:
-                for index, constituent in self.raisings(child.label[0], lexical):
+                for index, constituent in self.raisings(child.constituent, lexical):
                     if index >= child.stage:
                         waiting.setdefault(index, {}).setdefault(constituent, []).append(child)
             if not waiting:

@@ -32,13 +32,14 @@ class Node:
     `column` is the index of its column.
     """
 
-    __slots__ = ("column", "edges", "end", "label", "stage", "start")
+    __slots__ = ("column", "constituent", "edges", "end", "label", "stage", "start", "term")
 
     def __init__(self, start: int, end: int, label: Label, stage: int = 0, column: int = -1) -> None:
         self.column = column
         self.start = start
         self.end = end
         self.label = label
+        self.constituent, self.term = label
         self.stage = stage
         self.edges: list[Edge] = []
 

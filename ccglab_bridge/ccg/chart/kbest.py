@@ -74,10 +74,8 @@ class KBest(Generic[V]):
             heapq.heappush(queue, (-weight, edge, first, second + 1))
             if second == 0:
                 heapq.heappush(queue, (-weight, edge, first + 1, 0))
-            value, seen = (
-                self._step(node, node.edges[edge][0], left, right),
-                self._seen.setdefault(node, set()),
-            )
+            rule, _, _ = node.edges[edge]
+            value, seen = self._step(node, rule, left, right), self._seen.setdefault(node, set())
             if value not in seen:
                 seen.add(value)
                 found.append(Weighted(weight, value))

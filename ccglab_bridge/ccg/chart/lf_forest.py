@@ -34,13 +34,11 @@ def _refine(
     """The split roots, each with its leaves if `by_leaves`; None past `budget` combinations."""
     split: dict[Node, list[tuple[Node, TermId, tuple[Node, ...]]]] = {}
     for node in forest.nodes:
-        constituent = node.label[0]
+        constituent = node.constituent
         if not node.edges:
-            labels = [label for label in columns[node.column].shape if label[0] == constituent]
-            leaves = [Node(node.start, node.end, label, 0, node.column) for label in labels]
-            split[node] = [
-                (leaf, leaf_term(leaf.column, leaf.label[1]), (leaf,) * by_leaves) for leaf in leaves
-            ]
+            terms = [term for each, term in columns[node.column].shape if each == constituent]
+            leaves = [Node(node.start, node.end, (constituent, term), 0, node.column) for term in terms]
+            split[node] = [(leaf, leaf_term(leaf.column, leaf.term), (leaf,) * by_leaves) for leaf in leaves]
             continue
         parts: dict[tuple[TermId, tuple[Node, ...]], Node] = {}
         for rule, left, right in node.edges:
@@ -112,11 +110,7 @@ def _template_forest(
     if roots is None:
         return None
     templates = [
-        Template(
-            root,
-            leaves,
-            *terms.outline(root.label[1] if root.edges else placed(root.column, root.label[1])),
-        )
+        Template(root, leaves, *terms.outline(root.term if root.edges else placed(root.column, root.term)))
         for root, leaves in roots
     ]
     return Forest(forest.length, [root for root, _ in roots], forest.rival_cuts), templates
@@ -143,7 +137,7 @@ def with_lf(chart: Chart, packed: Packed, lf: Term) -> Packed:
             raise LimitError(
                 f"seeking that logical form passes the limit of {limits.CHART_EDGES:,} combinations"
             )
-        right = [root for root, _ in roots if root.label[1] == wanted]
+        right = [root for root, _ in roots if root.term == wanted]
         forest = Forest(len(columns), right, packed.forest.rival_cuts)
         packed.forest.derived[key] = forest
     return Packed.of(forest, columns)

@@ -136,9 +136,8 @@ class Ranker:
                 return None
             last = found[-1].score if found else math.inf
             if as_ccglab and math.isclose(each.score, last, rel_tol=_NEAR_TIE, abs_tol=_NEAR_TIE):
-                if not (
-                    tied := (tied or self._has_whole_weights()) and found[0].score < _LARGEST_WHOLE_SINGLE
-                ):
+                tied = (tied or self._has_whole_weights()) and found[0].score < _LARGEST_WHOLE_SINGLE
+                if not tied:
                     return None
             elif len(found) >= wanted:
                 break

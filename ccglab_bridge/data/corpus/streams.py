@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar
 
-from ccglab_bridge.data.lines import READ_ERRORS, plain_suffix, through_codec
+from ccglab_bridge.data.lines import open_input, plain_suffix, through_codec
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.files import decode
 
@@ -48,15 +48,12 @@ def byte_blocks(path: Path) -> Iterator[tuple[bytes, int]]:
     """The decompressed bytes of `path`, each block with the number of stored bytes that it took."""
     if plain_suffix(path) in _ARCHIVES:
         raise InputError("is an archive; unpack it first (.gz, .bz2 and .xz files are read directly)", path)
-    try:
-        with through_codec(path, "rb") as (file, stored):
-            done = 0
-            while block := file.read(BLOCK_BYTES):
-                position = stored.tell() if stored.seekable() else done + len(block)
-                yield block, position - done
-                done = position
-    except READ_ERRORS as error:
-        raise InputError(f"cannot read: {getattr(error, 'strerror', None) or error}", path) from None
+    with open_input(path) as (file, stored):
+        done = 0
+        while block := file.read(BLOCK_BYTES):
+            position = stored.tell() if stored.seekable() else done + len(block)
+            yield block, position - done
+            done = position
 
 
 def text_blocks(path: Path) -> Iterator[tuple[str, int]]:

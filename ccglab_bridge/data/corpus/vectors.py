@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -151,6 +151,12 @@ def _rows(path: Path) -> Iterator[_Row]:
     return _text_rows(path) if like_text and not _NOT_TEXT.search(start) else _binary_rows(path, header)
 
 
+class _Found(NamedTuple):
+    numbers: bytes
+    line: int
+    respelled: bool
+
+
 def read_vectors(
     path: str | Path,
     normal: Callable[[str], str] | None = None,
@@ -162,7 +168,7 @@ def read_vectors(
     else the first. Only words that are `wanted` take memory.
     """
     path = Path(path)
-    found: dict[str, tuple[bytes, int, bool]] = {}
+    found: dict[str, _Found] = {}
     empty = True
     for written, stored, line in _rows(path):
         empty = False
@@ -172,16 +178,16 @@ def read_vectors(
             word = respelled if (respelled := normal(written)) and " " not in respelled else written
         if wanted is not None and word not in wanted:
             continue
-        if word not in found or (word == written and not found[word][2]):
-            found[word] = (_numbers(stored, path, line), line, word == written)
+        if word not in found or (word == written and found[word].respelled):
+            found[word] = _Found(_numbers(stored, path, line), line, word != written)
     if empty:
         raise InputError("holds no vectors", path)
-    numbers = np.frombuffer(b"".join(numbers for numbers, _, _ in found.values()), dtype=_FLOAT)
+    numbers = np.frombuffer(b"".join(each.numbers for each in found.values()), dtype=_FLOAT)
     words = list(found)
     matrix = numbers.reshape(len(words), -1 if words else 0)
     if not (finite := np.isfinite(matrix).all(axis=1)).all():
         word = words[int(finite.argmin())]
-        raise InputError(f"the vector of {word} holds a value that is not finite", path, found[word][1])
+        raise InputError(f"the vector of {word} holds a value that is not finite", path, found[word].line)
     return Vectors(words, matrix)
 
 

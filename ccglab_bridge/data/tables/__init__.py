@@ -14,8 +14,9 @@ from ccglab_bridge.data.tables.conllu import conllu_sentences, is_conllu, senten
 from ccglab_bridge.data.tables.delimited import TableReading, delimited_rows
 from ccglab_bridge.data.tables.tag_case import TAG, case_slips
 from ccglab_bridge.data.tags import table_tags
-from ccglab_bridge.errors import InputError, LimitError
+from ccglab_bridge.errors import InputError, LimitError, in_file
 from ccglab_bridge.files import write_text
+from ccglab_bridge.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ def read_table(
     Raises:
         InputError: With the line of a row that cannot be read, or if the layout is in doubt.
     """
-    try:
+    with in_file(path):
         lines = _text_lines(path)
         if plain_suffix(Path(path)) == ".conllu" or (not columns and is_conllu(lines[:SAMPLE])):
             sentences = conllu_sentences(lines, path)
@@ -45,8 +46,6 @@ def read_table(
             )
         else:
             reading = delimited_rows(lines, columns)
-    except InputError as error:
-        raise type(error)(error.reason, path, error.line) from None
     rows = _usable_rows(reading, path)
     if not rows:
         raise InputError("holds no rows; each needs a lemma, a form and tags", path)
@@ -56,7 +55,7 @@ def read_table(
         )
     if announce or reading.notes:
         logger.info(
-            "Read %s as %s: %s", path, reading.layout, "; ".join([_rows_counted(len(rows)), *reading.notes])
+            "Read %s as %s: %s", path, reading.layout, "; ".join([counted(len(rows), "row"), *reading.notes])
         )
     return _with_parsed_tags(rows, slips)
 
@@ -88,12 +87,8 @@ def _usable_rows(reading: TableReading, path: str | Path) -> list[Row]:
             rows.append(row)
     for reason, lines in left_out.items():
         more = f" (lines {', '.join(map(str, lines[:8]))}{', ...' * (len(lines) > 8)})" * (len(lines) > 1)
-        logger.warning("%s:%d: left out %s %s%s", path, lines[0], _rows_counted(len(lines)), reason, more)
+        logger.warning("%s:%d: left out %s %s%s", path, lines[0], counted(len(lines), "row"), reason, more)
     return rows
-
-
-def _rows_counted(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
 
 
 def _flaw(row: Row) -> str | None:

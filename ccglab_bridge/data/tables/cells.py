@@ -123,6 +123,5 @@ def split_lines(
     """The lines that hold something, in cells, and their separator."""
     lines = [(number, text) for number, text in numbered if not is_blank(text)]
     separator = table_separator(lines, is_header)
-    return [
-        Line(number, cells) for number, text in lines if (cells := split_cells(text, separator))
-    ], separator
+    split = [Line(number, cells) for number, text in lines if (cells := split_cells(text, separator))]
+    return split, separator

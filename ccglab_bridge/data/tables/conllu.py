@@ -10,6 +10,7 @@ from ccglab_bridge.data.lines import NumberedLine, file_lines
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.wording import counted
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
@@ -123,7 +124,7 @@ def conllu_sentences(lines: Iterable[NumberedLine], source: str | Path) -> Itera
 def _token(text: str, columns: Sequence[str], position: int, source: str | Path, line: int) -> Token:
     cells = text.split("\t")
     if len(cells) != len(columns):
-        found = f"{len(cells)} field{'s' * (len(cells) != 1)}"
+        found = counted(len(cells), "field")
         raise InputError(f"{found} instead of CoNLL-U's {len(columns)}, between tabs", source, line)
     if " " in text or "" in cells or "\xa0" in text:
         cells = [cell.strip() or "_" for cell in cells]

@@ -20,6 +20,7 @@ from ccglab_bridge.data.tables.layouts import (
 )
 from ccglab_bridge.data.tags import tidy_tags
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.wording import counted
 
 _SEGMENT_MARKS = ("|", "-", "+", " ", "–", "·", "/", ".", "=")
 _tidy_tags = lru_cache(1 << 14)(tidy_tags)
@@ -127,7 +128,7 @@ def _rows(line: Line, layout: Layout, is_named: bool) -> Iterator[Row]:
     tags = _tidy_tags(tags)
     if not (lemma and form and tags):
         count, needed = len(line.cells), 1 + max(layout.columns(*FIELDS))
-        short = f"{count} field{'s' * (count != 1)} instead of {needed}"
+        short = f"{counted(count, 'field')} instead of {needed}"
         empty = f"the {FIELDS[[lemma, form, tags].index('')]} field is empty"
         raise InputError(f"{short if count < needed else empty}; a row is {layout}", line=line.number)
     if (cut := layout.field(line, "segments")) and "|" in tags and "=" not in tags:

@@ -9,6 +9,7 @@ from ccglab_bridge.data.tables.cells import SAMPLE, Line, alike, is_bundle, like
 from ccglab_bridge.data.tables.columns import MOST_TITLE_LINES, Layout, heading, is_header
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.wording import counted
 
 FIELDS = ("lemma", "form", "tags")
 _DERIVATION = re.compile(r"(N|V|ADJ|ADV|U):(N|V|ADJ|ADV|U)")
@@ -63,7 +64,7 @@ def evident_layout(rows: Sequence[Line]) -> Layout:
     if not full:
         count = sum(map(bool, rows[0].cells))
         raise InputError(
-            f"{count} field{'s' * (count != 1)} instead of 3; a row is lemma, form, tags, between tabs",
+            f"{counted(count, 'field')} instead of 3; a row is lemma, form, tags, between tabs",
             line=rows[0].number,
         )
     shown = next(filter(_has_bundle, full), full[0])
@@ -144,13 +145,11 @@ def _other_kind(rows: Sequence[Line], second: int, third: int, more: Sequence[in
 
 def _without_lost_tags(layout: Layout, rows: Sequence[Line]) -> Layout:
     """Refuse to drop a column that may hold tags. Of three signs of that, two are enough."""
-    lone_tags = not mostly(
-        lambda tags: len(Tags(tags).parts) > 1, [layout.field(line, "tags") for line in rows]
-    )
+    bundles = [layout.field(line, "tags") for line in rows]
+    lone_tags = not mostly(lambda tags: len(Tags(tags).parts) > 1, bundles)
     for column in layout.columns(None, "aside"):
-        if (cells := filled(rows, column)) and lone_tags + mostly(like_tags, cells) + (
-            layout.roles[column] is None
-        ) > 1:
+        cells, unnamed = filled(rows, column), layout.roles[column] is None
+        if cells and lone_tags + mostly(like_tags, cells) + unnamed > 1:
             shown = next(line for line in rows if line.cell(column))
             refuse(f"{layout.label(column)} may hold more tags", shown, str(layout.with_role(column, "tags")))
     return layout

@@ -10,7 +10,7 @@ from ccglab_bridge.data.tables.cells import like_tags, require_plain
 from ccglab_bridge.data.tables.columns import heading, is_header
 from ccglab_bridge.data.tables.layouts import mostly
 from ccglab_bridge.data.tables.word_lists import list_cells, list_items
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, in_file
 
 logger = logging.getLogger(__name__)
 
@@ -34,11 +34,9 @@ def read_lemmas(path: str | Path) -> list[tuple[str, str | None]]:
         path: Lines of `kitap`, `kitap<TAB>N`, `kitap,N`, `kitap N` or Zemberek's `kitap [P:Noun]`, or
             columns under a header that names `lemma` or `word`, and `pos`.
     """
-    try:
+    with in_file(path):
         items = list_items(_plain_lines(path), ("lemma", "tags"), ("lemma", "lemmas", "word", "words"))
         lines = [(number, cells) for number, text in items if (cells := list_cells(text))]
-    except InputError as error:
-        raise InputError(error.reason, path, error.line) from None
     for number, cells in lines:
         if len(cells) > 2 or not cells[0]:
             raise InputError(_ADVICE, path, number)

@@ -7,7 +7,7 @@ is the log-sum-exp of its edges, and an edge is the sum of two earlier values.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,22 @@ from ccglab_bridge.engines.supervision import Example, Supervision
 
 Doubles: TypeAlias = NDArray[np.float64]
 _Gate: TypeAlias = tuple[tuple[int, int], ...]
+
+
+class _Level(NamedTuple):
+    """The gates of one depth. Their edges stand end to end, `sizes` to each gate."""
+
+    gates: NDArray[np.intp]
+    sizes: NDArray[np.intp]
+    starts: NDArray[np.intp]
+    left: NDArray[np.intp]
+    right: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, gates: dict[_Gate, int]) -> "_Level":
+        sizes = np.array([len(gate) for gate in gates])
+        left, right = np.array([edge for gate in gates for edge in gate]).T.copy()
+        return cls(np.array(list(gates.values())), sizes, sizes.cumsum() - sizes, left, right)
 
 
 class Likelihood:
@@ -42,16 +58,10 @@ class Likelihood:
                 outputs.subtract(self._terms(example.full))
         self._outputs = np.zeros(len(self._depths))
         self._outputs[list(outputs)] = list(outputs.values())
-        by_depth: dict[int, list[tuple[_Gate, int]]] = {}
+        by_depth: dict[int, dict[_Gate, int]] = {}
         for gate, value in self._gates.items():
-            by_depth.setdefault(self._depths[value], []).append((gate, value))
-        self._levels = []
-        for _, gates in sorted(by_depth.items()):
-            sizes = np.array([len(gate) for gate, _ in gates])
-            left, right = np.array([edge for gate, _ in gates for edge in gate]).T.copy()
-            self._levels.append(
-                (np.array([value for _, value in gates]), sizes, sizes.cumsum() - sizes, left, right)
-            )
+            by_depth.setdefault(self._depths[value], {})[gate] = value
+        self._levels = [_Level.of(by_depth[depth]) for depth in sorted(by_depth)]
 
     def _gate(self, edges: _Gate) -> int:
         if len(edges) == 1 and self._zero in edges[0]:
@@ -104,12 +114,11 @@ class Likelihood:
             values[gates] = top + np.log(totals)
             shares.append((edges, totals))
         gradient = self._outputs.copy()
-        for (gates, sizes, _, left, right), (edges, totals) in zip(
-            self._levels[::-1], shares[::-1], strict=True
-        ):
-            flow = edges * (gradient.take(gates) / totals).repeat(sizes)
-            np.add.at(gradient, left, flow)
-            np.add.at(gradient, right, flow)
+        for level in reversed(self._levels):
+            edges, totals = shares.pop()
+            flow = edges * (gradient.take(level.gates) / totals).repeat(level.sizes)
+            np.add.at(gradient, level.left, flow)
+            np.add.at(gradient, level.right, flow)
         return float((self._outputs * values).sum()), gradient[: self._zero]
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from ccglab_bridge.ccg.grammar import Estimator
 from ccglab_bridge.data.embedding import Word2Vec
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, in_file
 from ccglab_bridge.files import read_text, shipped
 from ccglab_bridge.learners.morphogenlex.choose import Candidates
 from ccglab_bridge.learners.morphogenlex.genlex import Order, Templates
@@ -108,11 +108,9 @@ def _checked(key: str, value: Any, defaults: Keys) -> Any:
         raise InputError(f"the recipe has no key {key}; {'N is iterations' if name == 'N' else hint}")
     if name in _LISTS:
         value = [value] if isinstance(value, str) else value
-        fits = isinstance(value, list) and all(isinstance(each, str) and each for each in value)
-        fits, wanted = (
-            fits and bool(value or name == "corpus"),
-            'a name, or a list such as ["a.txt", "b.txt"]',
-        )
+        are_names = isinstance(value, list) and all(isinstance(each, str) and each for each in value)
+        fits = are_names and bool(value or name == "corpus")
+        wanted = 'a name, or a list such as ["a.txt", "b.txt"]'
     elif name in _WORDS:
         fits, wanted = value in _WORDS[name], f"one of {', '.join(_WORDS[name])}"
     elif name in _RANGES:
@@ -150,11 +148,8 @@ def _users_keys(path: Path, defaults: Keys) -> Keys:
         is_file_name = "." in name or "/" in name or beside.is_file()
         return str(beside) if beside.exists() and is_file_name else name
 
-    found = _read(path)
-    try:
-        keys = {key: _checked(key, value, defaults) for key, value in found.items()}
-    except InputError as error:
-        raise InputError(error.reason, path) from None
+    with in_file(path):
+        keys = {key: _checked(key, value, defaults) for key, value in _read(path).items()}
     for key in keys.keys() & _PATHS:
         keys[key] = list(map(located, keys[key])) if key in _LISTS else located(keys[key])
     return keys

@@ -106,9 +106,8 @@ class BayesianModel:
             longer: dict[str, float] = defaultdict(float)
             for item in self._items[function, result, argument]:
                 for form, score in forms.items():
-                    longer[form + item.form if item.direction == BACKWARD else item.form + form] += (
-                        score * self.lexicon[item]
-                    )
+                    joined = form + item.form if item.direction == BACKWARD else item.form + form
+                    longer[joined] += score * self.lexicon[item]
             forms = _best_first(longer)
         return forms
 

@@ -16,6 +16,7 @@ from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.ccglab_files import write_grammar, write_pairs
 from ccglab_bridge.learners.morphogenlex.segment import Segmented
 from ccglab_bridge.learners.morphogenlex.selection import shuffle_key
+from ccglab_bridge.wording import counted
 
 Order: TypeAlias = Literal["fewest", "table", "shuffled"]
 Templates: TypeAlias = Literal["thesis", "ordered"]
@@ -90,8 +91,7 @@ def _suffix_groups(segmented: Iterable[Segmented], templates: Templates) -> Iter
             Entry(0, form, SUFFIX_TAG, functor, affix([Const(symbol(name))]))
             for name, functor in _signs(category, uses[category, suffix], templates)
         ]
-        pairs = f"{len(seen):,} pair{'s' * (len(seen) > 1)}"
-        yield f"-{suffix} on {category}, in {pairs}: {'-'.join(min(seen))}", entries
+        yield f"-{suffix} on {category}, in {counted(len(seen), 'pair')}: {'-'.join(min(seen))}", entries
 
 
 def generate_lexicon(

@@ -177,9 +177,8 @@ class MorphoGenLexModel:
         scores = dict(sorted(scored for word in words for scored in self._scored_forms(word)))
         ranked = sorted(scores, key=lambda form: -scores[form])
         shares = [exp(scores[form] - scores[ranked[0]]) for form in ranked]
-        return [Generation(form, share / fsum(shares)) for form, share in zip(ranked, shares, strict=True)][
-            :best
-        ]
+        total = fsum(shares)
+        return [Generation(form, share / total) for form, share in zip(ranked[:best], shares, strict=False)]
 
     def explain_form(self, lemma: str, tags: str) -> str:
         if isinstance(meaning := self._scheme.functions(tags), str):

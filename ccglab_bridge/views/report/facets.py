@@ -9,7 +9,6 @@ from ccglab_bridge.ccg.grammar import Entry, Grammar
 from ccglab_bridge.evaluation.browsing import added_functions, is_root, weight_changes
 from ccglab_bridge.evaluation.records import WordRecord, confusions
 from ccglab_bridge.experiments.saved import Saved
-from ccglab_bridge.files import read_text
 from ccglab_bridge.formats.ccglab_files import read_grammar
 
 TEST, TRAINING, DROPPED = "test words", "training words", "dropped rows"
@@ -98,10 +97,7 @@ def _facets(record: WordRecord) -> Iterator[str]:
 
 
 def _dropped(run: Saved) -> Iterator[ListedWord]:
-    path = run.path / "dropped.tsv"
-    header, *lines = read_text(path).strip("\n").split("\n") if path.exists() else [""]
-    for line in lines:
-        row = dict(zip(header.split("\t"), line.split("\t"), strict=True))
+    for row in run.dropped:
         record = WordRecord(row["form"], row["lemma"], row.get("tags", ""), "", ())
         table = FROM_TRAINING if row.get("table") == "train" else HELD_OUT
         yield ListedWord(record, 1, row["reason"], frozenset({row["reason"], table}))
