@@ -48,8 +48,8 @@ def test_any_words_survive_every_format_unchanged_and_distinct(words):
     names = [literal(word) for word in words]
     assert len(set(names)) == len(words)
     grammar, pairs = lexicon_of(names), [Pair(tuple(names), Const(name)) for name in names]
-    for read, read_pairs in through_both_formats(grammar, pairs):
-        assert (read, read_pairs) == (grammar, pairs)
+    for read, pairs_read in through_both_formats(grammar, pairs):
+        assert (read, pairs_read) == (grammar, pairs)
         assert [entry.form.text for entry in read.entries] == words
 
 
