@@ -1,0 +1,154 @@
+"""Teaching numba the `@compilable` dataclasses and functions, and compiling one method with all that it calls."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import cache, wraps
+from inspect import isfunction, signature as parameters_of
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import numba
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate, bound_function, infer_getattr, signature
+from numba.extending import (
+    NativeValue,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    overload,
+    overload_method,
+    register_model,
+    unbox,
+)
+
+from ccglab_bridge.jit.keys import Table
+from ccglab_bridge.jit.memory import FIELD_WORDS
+from ccglab_bridge.jit.native_sequences import WORD, AddressModel, List, View, extent, word
+from ccglab_bridge.jit.registry import COMPILABLE
+from ccglab_bridge.jit.storage import dtype_of
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+"""Nothing is allocated, so nothing needs numba's reference counts."""
+
+
+class Instance(types.Type):
+    """The address of a dataclass's fields. Each dataclass has a subclass of its own."""
+
+    dataclass: Any
+
+    def __init__(self) -> None:
+        super().__init__(type(self).__name__)
+
+    def field(self, name: str) -> tuple[int, Any]:
+        """Its first word and its type; no type if there is no such field."""
+        found = ((FIELD_WORDS * at, each) for at, each in enumerate(fields(self.dataclass)) if each.name == name)
+        return next(((number, _type_of(each.type)) for number, each in found), (0, None))
+
+
+@cache
+def _type_of(annotation: Any) -> Any:
+    if is_dataclass(annotation):
+        name = f"{annotation.__module__}.{annotation.__qualname__}".replace(".", "_")  # type: ignore[union-attr]
+        # numba pickles types into its cache, which finds a class by its name in its module.
+        kind = globals()[name] = type(name, (Instance,), {"dataclass": annotation, "__module__": __name__})
+        register_model(kind)(AddressModel)
+        return kind()
+    if get_origin(annotation) is dict:
+        return _type_of(Table)
+    if isinstance(origin := get_origin(annotation), type) and hasattr(origin, "__iter__"):
+        return (List if origin is list else View)(_type_of(*get_args(annotation)))
+    if dtype_of(annotation).names:
+        return types.BaseTuple.from_types(list(map(_type_of, annotation.__annotations__.values())), annotation)
+    return numba.from_dtype(dtype_of(annotation))
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = Instance
+
+    def generic_resolve(self, instance: Instance, name: str) -> Any:
+        return instance.field(name)[1]
+
+
+@infer_getattr
+class _ListMethods(AttributeTemplate):
+    key = List
+
+    @bound_function("list.append")
+    def resolve_append(self, items: List, *_: Any) -> Any:
+        return signature(types.none, items.item)
+
+    @bound_function("list.pop")
+    def resolve_pop(self, items: List, *_: Any) -> Any:
+        return signature(items.item)
+
+    @bound_function("list.clear")
+    def resolve_clear(self, *_: Any) -> Any:
+        return signature(types.none)
+
+
+def _place(context: Any, builder: Any, instance: Instance, address: Any, name: str) -> tuple[Any, Any]:
+    number, kind = instance.field(name)
+    return kind, builder.bitcast(word(builder, address, number), context.get_data_type(kind).as_pointer())
+
+
+@lower_getattr_generic(Instance)
+def _get(context: Any, builder: Any, instance: Instance, address: Any, name: str) -> Any:
+    kind, pointer = _place(context, builder, instance, address, name)
+    if isinstance(kind, List):
+        return builder.ptrtoint(pointer, WORD)
+    return context.unpack_value(builder, kind, pointer)
+
+
+@lower_setattr_generic(Instance)
+def _set(context: Any, builder: Any, call: Any, arguments: Any, name: str) -> None:
+    kind, pointer = _place(context, builder, call.args[0], arguments[0], name)
+    context.pack_value(builder, kind, context.cast(builder, arguments[1], call.args[1], kind), pointer)
+
+
+@unbox(Instance)
+def _from_address(_: Instance, address: Any, c: Any) -> NativeValue:
+    return c.unbox(types.int64, address)
+
+
+@overload(operator.setitem, jit_options=_OPTIONS, strict=False)
+def _put(table: Any, name: Any, value: Any) -> Any:
+    return (lambda table, name, value: table.put(name, value)) if table == _type_of(Table) else None
+
+
+@cache
+def _register(definition: Any) -> None:
+    if isfunction(definition):
+        overload(definition, jit_options=_OPTIONS, strict=False)(_constant(definition))
+        return
+    kind = type(_type_of(definition))
+    for name, method in vars(definition).items():
+        if isfunction(method) and not name.startswith("__"):
+            overload_method(kind, name, jit_options=_OPTIONS, strict=False)(_constant(method))
+
+
+def _constant(function: Any) -> Any:
+    """An overload that has the function's signature, and the function as its code for all types."""
+    return wraps(function)(lambda *_: function)
+
+
+def compiled(method: Callable[..., Any], folder: Path | None) -> Callable[..., Any]:
+    """It takes the address of a `Mirror`, numbers, and bytes for sequences. It is kept in `folder`."""
+    for definition in COMPILABLE:
+        _register(definition)
+    owner = next(each for each in COMPILABLE if vars(each).get(method.__name__) is method)
+    parameters = list(parameters_of(method).parameters.values())[1:]
+    kinds = _type_of(owner), *[_type_of(each.annotation) for each in parameters]
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        dispatcher = numba.njit(method, cache=folder is not None, no_cfunc_wrapper=True, **_OPTIONS)
+    finally:
+        numba.config.CACHE_DIR = usual
+    entry_point = dispatcher.compile(kinds)
+    _DISPATCHERS.append(dispatcher)
+    return entry_point  # type: ignore[no-any-return]
+
+
+_DISPATCHERS: list[Any] = []
+"""They own the machine code."""

@@ -1,0 +1,85 @@
+"""A kernel as compiled code sees it: three words for each field, which point into numpy's arrays.
+
+A number or a dataclass takes the first word. A sequence has its address, its length and its capacity.
+"""
+
+from dataclasses import fields, is_dataclass
+from typing import Any, get_args, get_origin
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ccglab_bridge.jit.keys import Table
+from ccglab_bridge.jit.storage import dtype_of
+
+FIELD_WORDS = 3
+ADDRESS, LENGTH, CAPACITY = range(FIELD_WORDS)
+_FIRST_CAPACITY, _GROWTH = 1 << 14, 4
+
+
+class _List:
+    def __init__(self, words: NDArray[np.int64], dtype: np.dtype[Any]) -> None:
+        self._words, self._dtype = words, dtype
+        self.renew(_FIRST_CAPACITY)
+
+    @property
+    def used(self) -> int:
+        return int(self._words[LENGTH])
+
+    def renew(self, capacity: int) -> None:
+        self.capacity, self.array = capacity, np.empty(capacity, self._dtype)
+        self._words[:] = self.array.ctypes.data, 0, capacity
+
+
+class _Dictionary:
+    """A `Table`, which is full when half of its places are taken."""
+
+    def __init__(self) -> None:
+        self.block = np.zeros((len(fields(Table)), FIELD_WORDS), np.int64)
+        self.renew(_FIRST_CAPACITY)
+
+    @property
+    def used(self) -> int:
+        return int(self.block[-1, 0])
+
+    def renew(self, capacity: int) -> None:
+        self.capacity, self.array = capacity, np.zeros((2, 2 * capacity), np.int64)
+        self.block[:] = *[(half.ctypes.data, len(half), len(half)) for half in self.array], (0, 0, 0)
+
+
+class Mirror:
+    def __init__(self, kernel: Any) -> None:
+        self._blocks: dict[int, NDArray[np.int64]] = {}
+        self._constant: list[NDArray[Any]] = []
+        self._scratch: list[_List | _Dictionary] = []
+        self.address = self._mirrored(kernel)
+
+    @property
+    def scratch_bytes(self) -> int:
+        return sum(each.array.nbytes for each in self._scratch)
+
+    def empty(self, grow: bool) -> None:
+        """Forget all that is cached. With `grow`, whatever was more than half full gets more room."""
+        for each in self._scratch:
+            each.renew(each.capacity * (_GROWTH if grow and 2 * each.used > each.capacity else 1))
+
+    def _mirrored(self, thing: Any) -> int:
+        if id(thing) not in self._blocks:
+            block = self._blocks[id(thing)] = np.zeros((len(fields(thing)), FIELD_WORDS), np.int64)
+            for words, field in zip(block, fields(thing), strict=True):
+                self._fill(words, field.type, getattr(thing, field.name))
+        return int(self._blocks[id(thing)].ctypes.data)
+
+    def _fill(self, words: NDArray[np.int64], annotation: Any, value: Any) -> None:
+        if is_dataclass(annotation):
+            words[ADDRESS] = self._mirrored(value)
+        elif get_origin(annotation) is dict:
+            self._scratch.append(dictionary := _Dictionary())
+            words[ADDRESS] = dictionary.block.ctypes.data
+        elif get_origin(annotation) is list:
+            self._scratch.append(_List(words, dtype_of(*get_args(annotation))))
+        elif get_origin(annotation):
+            self._constant.append(array := np.ascontiguousarray(value, dtype_of(*get_args(annotation))))
+            words[:] = array.ctypes.data, len(array), len(array)
+        else:
+            words.view(dtype_of(annotation))[0] = value

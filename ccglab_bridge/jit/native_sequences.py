@@ -1,0 +1,235 @@
+"""Sequences, lists and keys in numba's terms. None counts references, and every index is checked."""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import NativeValue, box, lower_builtin, models, register_model, type_callable, unbox
+
+from ccglab_bridge.jit import keys
+from ccglab_bridge.jit.memory import ADDRESS, CAPACITY, LENGTH
+from ccglab_bridge.jit.registry import FullError
+
+WORD = ir.IntType(64)
+
+
+class View(types.IterableType):
+    """An address and a length. Narrow numbers are read as Python's are, in 64 bits."""
+
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        self.item = types.int64 if dtype in types.integer_domain else dtype
+        self.item = types.float64 if dtype in types.real_domain else self.item
+        super().__init__(f"{type(self).__name__}({dtype})")
+
+    @property
+    def iterator_type(self) -> Any:
+        return ViewIterator(self)
+
+
+class List(View):
+    """The address of a field's three words."""
+
+
+class ViewIterator(types.SimpleIteratorType):
+    def __init__(self, view: View) -> None:
+        self.view = view
+        super().__init__(f"iter({view})", view.item)
+
+
+@register_model(View)
+class _ViewModel(models.StructModel):
+    def __init__(self, manager: Any, kind: View) -> None:
+        super().__init__(manager, kind, [("address", types.int64), ("length", types.int64)])
+
+
+@register_model(List)
+class AddressModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, WORD)
+
+
+@register_model(ViewIterator)
+class _IteratorModel(models.StructModel):
+    def __init__(self, manager: Any, kind: ViewIterator) -> None:
+        members = [("address", types.int64), ("length", types.int64), ("at", types.EphemeralPointer(types.int64))]
+        super().__init__(manager, kind, members)
+
+
+def word(builder: Any, address: Any, number: int) -> Any:
+    return builder.gep(builder.inttoptr(address, WORD.as_pointer()), [WORD(number)])
+
+
+def extent(builder: Any, kind: View, value: Any) -> list[Any]:
+    """The address of the first item, and how many there are."""
+    if isinstance(kind, List):
+        return [builder.load(word(builder, value, number)) for number in (ADDRESS, LENGTH)]
+    return [builder.extract_value(value, number) for number in (ADDRESS, LENGTH)]
+
+
+def _pointer(context: Any, builder: Any, kind: View, address: Any, at: Any) -> Any:
+    return builder.gep(builder.inttoptr(address, context.get_data_type(kind.dtype).as_pointer()), [at])
+
+
+def _load(context: Any, builder: Any, kind: View, address: Any, at: Any) -> Any:
+    value = context.unpack_value(builder, kind.dtype, _pointer(context, builder, kind, address, at))
+    return context.cast(builder, value, kind.dtype, kind.item)
+
+
+def _store(context: Any, builder: Any, kind: View, address: Any, at: Any, given: Any, value: Any) -> None:
+    value = context.cast(builder, value, given, kind.dtype)
+    context.pack_value(builder, kind.dtype, value, _pointer(context, builder, kind, address, at))
+
+
+def _require_below(context: Any, builder: Any, at: Any, length: Any, error: type[Exception]) -> None:
+    with builder.if_then(builder.icmp_unsigned(">=", at, length), likely=False):
+        context.call_conv.return_user_exc(builder, error)
+
+
+def _from_start(builder: Any, at: Any, length: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", at, WORD(0)), builder.add(at, length), at)
+
+
+def _clamped(builder: Any, at: Any, low: Any, high: Any) -> Any:
+    at = builder.select(builder.icmp_signed(">", at, high), high, at)
+    return builder.select(builder.icmp_signed("<", at, low), low, at)
+
+
+@type_callable(len)
+def _type_len(_: Any) -> Any:
+    return lambda view: types.int64 if isinstance(view, View) else None
+
+
+@infer_global(operator.getitem)
+@infer_global(operator.setitem)
+class _Indexing(AbstractTemplate):
+    def generic(self, arguments: Any, _: Any) -> Any:
+        view, index, *value = arguments
+        if not isinstance(view, View):
+            return None
+        if isinstance(index, types.SliceType):
+            return None if value or index.has_step else signature(View(view.dtype), view, index)
+        return signature(types.none if value else view.item, view, types.int64, *[view.item for _ in value])
+
+
+@lower_builtin(len, View)
+def _len(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return extent(builder, call.args[0], arguments[0])[LENGTH]
+
+
+@lower_builtin(operator.getitem, View, types.Integer)
+@lower_builtin(operator.setitem, View, types.Integer, types.Any)
+def _item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    address, length = extent(builder, kind := call.args[0], arguments[0])
+    at = _from_start(builder, arguments[1], length)
+    _require_below(context, builder, at, length, IndexError)
+    if len(arguments) == 2:
+        return _load(context, builder, kind, address, at)
+    _store(context, builder, kind, address, at, call.args[2], arguments[2])
+    return context.get_dummy_value()
+
+
+@lower_builtin(operator.getitem, View, types.SliceType)
+def _slice(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    address, length = extent(builder, kind := call.args[0], arguments[0])
+    bounds = context.make_helper(builder, call.args[1], arguments[1])
+    start = _clamped(builder, _from_start(builder, bounds.start, length), WORD(0), length)
+    end = _clamped(builder, _from_start(builder, bounds.stop, length), start, length)
+    first = builder.ptrtoint(_pointer(context, builder, kind, address, start), WORD)
+    return cgutils.make_anonymous_struct(builder, [first, builder.sub(end, start)])
+
+
+@lower_builtin("getiter", View)
+def _iterator(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    iterator = context.make_helper(builder, call.return_type)
+    iterator.address, iterator.length = extent(builder, call.args[0], arguments[0])
+    iterator.at = cgutils.alloca_once_value(builder, WORD(0))
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", ViewIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next(context: Any, builder: Any, call: Any, arguments: Any, result: Any) -> None:
+    iterator = context.make_helper(builder, call.args[0], arguments[0])
+    at = builder.load(iterator.at)
+    result.set_valid(remains := builder.icmp_signed("<", at, iterator.length))
+    with builder.if_then(remains):
+        result.yield_(_load(context, builder, call.args[0].view, iterator.address, at))
+        builder.store(builder.add(at, WORD(1)), iterator.at)
+
+
+@lower_builtin("list.append", List, types.Any)
+def _append(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    address, length = extent(builder, call.args[0], header := arguments[0])
+    _require_below(context, builder, length, builder.load(word(builder, header, CAPACITY)), FullError)
+    _store(context, builder, call.args[0], address, length, call.args[1], arguments[1])
+    builder.store(builder.add(length, WORD(1)), word(builder, header, LENGTH))
+    return context.get_dummy_value()
+
+
+@lower_builtin("list.pop", List)
+def _pop(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    address, length = extent(builder, call.args[0], arguments[0])
+    _require_below(context, builder, last := builder.sub(length, WORD(1)), length, IndexError)
+    builder.store(last, word(builder, arguments[0], LENGTH))
+    return _load(context, builder, call.args[0], address, last)
+
+
+@lower_builtin("list.clear", List)
+def _clear(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    builder.store(WORD(0), word(builder, arguments[0], LENGTH))
+    return context.get_dummy_value()
+
+
+@infer_global(keys.key)
+class _Key(AbstractTemplate):
+    prefer_literal = True
+
+    def generic(self, arguments: Any, _: Any) -> Any:
+        name, *parts = arguments
+        parts = [part if isinstance(part, View) else types.int64 for part in parts]
+        return signature(types.int64, name, *parts) if isinstance(name, types.StringLiteral) else None
+
+
+@lower_builtin(keys.key, types.StringLiteral, types.VarArg(types.Any))
+def _key(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    """`keys.key` with its loop over the parts unrolled."""
+    value = cgutils.alloca_once_value(builder, WORD(keys.key(call.args[0].literal_value)))
+
+    def mix(number: Any) -> None:
+        product = builder.mul(builder.add(builder.load(value), number), WORD(keys.MULTIPLIER))
+        product = builder.and_(product, WORD(keys.MASK))
+        builder.store(builder.xor(product, builder.lshr(product, WORD(keys.SHIFT))), value)
+
+    for kind, part in zip(call.args[1:], arguments[1:], strict=True):
+        if isinstance(kind, View):
+            address, length = extent(builder, kind, part)
+            with cgutils.for_range(builder, length) as loop:
+                mix(_load(context, builder, kind, address, loop.index))
+            part = builder.neg(length)
+        mix(part)
+    return builder.load(value)
+
+
+@unbox(View)
+def _from_bytes(kind: View, data: Any, c: Any) -> Any:
+    size = cgutils.alloca_once(c.builder, c.pyapi.py_ssize_t)
+    start = cgutils.alloca_once(c.builder, c.pyapi.cstring)
+    failed = c.builder.not_(c.pyapi.bytes_as_string_and_size(data, start, size))
+    address = c.builder.ptrtoint(c.builder.load(start), WORD)
+    length = c.builder.udiv(c.builder.load(size), WORD(kind.dtype.bitwidth // 8))
+    return NativeValue(cgutils.make_anonymous_struct(c.builder, [address, length]), is_error=failed)
+
+
+@box(View)
+def _to_list(kind: View, value: Any, c: Any) -> Any:
+    address, length = extent(c.builder, kind, value)
+    items = c.pyapi.list_new(length)
+    with cgutils.for_range(c.builder, length) as loop:
+        item = _load(c.context, c.builder, kind, address, loop.index)
+        c.pyapi.list_setitem(items, loop.index, c.box(kind.item, item))
+    return items

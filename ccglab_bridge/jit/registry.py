@@ -1,0 +1,16 @@
+"""The functions and dataclasses that compiled code may use. Marking one does not load numba."""
+
+from typing import Any, TypeVar
+
+Definition = TypeVar("Definition")
+
+COMPILABLE: list[Any] = []
+
+
+def compilable(definition: Definition) -> Definition:
+    COMPILABLE.append(definition)
+    return definition
+
+
+class FullError(Exception):
+    """A compiled list or dictionary has no room left."""

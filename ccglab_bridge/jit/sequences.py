@@ -1,0 +1,51 @@
+"""Texts, stretches of a longer sequence, and short ranked lists."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from ccglab_bridge.jit.registry import compilable
+
+Item = TypeVar("Item")
+Scored = TypeVar("Scored", bound=tuple[Any, ...])
+Text: TypeAlias = Sequence[int]
+"""Code points."""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    """Not included."""
+
+
+NOWHERE = Span(0, 0)
+
+
+def letters_of(text: str) -> list[int]:
+    return list(map(ord, text))
+
+
+def text_of(letters: Iterable[int]) -> str:
+    return "".join(map(chr, letters))
+
+
+@compilable
+def stored(store: list[Item], items: Iterable[Item]) -> Span:
+    """Where `items` are, now that they are added to `store`."""
+    start = len(store)
+    for item in items:
+        store.append(item)
+    return Span(start, len(store))
+
+
+@compilable
+def keep_best(ranked: list[Scored], start: int, item: Scored, most: int) -> None:
+    """From `start` on, `ranked` has the `most` items whose first field is highest. Ties go to the earlier."""
+    if len(ranked) - start < most:
+        ranked.append(item)
+    elif item[0] <= ranked[-1][0]:
+        return
+    at = len(ranked) - 1
+    while at > start and ranked[at - 1][0] < item[0]:
+        ranked[at] = ranked[at - 1]
+        at -= 1
+    ranked[at] = item

@@ -1,0 +1,86 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pytest
+from hypothesis import given, strategies as st
+
+from ccglab_bridge.jit import Int16, Runner, Single, Span, Table, compilable, keep_best, key, stored
+from ccglab_bridge.jit.runner import expect_work
+from ccglab_bridge.jit.storage import as_saved, packed, unpacked
+
+
+class Entry(NamedTuple):
+    score: float
+    odd: bool
+    where: Span
+
+
+@compilable
+@dataclass(frozen=True)
+class Constants:
+    small: Sequence[Int16]
+    shares: Sequence[Single]
+    entries: Sequence[Entry]
+    table: Table
+    scale: float
+
+
+@compilable
+@dataclass
+class Toy:
+    constants: Constants
+    numbers: list[int] = field(default_factory=list)
+    ranked: list[Entry] = field(default_factory=list)
+    seen: dict[int, int] = field(default_factory=dict)
+
+    def run(self, text: Sequence[int], start: int, end: int, repeats: int):
+        constants = self.constants
+        self.numbers.clear()
+        self.ranked.clear()
+        for at, letter in enumerate(text):
+            where = stored(self.numbers, text[start:end])
+            keep_best(self.ranked, 0, Entry(constants.shares[at % 2] * letter, letter % 2 == 1, where), 3)
+        for entry in constants.entries[1:]:
+            self.ranked.append(entry)
+        self.numbers.append(key("name", text[start:], end, constants.small[start % 9 - 4]))
+        self.numbers.append(constants.table.get(key("known", len(text)), -1))
+        for number in range(repeats):
+            self.seen[key("number", number)] = number
+        self.numbers.append(self.seen.get(key("number", repeats - 1), -1))
+        return self.numbers[:], self.ranked[:], self.ranked.pop().score * constants.scale
+
+
+CONSTANTS = Constants(
+    [3, -4, 5, 6],
+    [0.1, -0.7],
+    [Entry(1.5, True, Span(1, 2)), Entry(2.5, False, Span(3, 4))],
+    Table.of({key("known", size): size * size for size in range(4)}),
+    0.3,
+)
+
+
+@pytest.fixture(scope="module")
+def runner():
+    expect_work(Toy.run, 1e9)
+    return Runner(Toy(as_saved(CONSTANTS)))
+
+
+@given(st.lists(st.integers(0, 0x10FFFF), max_size=6), st.integers(-9, 7), st.integers(-8, 8))
+def test_compiled_code_answers_as_the_interpreter_does(runner, text, start, end):
+    if start % 9 == 8:
+        with pytest.raises(IndexError):
+            runner.call(Toy.run, text, start, end, 2)
+    else:
+        assert runner.call(Toy.run, text, start, end, 2) == Toy(as_saved(CONSTANTS)).run(text, start, end, 2)
+
+
+def test_a_call_that_outgrows_its_lists_and_dictionaries_gets_larger_ones(runner):
+    numbers, _, _ = runner.call(Toy.run, list(range(300)), 0, 300, 100_000)
+    assert (len(numbers), numbers[-1]) == (300 * 300 + 3, 99_999)
+
+
+def test_arrays_of_another_layout_are_refused():
+    arrays = packed(CONSTANTS)
+    with pytest.raises(TypeError):
+        unpacked(Constants, arrays | {"entries": arrays["small"]})
