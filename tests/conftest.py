@@ -45,12 +45,13 @@ def ccglab_homes(sbcl):
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """One for all the workers of a run, so that the ready model is learned once."""
+    """One for all the workers of a run, so that the ready model and the machine code are made once."""
     own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "XDG_CACHE_HOME", str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache")
-        )
+        cache = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"
+        patch.setenv("XDG_CACHE_HOME", str(cache))
+        # Also for the tests that take a cache of their own.
+        patch.setenv("NUMBA_CACHE_DIR", os.environ.get("NUMBA_CACHE_DIR") or str(cache / "compiled"))
         yield
 
 

@@ -15,8 +15,19 @@ give the same answers. numba's own classes and containers would not allow that, 
 
 from ccglab_bridge.jit.keys import Table, key
 from ccglab_bridge.jit.registry import compilable
-from ccglab_bridge.jit.runner import Runner
-from ccglab_bridge.jit.sequences import NOWHERE, Span, Text, keep_best, letters_of, stored, text_of
+from ccglab_bridge.jit.runner import Runner, expect_work
+from ccglab_bridge.jit.sequences import (
+    NOWHERE,
+    Span,
+    Text,
+    add_scaled,
+    contains,
+    keep_best,
+    letters_of,
+    rectified_dot,
+    stored,
+    text_of,
+)
 from ccglab_bridge.jit.storage import Int16, Int32, Single
 
 __all__ = [
@@ -28,10 +39,14 @@ __all__ = [
     "Span",
     "Table",
     "Text",
+    "add_scaled",
     "compilable",
+    "contains",
+    "expect_work",
     "keep_best",
     "key",
     "letters_of",
+    "rectified_dot",
     "stored",
     "text_of",
 ]

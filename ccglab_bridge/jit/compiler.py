@@ -1,4 +1,4 @@
-"""Teaching numba the `@compilable` dataclasses and functions, and compiling one method with all that it calls."""
+"""Teaching numba what is `@compilable`, and compiling one method with all that it calls."""
 
 import operator
 from collections.abc import Callable
@@ -6,11 +6,12 @@ from dataclasses import fields, is_dataclass
 from functools import cache, wraps
 from inspect import isfunction, signature as parameters_of
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, cast, get_args, get_origin
 
 import numba
 from numba import types
-from numba.core import cgutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.typing.templates import AttributeTemplate, bound_function, infer_getattr, signature
 from numba.extending import (
     NativeValue,
@@ -24,12 +25,46 @@ from numba.extending import (
 
 from ccglab_bridge.jit.keys import Table
 from ccglab_bridge.jit.memory import FIELD_WORDS
-from ccglab_bridge.jit.native_sequences import WORD, AddressModel, List, View, extent, word
+from ccglab_bridge.jit.native_sequences import WORD, AddressModel, List, View, word
 from ccglab_bridge.jit.registry import COMPILABLE
 from ccglab_bridge.jit.storage import dtype_of
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+class _UnoptimizedLibrary(JITCodeLibrary):
+    """Code that is only linked into its callers. numba would optimise it again at each level of calls."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self.codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+
+class _CalleeCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.library = _UnoptimizedLibrary(
+            self.state.targetctx.codegen(), self.state.func_id.func_qualname
+        )
+        self.state.flags.no_compile = True
+        return super().define_pipelines()
+
+    def compile_extra(self, function: Any) -> Any:
+        """numba files code under its Python entry point, for which any new built-in method will do."""
+        result = super().compile_extra(function)
+        result = result._replace(entry_point=[].copy)
+        result.target_context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """Nothing is allocated, so nothing needs numba's reference counts."""
+_CALLEE = _OPTIONS | {"pipeline_class": _CalleeCompiler}
 
 
 class Instance(types.Type):
@@ -42,8 +77,10 @@ class Instance(types.Type):
 
     def field(self, name: str) -> tuple[int, Any]:
         """Its first word and its type; no type if there is no such field."""
-        found = ((FIELD_WORDS * at, each) for at, each in enumerate(fields(self.dataclass)) if each.name == name)
-        return next(((number, _type_of(each.type)) for number, each in found), (0, None))
+        found = (
+            (FIELD_WORDS * at, each) for at, each in enumerate(fields(self.dataclass)) if each.name == name
+        )
+        return next(((number, _type_of(cast(Any, each.type))) for number, each in found), (0, None))
 
 
 @cache
@@ -59,7 +96,9 @@ def _type_of(annotation: Any) -> Any:
     if isinstance(origin := get_origin(annotation), type) and hasattr(origin, "__iter__"):
         return (List if origin is list else View)(_type_of(*get_args(annotation)))
     if dtype_of(annotation).names:
-        return types.BaseTuple.from_types(list(map(_type_of, annotation.__annotations__.values())), annotation)
+        return types.BaseTuple.from_types(
+            list(map(_type_of, annotation.__annotations__.values())), annotation
+        )
     return numba.from_dtype(dtype_of(annotation))
 
 
@@ -112,7 +151,7 @@ def _from_address(_: Instance, address: Any, c: Any) -> NativeValue:
     return c.unbox(types.int64, address)
 
 
-@overload(operator.setitem, jit_options=_OPTIONS, strict=False)
+@overload(operator.setitem, jit_options=_CALLEE, strict=False)
 def _put(table: Any, name: Any, value: Any) -> Any:
     return (lambda table, name, value: table.put(name, value)) if table == _type_of(Table) else None
 
@@ -120,12 +159,12 @@ def _put(table: Any, name: Any, value: Any) -> Any:
 @cache
 def _register(definition: Any) -> None:
     if isfunction(definition):
-        overload(definition, jit_options=_OPTIONS, strict=False)(_constant(definition))
+        overload(definition, jit_options=_CALLEE, strict=False)(_constant(definition))
         return
     kind = type(_type_of(definition))
     for name, method in vars(definition).items():
         if isfunction(method) and not name.startswith("__"):
-            overload_method(kind, name, jit_options=_OPTIONS, strict=False)(_constant(method))
+            overload_method(kind, name, jit_options=_CALLEE, strict=False)(_constant(method))
 
 
 def _constant(function: Any) -> Any:
@@ -142,7 +181,7 @@ def compiled(method: Callable[..., Any], folder: Path | None) -> Callable[..., A
     kinds = _type_of(owner), *[_type_of(each.annotation) for each in parameters]
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher = numba.njit(method, cache=folder is not None, no_cfunc_wrapper=True, **_OPTIONS)
+        dispatcher = numba.njit(method, cache=folder is not None, **_OPTIONS)
     finally:
         numba.config.CACHE_DIR = usual
     entry_point = dispatcher.compile(kinds)

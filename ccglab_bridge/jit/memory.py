@@ -51,33 +51,38 @@ class Mirror:
     def __init__(self, kernel: Any) -> None:
         self._blocks: dict[int, NDArray[np.int64]] = {}
         self._constant: list[NDArray[Any]] = []
-        self._scratch: list[_List | _Dictionary] = []
+        self._scratch: dict[tuple[int, str], _List | _Dictionary] = {}
         self.address = self._mirrored(kernel)
 
     @property
     def scratch_bytes(self) -> int:
-        return sum(each.array.nbytes for each in self._scratch)
+        return sum(each.array.nbytes for each in self._scratch.values())
+
+    def contents(self, owner: Any, name: str) -> NDArray[Any]:
+        items = self._scratch[id(owner), name]
+        return items.array[: items.used]
 
     def empty(self, grow: bool) -> None:
         """Forget all that is cached. With `grow`, whatever was more than half full gets more room."""
-        for each in self._scratch:
+        for each in self._scratch.values():
             each.renew(each.capacity * (_GROWTH if grow and 2 * each.used > each.capacity else 1))
 
     def _mirrored(self, thing: Any) -> int:
         if id(thing) not in self._blocks:
             block = self._blocks[id(thing)] = np.zeros((len(fields(thing)), FIELD_WORDS), np.int64)
             for words, field in zip(block, fields(thing), strict=True):
-                self._fill(words, field.type, getattr(thing, field.name))
+                self._fill(words, field.type, thing, field.name)
         return int(self._blocks[id(thing)].ctypes.data)
 
-    def _fill(self, words: NDArray[np.int64], annotation: Any, value: Any) -> None:
+    def _fill(self, words: NDArray[np.int64], annotation: Any, owner: Any, name: str) -> None:
+        value = getattr(owner, name)
         if is_dataclass(annotation):
             words[ADDRESS] = self._mirrored(value)
         elif get_origin(annotation) is dict:
-            self._scratch.append(dictionary := _Dictionary())
+            dictionary = self._scratch[id(owner), name] = _Dictionary()
             words[ADDRESS] = dictionary.block.ctypes.data
         elif get_origin(annotation) is list:
-            self._scratch.append(_List(words, dtype_of(*get_args(annotation))))
+            self._scratch[id(owner), name] = _List(words, dtype_of(*get_args(annotation)))
         elif get_origin(annotation):
             self._constant.append(array := np.ascontiguousarray(value, dtype_of(*get_args(annotation))))
             words[:] = array.ctypes.data, len(array), len(array)

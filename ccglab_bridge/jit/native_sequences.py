@@ -8,11 +8,21 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import NativeValue, box, lower_builtin, models, register_model, type_callable, unbox
+from numba.extending import (
+    NativeValue,
+    box,
+    lower_builtin,
+    lower_cast,
+    models,
+    register_model,
+    type_callable,
+    unbox,
+)
 
 from ccglab_bridge.jit import keys
 from ccglab_bridge.jit.memory import ADDRESS, CAPACITY, LENGTH
 from ccglab_bridge.jit.registry import FullError
+from ccglab_bridge.jit.sequences import add_scaled
 
 WORD = ir.IntType(64)
 
@@ -56,7 +66,11 @@ class AddressModel(models.PrimitiveModel):
 @register_model(ViewIterator)
 class _IteratorModel(models.StructModel):
     def __init__(self, manager: Any, kind: ViewIterator) -> None:
-        members = [("address", types.int64), ("length", types.int64), ("at", types.EphemeralPointer(types.int64))]
+        members = [
+            ("address", types.int64),
+            ("length", types.int64),
+            ("at", types.EphemeralPointer(types.int64)),
+        ]
         super().__init__(manager, kind, members)
 
 
@@ -97,6 +111,13 @@ def _from_start(builder: Any, at: Any, length: Any) -> Any:
 def _clamped(builder: Any, at: Any, low: Any, high: Any) -> Any:
     at = builder.select(builder.icmp_signed(">", at, high), high, at)
     return builder.select(builder.icmp_signed("<", at, low), low, at)
+
+
+@lower_cast(types.BaseNamedTuple, types.BaseNamedTuple)
+def _to_declared_types(context: Any, builder: Any, given: Any, declared: Any, record: Any) -> Any:
+    """A record that is built from constants has types of its own."""
+    values = zip(cgutils.unpack_tuple(builder, record), given, declared, strict=True)
+    return context.make_tuple(builder, declared, [context.cast(builder, *each) for each in values])
 
 
 @type_callable(len)
@@ -182,6 +203,27 @@ def _pop(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 @lower_builtin("list.clear", List)
 def _clear(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     builder.store(WORD(0), word(builder, arguments[0], LENGTH))
+    return context.get_dummy_value()
+
+
+@type_callable(add_scaled)
+def _type_add_scaled(_: Any) -> Any:
+    return lambda target, start, source, scale: signature(
+        types.none, target, types.int64, source, types.int64
+    )
+
+
+@lower_builtin(add_scaled, List, types.Integer, View, types.Integer)
+def _add_scaled(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    """Its bounds are checked once, since a check in the loop would rule out vector instructions."""
+    (target, room), start = extent(builder, call.args[0], arguments[0]), arguments[1]
+    source, length = extent(builder, call.args[2], arguments[2])
+    for place in (start, builder.add(start, length)):
+        _require_below(context, builder, place, builder.add(room, WORD(1)), IndexError)
+    with cgutils.for_range(builder, length) as loop:
+        added = builder.mul(_load(context, builder, call.args[2], source, loop.index), arguments[3])
+        own = _load(context, builder, call.args[0], target, at := builder.add(start, loop.index))
+        _store(context, builder, call.args[0], target, at, types.int64, builder.add(own, added))
     return context.get_dummy_value()
 
 

@@ -1,4 +1,4 @@
-"""Calling a kernel: interpreted while the work is small, and compiled once that has become the quicker way."""
+"""Calling a kernel: interpreted while the work is small, and compiled once that is the quicker way."""
 
 import hashlib
 import logging
@@ -11,15 +11,21 @@ from functools import cache
 from pathlib import Path
 from threading import RLock
 from time import perf_counter
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ccglab_bridge.files import cache_folder, locked
 from ccglab_bridge.jit.memory import Mirror
 from ccglab_bridge.jit.registry import FullError
+from ccglab_bridge.jit.storage import dtype_of
 
 logger = logging.getLogger(__name__)
 
-Kernel, Result, Arguments = TypeVar("Kernel"), TypeVar("Result"), ParamSpec("Arguments")
+Kernel = TypeVar("Kernel")
+Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 
 _BEFORE_LOADING, _BEFORE_COMPILING = 0.1, 2.0
 """For how many seconds a method is interpreted, if its machine code is on disk and if it is not."""
@@ -49,6 +55,12 @@ class Runner(Generic[Kernel]):
             result = method(self._kernel, *arguments, **_)
             expect_work(method, perf_counter() - start)
             return result
+
+    def contents(self, owner: Any, name: str) -> NDArray[Any]:
+        """A list field of the kernel or of one of its parts, as the last call left it."""
+        if self._mirror:
+            return self._mirror.contents(owner, name)
+        return np.array(getattr(owner, name), dtype_of(*get_args(owner.__annotations__[name])))
 
     def _run(self, code: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         mirror = self._mirror = self._mirror or Mirror(self._kernel)

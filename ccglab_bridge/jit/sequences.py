@@ -49,3 +49,27 @@ def keep_best(ranked: list[Scored], start: int, item: Scored, most: int) -> None
         ranked[at] = ranked[at - 1]
         at -= 1
     ranked[at] = item
+
+
+@compilable
+def contains(numbers: Sequence[int], wanted: int) -> bool:
+    at = 0
+    while at < len(numbers) and numbers[at] != wanted:
+        at += 1
+    return at < len(numbers)
+
+
+def add_scaled(target: list[int], start: int, source: Sequence[int], scale: int) -> None:
+    """Add `scale` times `source` to `target` from `start` on. Compiled, this takes vector instructions."""
+    end = start + len(source)
+    target[start:end] = [own + scale * added for own, added in zip(target[start:end], source, strict=True)]
+
+
+@compilable
+def rectified_dot(rectified: Sequence[int], other: Sequence[int]) -> int:
+    """The dot product, with the negative numbers of the first taken as 0."""
+    total = 0
+    for at in range(min(len(rectified), len(other))):
+        if rectified[at] > 0:
+            total += rectified[at] * other[at]
+    return total

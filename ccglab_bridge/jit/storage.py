@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeAlias, TypeVar, cast, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ Single: TypeAlias = Annotated[float, np.float32]
 
 
 @cache
-def dtype_of(annotation: Any) -> np.dtype[Any]:
+def dtype_of(annotation: Any) -> Any:
     if get_origin(annotation) is Annotated:
         return np.dtype(get_args(annotation)[1])
     if issubclass(annotation, tuple):
@@ -29,7 +29,9 @@ class Records(Sequence[Any]):
     def __init__(self, record: Any, array: NDArray[Any]) -> None:
         self._record = record
         self._array = array
-        self._nested = [(at, each) for at, each in enumerate(record.__annotations__.values()) if _is_record(each)]
+        self._nested = [
+            (at, each) for at, each in enumerate(record.__annotations__.values()) if _is_record(each)
+        ]
 
     def __array__(self, dtype: object = None, copy: object = None) -> NDArray[Any]:
         return self._array
@@ -38,7 +40,9 @@ class Records(Sequence[Any]):
         return len(self._array)
 
     def __getitem__(self, at: Any) -> Any:
-        return Records(self._record, self._array[at]) if type(at) is slice else self._made(self._array.item(at))
+        return (
+            Records(self._record, self._array[at]) if type(at) is slice else self._made(self._array.item(at))
+        )
 
     def __iter__(self) -> Iterator[Any]:
         return map(self._made, self._array.tolist())
@@ -80,7 +84,9 @@ def unpacked(kind: Any, arrays: Mapping[str, NDArray[Any]], prefix: str = "") ->
             array = arrays[prefix + field.name].astype(dtype_of(item), "C", "equiv", copy=False).ravel()
             values.append(Records(item, array) if _is_record(item) else array.data)
         else:
-            values.append(arrays[prefix + field.name].astype(dtype_of(field.type), casting="equiv").item())
+            values.append(
+                arrays[prefix + field.name].astype(dtype_of(cast(Any, field.type)), casting="equiv").item()
+            )
     return kind(*values)
 
 

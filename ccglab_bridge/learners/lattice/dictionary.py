@@ -37,7 +37,7 @@ def listed_classes(lemmas: Iterable[tuple[str, str | None]], factors: Factors) -
         elif lemma in factors.lemmas.counts:
             continue
         else:
-            scores = {name: factors.lemmas.log_probability(lemma, name)[0] for name in candidates}
+            scores = {name: factors.lemmas.log_probability(lemma, name) for name in candidates}
             classes = [name for name, score in scores.items() if score > max(scores.values()) - _CLASS_MARGIN]
         listed[lemma] = sorted({*listed.get(lemma, ()), *classes})
     return listed

@@ -1,12 +1,13 @@
 """How a lemma becomes a stem: letter by letter, and as a change that other lemmas can share."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ccglab_bridge.jit import Text, compilable, letters_of, text_of
+
 SAME = "\x01"
 """In an action or a pattern: the lemma's own letter, whichever it is."""
-
+SAME_LETTER = ord(SAME)
 
 _SKEW = 0.4
 
@@ -28,23 +29,57 @@ class Change(NamedTuple):
 
     def apply(self, text: str) -> str | None:
         """`text` changed, or `None` if it does not have these ends."""
-        start, end = len(self.old_head), len(text) - len(self.old_tail)
-        if start > end:
-            return None
-        head = _rewrite(text[:start], self.old_head, self.new_head)
-        tail = _rewrite(text[end:], self.old_tail, self.new_tail)
-        return None if head is None or tail is None else head + text[start:end] + tail
+        letters: list[int] = []
+        old_head, new_head, old_tail, new_tail = map(letters_of, self)
+        fits = rewrite_ends(letters_of(text), old_head, new_head, old_tail, new_tail, letters)
+        return text_of(letters) if fits else None
 
 
-def _rewrite(text: str, old: str, new: str) -> str | None:
-    if SAME not in old:
-        return new if text == old else None
-    for letter, wanted in zip(text, old, strict=True):
-        if wanted == SAME:
-            new = new.replace(SAME, letter, 1)
-        elif wanted != letter:
-            return None
-    return new
+@compilable
+def rewrite_ends(
+    text: Text, old_head: Text, new_head: Text, old_tail: Text, new_tail: Text, result: list[int]
+) -> bool:
+    """Whether `text` has the old ends. If so, `result` is now `text` with the new ones."""
+    start, end = len(old_head), len(text) - len(old_tail)
+    if start > end or not (_fits(text[end:], old_tail) and _fits(text, old_head)):
+        return False
+    result.clear()
+    _fill(text, old_head, new_head, result)
+    for letter in text[start:end]:
+        result.append(letter)
+    _fill(text[end:], old_tail, new_tail, result)
+    return True
+
+
+@compilable
+def _fits(text: Text, pattern: Text) -> bool:
+    at = 0
+    while at < len(pattern) and (pattern[at] == SAME_LETTER or pattern[at] == text[at]):
+        at += 1
+    return at == len(pattern)
+
+
+@compilable
+def _fill(text: Text, old: Text, new: Text, result: list[int]) -> None:
+    """Each `SAME` of `new` is the letter of `text` under the next one of `old`."""
+    at = 0
+    for letter in new:
+        if letter == SAME_LETTER:
+            while old[at] != SAME_LETTER:
+                at += 1
+            at += 1
+        result.append(text[at - 1] if letter == SAME_LETTER else letter)
+
+
+@compilable
+def difference(one: Text, other: Text) -> int:
+    """How many letters of the longer text lie between the ends that the two share."""
+    shorter, head, tail = min(len(one), len(other)), 0, 0
+    while head < shorter and one[head] == other[head]:
+        head += 1
+    while head + tail < shorter and one[-1 - tail] == other[-1 - tail]:
+        tail += 1
+    return max(len(one), len(other)) - head - tail
 
 
 @lru_cache(maxsize=1 << 17)
@@ -75,10 +110,6 @@ def change_of(lemma: str, stem: str) -> Change:
     new_head = "".join(new[:start]) + new[start].partition(SAME)[0]
     new_tail = new[end - 1].partition(SAME)[2] + "".join(new[end:])
     return Change("".join(old[:start]), new_head, "".join(old[end:]), new_tail)
-
-
-def spell(lemma: str, actions: Sequence[str]) -> str:
-    return "".join([action.replace(SAME, letter) for letter, action in zip(lemma, actions, strict=True)])
 
 
 def longest_match(lemma: str, form: str) -> tuple[int, int, int]:

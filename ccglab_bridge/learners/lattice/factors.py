@@ -1,17 +1,36 @@
 """The three factors of the model, each built from the aligned words when it is first needed."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.jit.storage import as_saved
+from ccglab_bridge.learners.lattice.analyze import AnalysisTables, Analyzer
+from ccglab_bridge.learners.lattice.analyze.affix_tables import tabulated_affixes
+from ccglab_bridge.learners.lattice.analyze.lemma_tables import tabulated_lemmas
+from ccglab_bridge.learners.lattice.analyze.tag_tables import tabulated_tags
 from ccglab_bridge.learners.lattice.company import MorphCompany
-from ccglab_bridge.learners.lattice.inflect import Inflector
-from ccglab_bridge.learners.lattice.inflect.network import Network
+from ccglab_bridge.learners.lattice.inflect import InflectionTables, Inflector
+from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.lemmas import LemmaLexicon
 from ccglab_bridge.learners.lattice.morphotactics import Morphotactics
+from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.segmented import Alignment, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
+from ccglab_bridge.learners.lattice.slot_order import Slot
+
+EDITION = 4
+"""Raise this with any change to a feature, a key or a table. Tables of another edition are built again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tables:
+    """The factors as the searches read them."""
+
+    inflection: InflectionTables
+    analysis: AnalysisTables
 
 
 class Factors:
@@ -20,30 +39,61 @@ class Factors:
         alignment: Alignment,
         settings: LatticeSettings,
         listed: Mapping[str, Sequence[str]],
-        saved_network: Callable[[], Network | None] = lambda: None,
+        saved: Tables | None = None,
     ) -> None:
-        """`listed` is a dictionary: lemmas with their classes. Without a saved network, one is fitted."""
+        """`listed` is a dictionary: lemmas with their classes. Without `saved`, the network is fitted."""
         self.alignment = alignment
         self.classes = alignment.order.classes
         self.settings = settings
         self.listed = listed
-        self._saved_network = saved_network
+        self._saved = saved
         self.morphotactics = cache(self._morphotactics)
         self.company = cache(self._company)
         self.bundle = lru_cache(CACHED)(self._bundle)
 
     @cached_property
     def lemmas(self) -> LemmaLexicon:
-        return LemmaLexicon(self.alignment.words, self.classes, self.listed)
+        return LemmaLexicon(self.alignment.words, self.classes, self.numbering, self.listed)
 
     @cached_property
     def inflector(self) -> Inflector:
-        return Inflector(self.alignment, self.settings, self._saved_network())
+        return Inflector(self._regular, self.numbering, self.tables.inflection, self.settings)
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        tables, order = self.tables, self.alignment.order
+        return Analyzer(tables.analysis, tables.inflection, order, self.numbering, self.bundle, self.settings)
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        return Numbering(self.bundles, self.classes)
+
+    @cached_property
+    def tables(self) -> Tables:
+        if self._saved:
+            return self._saved
+        seen = MorphInventory(*self._regular)
+        inflection = InflectionTables.fitted(self._regular, seen, self.numbering, self.settings)
+        shared = seen, inflection.inventory, self.alignment.order, self.numbering, self.patterns
+        analysis = AnalysisTables(
+            tabulated_affixes(*shared, self._excludes),
+            tabulated_tags(*shared, self.morphotactics, self.company),
+            tabulated_lemmas(self.lemmas, self.numbering),
+        )
+        return as_saved(Tables(inflection, analysis))
+
+    @cached_property
+    def _regular(self) -> Alignment:
+        return self.alignment._replace(words=[word for word in self.alignment.words if not word.outlier])
+
+    def _excludes(self, inner: Slot, outer: Slot) -> bool:
+        dimensions, derives = self.morphotactics(inner.group).dimensions, self.classes.derives(outer.tag)
+        return not derives and inner.tag != outer.tag and dimensions.excludes(inner.tag, outer.tag)
 
     @cached_property
     def patterns(self) -> Counter[Pattern]:
         """How many regular words have each bundle with each chain of morphs."""
-        return Counter([Pattern(word.tags, word.morphs) for word in self.alignment.words if not word.outlier])
+        return Counter([Pattern(word.tags, word.morphs) for word in self._regular.words])
 
     @cached_property
     def bundles(self) -> Counter[Tags]:

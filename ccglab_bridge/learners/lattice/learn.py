@@ -40,7 +40,7 @@ def learn(
         lemmas, Factors(alignment, settings, {})
     )
     factors = Factors(alignment, settings, listed)
-    _ = factors.inflector  # Fitted now, so that the first word is not kept waiting.
+    _ = factors.tables  # Fitted now, so that the first word is not kept waiting.
     return LatticeModel(factors)
 
 

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from ccglab_bridge.learners.lattice.analyze import Reading
 from ccglab_bridge.learners.lattice.edits import rewrite
 from ccglab_bridge.learners.lattice.inflect import Inflection
 from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 
 MODEL_WORTH = 0.9
 """How many rows the model's whole opinion counts for. It is under 1, so an attested answer comes first."""
+ATTESTED = 1.0
+"""In place of the log probability of an attested word's spelling, which needs none."""
 _SLIP_EDITS = 2
 _CONFIDENT = 0.9
 
@@ -42,6 +45,16 @@ class Memory:
             weights[word.form] += MODEL_WORTH / 4 if regular and _is_slip(word, regular[0]) else word.tokens
         total = sum(weights.values())
         return sorted(((form, weight / total) for form, weight in weights.items()), key=lambda each: -each[1])
+
+
+def with_attested(readings: Sequence[Reading], attested: Sequence[SegmentedWord]) -> list[Reading]:
+    """The model's readings of a word and the table's, best first."""
+    unit = MODEL_WORTH / (sum([each.weight for each in readings]) or 1)
+    merged = {(each.lemma, each.tags): Reading(each.weight * unit, *each[1:]) for each in readings}
+    for lemma, tags, tokens, stem, morphs, _, _ in attested:
+        weight = tokens + (known.weight if (known := merged.get((lemma, tags))) else 0.0)
+        merged[lemma, tags] = Reading(weight, lemma, tags, stem, morphs, ATTESTED, False)
+    return sorted(merged.values(), key=lambda each: -each.weight)
 
 
 def _is_slip(word: SegmentedWord, regular: Inflection) -> bool:

@@ -1,10 +1,9 @@
 """The lattice model as its users see it: analyses and forms, with the attested words put first."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
-from math import exp, log
+from math import log
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +12,9 @@ from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import Const, wrap
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.lattice.analyze import Analyzer, ScoredReading
+from ccglab_bridge.learners.lattice.analyze import Reading
 from ccglab_bridge.learners.lattice.factors import Factors
-from ccglab_bridge.learners.lattice.memory import MODEL_WORTH, Memory
+from ccglab_bridge.learners.lattice.memory import ATTESTED, Memory, with_attested
 from ccglab_bridge.learners.lattice.morphemes import Glosser
 from ccglab_bridge.learners.lattice.saved import read_factors, write_factors
 from ccglab_bridge.learners.lattice.segmented import segments_of
@@ -37,7 +36,7 @@ class LatticeModel:
         self.factors = factors
         self.memory = Memory(factors.alignment.words)
         self._analyses = lru_cache(CACHED)(self._analyze)
-        self._latest: list[tuple[Analysis, ScoredReading]] = []
+        self._latest: list[tuple[Analysis, Reading]] = []
         """The last word's, which is mostly the one to derive."""
         self._bundle = lru_cache(CACHED)(self._checked)
 
@@ -73,44 +72,27 @@ class LatticeModel:
 
     def _analyze(
         self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
-    ) -> list[tuple[Analysis, ScoredReading]]:
-        attested = self.memory.by_form.get(word, [])
-        without = (
-            Counter((each.lemma, self.factors.classes.class_of(each.tags)) for each in attested)
-            if unseen
-            else None
-        )
-        scored = self._analyzer.readings(word, lemma, segments, without)
-        readings: dict[tuple[str, str], ScoredReading] = {}
-        weights: dict[tuple[str, str], float] = {}
-        odds = [exp(reading.score - scored[0].score) for reading in scored]
-        unit = MODEL_WORTH / (sum(odds) or 1)
-        for reading, share in zip(scored, odds, strict=True):
-            readings.setdefault(key := (reading.lemma, reading.tags), reading)
-            weights[key] = weights.get(key, 0.0) + share * unit
-        remembered = set()
-        for each in () if unseen else attested:
-            if lemma in (None, each.lemma) and segments in (
-                None,
-                segments_of(each.lemma, each.stem, each.morphs),
-            ):
-                remembered.add(key := (each.lemma, each.tags))
-                readings[key] = ScoredReading(0.0, each.lemma, each.tags, each.stem, each.morphs, 0.0, False)
-                weights[key] = weights.get(key, 0.0) + each.tokens
-        total = sum(weights.values())
+    ) -> list[tuple[Analysis, Reading]]:
+        attested, class_of = self.memory.by_form.get(word, ()), self.factors.classes.class_of
+        left_out = [(each.lemma, class_of(each.tags)) for each in attested] if unseen else ()
+        readings = self.factors.analyzer.readings(word, lemma, segments, left_out)
+        if attested and not unseen:
+            fitting = [
+                each
+                for each in attested
+                if lemma in (None, each.lemma)
+                and segments in (None, segments_of(each.lemma, each.stem, each.morphs))
+            ]
+            readings = with_attested(readings, fitting)
+        total = sum([reading.weight for reading in readings])
         return [
-            (
-                self._analysis(
-                    readings[key],
-                    weights[key] / total,
-                    key not in remembered and self._is_guess(word, readings[key]),
-                ),
-                readings[key],
-            )
-            for key in sorted(weights, key=weights.__getitem__, reverse=True)[:best]
+            (self._analysis(reading, reading.weight / total, self._is_guess(word, reading)), reading)
+            for reading in readings[:best]
         ]
 
-    def _is_guess(self, word: str, reading: ScoredReading) -> bool:
+    def _is_guess(self, word: str, reading: Reading) -> bool:
+        if reading.spelling == ATTESTED:
+            return False
         if reading.new_lemma or reading.spelling < _SURELY_NOT_FIRST:
             return True
         if (
@@ -120,7 +102,7 @@ class LatticeModel:
             return False
         return [each.form for each in self.generate(reading.lemma, reading.tags)] != [word]
 
-    def _analysis(self, reading: ScoredReading, probability: float, guess: bool) -> Analysis:
+    def _analysis(self, reading: Reading, probability: float, guess: bool) -> Analysis:
         _, lemma, tags, stem, morphs, _, _ = reading
         gloss = self.glosser.gloss(tags, morphs)
         lf = wrap(Const(literal(lemma)), gloss.functions)
@@ -176,10 +158,6 @@ class LatticeModel:
 
         write_factors(self.factors, folder)
         write_grammar(self.grammar, folder / "grammar.ccg")
-
-    @cached_property
-    def _analyzer(self) -> Analyzer:
-        return Analyzer(self.factors)
 
     @cached_property
     def _writer(self) -> "GrammarWriter":

@@ -9,6 +9,7 @@ from unicodedata import category
 
 VOWEL = "\x02"
 """Stands for any vowel in a skeleton."""
+ANY_VOWEL = ord(VOWEL)
 _DIRICHLET = 0.3
 _MERGER_LOG_ODDS = 4.0
 

@@ -1,6 +1,7 @@
-"""A lattice model's own files: the aligned words with the settings, and the network's weights.
+"""A lattice model's own files: the aligned words, the settings, and the tables with the network's weights.
 
-All counts are taken from the words again. A model of format 1 is learned again from the words that it kept.
+The tables follow from the words, and are kept to start quickly. A model of format 1 is learned again from
+the words that it kept.
 """
 
 import json
@@ -14,9 +15,8 @@ import numpy as np
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tags import Tags, table_tags
 from ccglab_bridge.files import read_text, write_text
-from ccglab_bridge.learners.lattice.factors import Factors
-from ccglab_bridge.learners.lattice.inflect.features import EDITION
-from ccglab_bridge.learners.lattice.inflect.network import Network
+from ccglab_bridge.jit.storage import packed, unpacked
+from ccglab_bridge.learners.lattice.factors import EDITION, Factors, Tables
 from ccglab_bridge.learners.lattice.phonology import Phonology
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, SegmentedWord, with_copies
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
@@ -43,14 +43,7 @@ def write_factors(factors: Factors, folder: Path) -> None:
     }
     write_text(folder / _WORDS, json.dumps(saved, ensure_ascii=False, separators=(",", ":")) + "\n")
     write_text(folder / _SETTINGS, json.dumps(asdict(factors.settings), indent=2) + "\n")
-    network = factors.inflector.network
-    np.savez(
-        folder / _WEIGHTS,
-        edition=EDITION,
-        names=np.frombuffer(json.dumps([list(network.features), list(network.labels)]).encode(), np.uint8),
-        vectors=network.vectors.astype(np.float16),
-        label_vectors=network.label_vectors.astype(np.float16),
-    )
+    np.savez(folder / _WEIGHTS, allow_pickle=False, edition=EDITION, **packed(factors.tables))
 
 
 def read_factors(folder: Path) -> Factors:
@@ -70,19 +63,12 @@ def read_factors(folder: Path) -> Factors:
         for lemma, tags, tokens, stem, chain, certain, outlier in saved["words"]
     ]
     with np.load(folder / _WEIGHTS, allow_pickle=False) as stored:
-        arrays = dict(stored)
-
-    def network() -> Network | None:
-        if arrays["edition"] != EDITION:
-            return None
-        features, labels = json.loads(arrays["names"].tobytes())
-        return Network(features, arrays["vectors"], labels, arrays["label_vectors"])
-
+        tables = unpacked(Tables, stored) if stored["edition"] == EDITION else None
     return Factors(
         Alignment(Phonology(saved["vowels"], saved["harmony"]), order, words),
         settings,
         saved["lemmas"],
-        network,
+        tables,
     )
 
 

@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import product
+from operator import getitem
 
 import numpy as np
 import pytest
@@ -8,14 +8,17 @@ from hypothesis import given, strategies as st
 
 from ccglab_bridge import LatticeSettings, Row
 from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.jit import letters_of
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
-from ccglab_bridge.learners.lattice.edits import actions_of, change_of, spell
+from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
-from ccglab_bridge.learners.lattice.inflect.candidates import Candidates
-from ccglab_bridge.learners.lattice.inflect.features import Decision, FeatureBag
-from ccglab_bridge.learners.lattice.inflect.network import Network
+from ccglab_bridge.learners.lattice.inflect.decisions import Word
+from ccglab_bridge.learners.lattice.inflect.examples import collected
+from ccglab_bridge.learners.lattice.inflect.network import VECTOR_UNIT
 from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
+from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
+from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
 from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
@@ -26,7 +29,10 @@ words = st.text("abcd", min_size=1, max_size=9)
 
 @given(words, words)
 def test_actions_and_changes_lead_from_lemma_to_stem_and_back(lemma, stem):
-    assert spell(lemma, actions_of(lemma, stem)) == stem
+    assert (
+        "".join(action.replace(SAME, own) for own, action in zip(lemma, actions_of(lemma, stem), strict=True))
+        == stem
+    )
     change = change_of(lemma, stem)
     assert change.apply(lemma) == stem
     assert change.inverse().apply(stem) == lemma
@@ -61,46 +67,50 @@ def test_first_tags_are_parts_of_speech_unless_they_share_their_lemmas():
 
 
 def test_the_gradient_is_that_of_the_networks_own_likelihood():
-    random = np.random.default_rng(1)
-    candidates = Candidates("xyz", [("x", "low"), ("y", "low"), ("z",)], [0.0, -1.0, 0.5])
-    bags = list(product([("a", "b"), ("b", "b")], [("c",), ("a", "c")]))
+    factors, random = learn(NOUNS).factors, np.random.default_rng(1)
+    inflection, units = factors.tables.inflection, 3
+    words = factors.alignment._replace(words=factors.alignment.words[::5])
+    examples = collected(words, factors.numbering, inflection.decisions(factors.settings), factors.settings)
+    data = training._TrainingSet(examples)
+    data.weights = examples.counts.astype(np.float32)
 
-    def examples():
-        return {
-            (
-                Decision(
-                    candidates, FeatureBag(tags, 2.0), FeatureBag(around), None, FeatureBag(("c",), 1.0, "y")
-                ),
-                answer,
-            ): 1
-            for (tags, around), answer in zip(bags, "xyzx", strict=True)
-        }
+    def loss(tables):
+        weights = training._rounded([*data.features.tolist(), *data.labels.tolist()], np.vstack(tables))
+        scorer = Scorer(replace(inflection, weights=weights).decisions(factors.settings))
+        total = 0
+        for word in words.words:
+            bundle = scorer.decisions.bundles.of(factors.numbering.of_bundle(word.tags.tokens))
+            lemma = scorer.decisions.lemmas.of(letters_of(word.lemma), bundle.word_class, bundle.name)
+            affixes = affixes_of(word.morphs, inflection.inventory, words)
+            total -= scorer.of_affixes(Word(lemma, bundle, 0), letters_of(word.stem), affixes, -99)
+        return total
 
-    def loss(vectors, label_vectors):
-        candidates.matrix = None
-        network = Network(data.features, vectors, list(data.labels), label_vectors)
-        return -sum(network.log_probabilities(decision)[answer] for decision, answer in examples())
-
-    data = training._TrainingSet(examples())
-    tables = [random.standard_normal((size, 5), np.float32) / 3 for size in (3, 4)]
-    gradients = training._Minibatch(data, np.arange(4)).gradients(*tables, np.ones((4, 5), np.float32))
-    for table, gradient in zip(tables, gradients, strict=True):
-        for place in np.ndindex(table.shape):
-            before = loss(*tables)
-            table[place] += 1e-3
-            assert (loss(*tables) - before) / 1e-3 == pytest.approx(gradient[place], abs=0.03)
-            table[place] -= 1e-3
+    batch = training._Minibatch(data, np.arange(len(data.answers)))
+    tables = [
+        random.standard_normal((len(each), units), np.float32) / 8 for each in (data.features, data.labels)
+    ]
+    used = batch.features, batch.labels
+    gradients = batch.gradients(*map(getitem, tables, used), np.ones((len(data.answers), units), np.float32))
+    assert all(abs(gradient).max() > 0.2 for gradient in gradients)
+    for table, rows, gradient in zip(tables, used, gradients, strict=True):
+        for place in np.argsort(-abs(gradient), axis=None)[:6]:
+            (row, unit), step = np.unravel_index(place, gradient.shape), 2 / VECTOR_UNIT
+            before = loss(tables)
+            table[rows[row], unit] += step
+            assert (loss(tables) - before) / step == pytest.approx(gradient[row, unit], abs=0.03)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_analysis_scores_a_form_as_generation_does(language):
     model, held_out, new = trained(language)
-    unchecked = replace(model.settings, recognition_weight=1e-9)
-    inflector = Inflector(model.factors.alignment, unchecked, model.factors.inflector.network)
+    factors, unchecked = model.factors, replace(model.settings, recognition_weight=1e-9)
+    inflector = Inflector(factors.alignment, factors.numbering, factors.tables.inflection, unchecked)
     for row in held_out[:8] + new[:8]:
         best = inflector.inflections(row.lemma, row.tags)[0]
-        scored = inflector.log_probability(row.lemma, row.tags, best.stem, best.morphs, -50)
-        assert np.exp(scored) == pytest.approx(best.probability, abs=0.05)
+        (reading,) = [
+            each for each in factors.analyzer.readings(best.form, row.lemma) if each.tags == row.tags
+        ]
+        assert np.exp(reading.spelling) == pytest.approx(best.probability, abs=0.05)
 
 
 def test_each_step_of_the_morphotactics_sums_to_one():

@@ -1,143 +1,128 @@
 """Reading the letters on one side of a stem as morphs that may stand in that order.
 
-This only proposes, and roughly ranks, by a bigram of slots. `lerde` is PL `ler` and LOC `de`.
+This only proposes, and roughly ranks, by a bigram of slots. `lerde` is PL `ler` and LOC `de`. Prefixes are
+given backward, so that both sides read outward.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
-from itertools import pairwise
-from math import log
-from operator import itemgetter
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from math import inf, log
+from typing import NamedTuple
 
-from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory, vowel_site
-from ccglab_bridge.learners.lattice.phonology import VOWEL
-from ccglab_bridge.learners.lattice.segmented import Morph, Pattern
-from ccglab_bridge.learners.lattice.settings import CACHED
-from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
+from ccglab_bridge.jit import NOWHERE, Span, Text, compilable, keep_best, key, stored
+from ccglab_bridge.learners.lattice.analyze.affix_tables import AffixTables, Exponent
+from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory
+from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL
 
 _MARGIN = 12.0
 _NEW_VOWELS_COST = 2.0
 
 
-AffixChain: TypeAlias = tuple[float, tuple[Morph, ...]]
-"""A score, and morphs read outward."""
-NO_AFFIX: list[AffixChain] = [(0.0, ())]
+class Chain(NamedTuple):
+    """A morph with those outside it. The empty chain has `NONE` for its slot."""
+
+    score: float
+    slot: int
+    option: int
+    text: Span
+    outer: int
 
 
+@compilable
+@dataclass(slots=True)
 class AffixReader:
-    """Prefixes are given backward, so that both sides read outward."""
+    tables: AffixTables
+    inventory: Inventory
+    most: int
+    chains: list[Chain] = field(default_factory=list)
+    found: list[Span] = field(default_factory=list)
+    numbers: dict[int, int] = field(default_factory=dict)
+    texts: list[int] = field(default_factory=list)
+    skeleton: list[int] = field(default_factory=list)
+    seams: list[float] = field(default_factory=list)
 
-    def __init__(
-        self,
-        prefix: bool,
-        inventory: MorphInventory,
-        order: SlotOrder,
-        patterns: Mapping[Pattern, int],
-        excludes: Callable[[Slot, Slot], bool],
-        most: int,
-    ) -> None:
-        self._inventory = inventory
-        self._order = order
-        self._excludes = excludes
-        self._most = most
-        self._slots: dict[str, list[tuple[Slot, float]]] = defaultdict(list)
-        for slot, seen in list(inventory.skeletons.items()):
-            if slot.prefix == prefix and any(seen):
-                candidates = inventory.skeletons_of(slot)
-                for skeleton, prior in zip(candidates.options, candidates.priors, strict=True):
-                    if skeleton:
-                        self._slots[skeleton].append(
-                            (slot, prior + 0.5 * log((seen[skeleton] or 1) / (seen.total() - seen[""])))
-                        )
-        self._starts = {skeleton[:end] for skeleton in self._slots for end in range(1, len(skeleton) + 1)}
-        self.is_empty = not self._slots
-        self._outer: dict[Slot, Counter[Slot | None]] = defaultdict(Counter)
-        self._innermost: dict[str, Counter[Slot | None]] = defaultdict(Counter)
-        for tags, morphs in patterns:
-            slots = [slot for slot, _ in morphs if slot.prefix == prefix]
-            self._innermost[order.classes.class_of(tags)][slots[0] if slots else None] += 1
-            for inner, outer in zip(slots, [*slots[1:], None], strict=False):
-                self._outer[inner][outer] += 1
-        self._seams: Counter[tuple[str, Slot, str]] = Counter()
-        for (_, morphs), count in patterns.items():
-            for (inner, before), (slot, text) in pairwise(morphs):
-                if inner.prefix == slot.prefix == prefix:
-                    self._seams[before[-1], slot, inventory.phonology.skeleton(text)] += count
-                    self._seams[before[-1], slot, ""] += count
-        self._seam = lru_cache(CACHED)(self._log_seam)
-        self._opening = cache(self._log_opening)
-        self._step = cache(self._log_step)
-        self._morphs = lru_cache(CACHED)(self._spelled_morphs)
-        self.chains = lru_cache(CACHED)(self._chains)
+    def read(self, letters: Text, prefix: bool) -> Span:
+        """Where their chains are, best first."""
+        if self.numbers.get(key("chains", prefix, letters), NONE) == NONE:
+            start, end = stored(self.texts, letters)
+            self.skeleton.clear()
+            for letter in letters:
+                self.skeleton.append(ANY_VOWEL if self.inventory.vowel_number(letter) else letter)
+            for at in range(len(letters), -1, -1):
+                name = key("chains", prefix, letters[at:])
+                if self.numbers.get(name, NONE) == NONE:
+                    self.found.append(self._new_chains(Span(start + at, end), self.skeleton[at:], prefix))
+                    self.numbers[name] = len(self.found) - 1
+        return self._known(letters, prefix)
 
-    def on_stem(self, letters: str, word_class: str) -> list[AffixChain]:
-        """The chains that a stem of this class can take."""
-        opening = self._opening
-        return [
-            (score + step, morphs)
-            for score, morphs in self.chains(letters)
-            if (step := opening(word_class, morphs[0].slot if morphs else None)) is not None
-        ]
+    def on_stem(self, chain: int, word_class: int, prefix: bool) -> float:
+        """The chain's score beside a stem of this class."""
+        own = self.chains[chain]
+        return own.score + self.tables.step(self.tables.stem_of(word_class, prefix), own.slot)
 
-    def _log_opening(self, word_class: str, slot: Slot | None) -> float | None:
-        seen = self._innermost[word_class]
-        if slot and slot.group != self._order.classes.groups[word_class]:
-            return None
-        return log((seen[slot] + 0.02) / (seen.total() + 1))
+    def best_on_stem(self, chains: Span, word_class: int, prefix: bool) -> float:
+        best = -inf
+        for chain in range(chains.start, chains.end):
+            best = max(best, self.on_stem(chain, word_class, prefix))
+        return best
 
-    def _log_seam(self, before: str, morph: Morph) -> float:
-        """How rare `morph` is after another that ends in this letter, beside its slot's other morphs."""
-        skeleton = self._inventory.phonology.skeleton(morph.text)
-        own, every = self._seams[before, morph.slot, skeleton], self._seams[before, morph.slot, ""]
-        usual = (self._inventory.skeletons[morph.slot][skeleton] + 1) / (
-            self._inventory.skeletons[morph.slot].total() + 1
-        )
-        return min(0.0, log((own / usual + 1) / (every + 1)))
+    def spell(self, chain: int, affixes: list[int]) -> None:
+        while self.chains[chain].slot != NONE:
+            _, _, option, text, chain = self.chains[chain]
+            affixes.append(~option)
+            stored(affixes, self.texts[text.start : text.end])
 
-    def _chains(self, letters: str) -> list[AffixChain]:
-        """Best first."""
-        if not letters:
-            return NO_AFFIX
-        skeleton, found = self._inventory.phonology.skeleton(letters), []
-        for end in range(1, len(letters) + 1):
-            if skeleton[:end] not in self._starts:
+    def _known(self, letters: Text, prefix: bool) -> Span:
+        return self.found[self.numbers.get(key("chains", prefix, letters), NONE)]
+
+    def _new_chains(self, where: Span, skeleton: Text, prefix: bool) -> Span:
+        """Those of each shorter end of the letters are known."""
+        tables, letters, start = self.tables, self.texts[where.start : where.end], len(self.chains)
+        if not len(letters):
+            self.chains.append(Chain(0.0, NONE, NONE, NOWHERE, NONE))
+        for size in range(1, len(letters) + 1):
+            number = tables.numbers.get(key("skeleton", prefix, skeleton[:size]), NONE)
+            if number == NONE:
                 break
-            if skeleton[:end] in self._slots and (outer := self.chains(letters[end:])):
-                for morph, own in self._morphs(letters[:end]):
-                    for score, morphs in outer:
-                        if (step := self._step(morph.slot, morphs[0].slot if morphs else None)) is not None:
-                            seam = self._seam(letters[end - 1], morphs[0]) if morphs else 0.0
-                            found.append((score + own + step + seam, (morph, *morphs)))
-        if len(found) < 2:
-            return found
-        found.sort(key=itemgetter(0), reverse=True)
-        return [chain for chain in found[: self._most] if chain[0] > found[0][0] - _MARGIN]
+            (first, last), outer = tables.skeletons[number], self._known(letters[size:], prefix)
+            if first == last or outer.start == outer.end:
+                continue
+            self.seams.clear()
+            for chain in self.chains[outer.start : outer.end]:
+                self.seams.append(chain.score + self._seam(letters[size - 1], chain))
+            for exponent in tables.exponents[first:last]:
+                own, slot = (
+                    self._spelled(exponent, letters[:size]),
+                    self.inventory.options[exponent.option].slot,
+                )
+                for at in range(outer.start, outer.end if own > -2 * _MARGIN else outer.start):
+                    score = own + self.seams[at - outer.start] + tables.step(slot, self.chains[at].slot)
+                    if score > -inf:
+                        text = Span(where.start, where.start + size)
+                        keep_best(
+                            self.chains, start, Chain(score, slot, exponent.option, text, at), self.most
+                        )
+        while len(self.chains) > start and self.chains[-1].score <= self.chains[start].score - _MARGIN:
+            self.chains.pop()
+        return Span(start, len(self.chains))
 
-    def _spelled_morphs(self, text: str) -> list[tuple[Morph, float]]:
-        """`text` in each slot that may have it, with a score."""
-        inventory, found = self._inventory, []
-        skeleton = inventory.phonology.skeleton(text)
-        for slot, score in self._slots[skeleton]:
-            if Morph(slot, text) not in inventory.morphs:
-                for at, letter in enumerate(text):
-                    if skeleton[at] == VOWEL:
-                        vowels = inventory.vowels(vowel_site(slot, skeleton, at), "")
-                        priors = dict(zip(vowels.options, vowels.priors, strict=True))
-                        score += priors.get(letter, -2 * _MARGIN) - max(priors.values())
-                score -= _NEW_VOWELS_COST
-            if score > -2 * _MARGIN:
-                found.append((Morph(slot, text), score))
-        return found
+    def _seam(self, before: int, outer: Chain) -> float:
+        """How rare a morph is after another that ends in this letter, beside its slot's other morphs."""
+        if outer.slot == NONE:
+            return 0.0
+        own = self.tables.numbers.get(key("seam", before, outer.option), 0)
+        every = self.tables.numbers.get(key("seam of slot", before, outer.slot), 0)
+        return min(0.0, log((own / self.tables.shares[outer.option] + 1) / (every + 1)))
 
-    def _log_step(self, inner: Slot, outer: Slot | None) -> float | None:
-        """How likely `outer`, or the word's edge, is next after `inner`; `None` if it cannot be."""
-        seen = self._outer[inner]
-        if (
-            outer
-            and outer not in seen
-            and (not self._order.may_precede(inner, outer) or self._excludes(inner, outer))
-        ):
-            return None
-        return log((seen[outer] + 0.02) / (seen.total() + 1))
+    def _spelled(self, exponent: Exponent, text: Text) -> float:
+        """The exponent's score with these vowels."""
+        inventory, option = self.inventory, self.inventory.options[exponent.option]
+        if self.tables.numbers.get(key("morph", option.slot, text), 0):
+            return exponent.score
+        score = exponent.score - _NEW_VOWELS_COST
+        for at, site in enumerate(inventory.sites[option.text.start : option.text.end]):
+            if site != NONE:
+                (first, last), prior = inventory.candidates[site].options, -2 * _MARGIN
+                for vowel in inventory.options[first:last]:
+                    prior = vowel.prior if inventory.letters[vowel.text.start] == text[at] else prior
+                score += prior
+        return score

@@ -1,226 +1,118 @@
 """From a word's overt morphs to its whole bundles.
 
-The morphs name some tags. Those are put in written order, and the tags that are silent or fused are added:
-`dim`, read as PST and 1, becomes `V;IND;1;SG;PST`. Training words with the same slots filled give bundles at
-once. Others come from a best-first search through the morphotactics, which each morph's company steers.
+The morphs name some tags, and those that are silent or fused are added: `dim`, read as PST and 1, becomes
+`V;IND;1;SG;PST`. Training words with the same slots filled give bundles at once. Others come from a search,
+which each morph's company steers.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from heapq import heappop, heappush
-from itertools import combinations, takewhile
-from math import inf, log
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from math import inf
 
-from ccglab_bridge.learners.lattice.company import Exponent
-from ccglab_bridge.learners.lattice.factors import Factors
-from ccglab_bridge.learners.lattice.morphotactics import END
-from ccglab_bridge.learners.lattice.segmented import Morph
-from ccglab_bridge.learners.lattice.settings import CACHED
-from ccglab_bridge.learners.lattice.slot_order import Slot
+from ccglab_bridge.jit import NOWHERE, Span, compilable, contains, keep_best, key
+from ccglab_bridge.learners.lattice.analyze.bundle_search import BundleSearch, Completion, Effort, Evidence
+from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
+from ccglab_bridge.learners.lattice.inflect.bundles import Bundle, Bundles
+from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes, Inventory
 
-Tokens: TypeAlias = tuple[str, ...]
-_Queues: TypeAlias = tuple[Tokens, Tokens]
-"""The tags of suffixes, and of prefixes, that a bundle has yet to place."""
-
-_COST_OF_A_TAG = 1.5
-"""What each tag that is still to be placed is expected to cost."""
-_FUSIONAL = 0.02
-"""A class is fusional if this share of its words have a lone bundle in slots that others fill too."""
+_UNLIKELIEST_STEP = -12.0
+"""For a step of a training word's own bundle that the morphotactics has no place for."""
 
 
-class Completion(NamedTuple):
-    estimate: float
-    """`log_probability`, with a guess at how well the bundle explains the morphs."""
-    log_probability: float
-    tags: Tokens
-
-
-class _Effort(NamedTuple):
-    margin: float
-    width: int
-    """How many partial bundles of one length are extended."""
-    bundles: int
-    """How many times `most_bundles` are found."""
-
-
-_THOROUGH, _BRISK = _Effort(9.0, 32, 3), _Effort(3.0, 3, 1)
-
-
-class _Evidence(NamedTuple):
-    """What some morphs say of each tag, as log probabilities."""
-
-    overt: dict[str, float]
-    silent: dict[str, float]
-
-
+@compilable
+@dataclass(slots=True)
 class Completer:
-    """For one word class."""
+    tables: TagTables
+    inventory: Inventory
+    bundles: Bundles
+    search: BundleSearch
+    most: int
+    completions: list[Completion] = field(default_factory=list)
+    found: list[Span] = field(default_factory=list)
+    numbers: dict[int, int] = field(default_factory=dict)
+    options: list[int] = field(default_factory=list)
+    slots: list[int] = field(default_factory=list)
+    overt: list[int] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    ranked: list[Completion] = field(default_factory=list)
 
-    def __init__(self, factors: Factors, word_class: str) -> None:
-        group = factors.classes.groups[word_class]
-        self._morphotactics, self._company = factors.morphotactics(group), factors.company(group)
-        self._first_tags = self._morphotactics.first_tags(word_class)
-        self._order = factors.alignment.order
-        self._most = factors.settings.most_bundles
-        everything = self._company.of(None)
-        self._silence = {tag: count / everything.tags[tag] for tag, count in everything.silent.items()}
-        self._seen: dict[tuple[Slot, ...], Counter[Tokens]] = defaultdict(Counter)
-        for (tags, morphs), count in factors.patterns.items():
-            if tags.tokens[0] in self._first_tags:
-                self._seen[tuple([slot for slot, _ in morphs])][tags.tokens] += count
-        # By Good and Turing's estimate, this is how often a new word's bundle is not among the seen ones.
-        lone = sum(list(bundles.values()).count(1) for bundles in self._seen.values() if len(bundles) > 1)
-        self._fusional = lone > _FUSIONAL * sum(bundles.total() for bundles in self._seen.values())
-        self._of_morph = cache(self._evidence_of_morph)
-        self._always_before = cache(self._morphotactics.dimensions.always_before)
-        self._steps = lru_cache(CACHED)(self._steps_toward)
-        self._prior = lru_cache(CACHED)(self._log_probability)
-        self.completions = lru_cache(CACHED)(self._completions)
-
-    def is_usual(self, morphs: Sequence[Morph]) -> bool:
-        """Whether a training word fills these slots, or the class is one where that says little."""
-        return self._fusional or not morphs or tuple([slot for slot, _ in morphs]) in self._seen
-
-    def _completions(self, exponents: tuple[Exponent, ...], thorough: bool) -> list[Completion]:
-        """Best first. Where one bundle as a rule goes with each filling of the slots, the search is brief."""
-        slots = tuple([slot for slot, _ in exponents])
-        seen, thorough = self._seen.get(slots, Counter()), thorough or self._fusional
-        if len(seen) == 1 and not thorough:
-            return [Completion(prior, prior, tags) for tags in seen for prior in [self._prior(tags)]]
-        wanted = {slot.tag for slot in slots}
-        evidence = self._evidence(exponents, wanted)
-        found = {
-            tags: Completion(
-                self._prior(tags)
-                + sum([evidence.overt[tag] if tag in wanted else evidence.silent[tag] for tag in tags]),
-                self._prior(tags),
-                tags,
+    def complete(
+        self, word_class: int, affixes: Affixes, thorough: bool, usual_only: bool
+    ) -> Sequence[Completion]:
+        """Best first. With `usual_only` there is none unless a training word fills the same slots."""
+        self.options.clear()
+        self.slots.clear()
+        self.overt.clear()
+        for item in affixes:
+            if item < 0:
+                self.options.append(~item)
+                self.slots.append(self.inventory.options[~item].slot)
+                self.overt.append(self.inventory.slots[self.slots[-1]].tag)
+        # Where affixes fuse many tags, the slots that are filled say little.
+        thorough = thorough or self.tables.fusional[word_class]
+        filling = self.tables.numbers.get(key("filled", word_class, self.slots[:]), NONE)
+        if usual_only and not thorough and filling == NONE and len(affixes):
+            return self.completions[:0]
+        name = key("completions", word_class, self.options[:], thorough)
+        number = self.numbers.get(name, NONE)
+        if number == NONE:
+            self.found.append(
+                self._new(word_class, NOWHERE if filling == NONE else self.tables.fillings[filling], thorough)
             )
-            for tags in seen
-        }
-        effort = _THOROUGH if thorough else _BRISK
-        if thorough or not seen:
-            found = self._searched(slots, evidence, effort) | found
-        ranked = sorted(found.values(), reverse=True)[: self._most * effort.bundles]
-        if self._fusional:
-            return ranked
-        # A new bundle that only leaves out a silent tag of a likelier one is that one, cut short.
-        return [
-            each
-            for at, each in enumerate(ranked)
-            if each.tags in self._morphotactics.bundles
-            or not any(set(each.tags) <= set(other.tags) for other in ranked[:at])
-        ]
+            number = self.numbers[name] = len(self.found) - 1
+        return self.completions[self.found[number].start : self.found[number].end]
 
-    def _log_probability(self, tags: Tokens) -> float:
-        steps = enumerate((*tags[1:], END), 1)
-        return log(self._first_tags[tags[0]]) + sum(
-            [log(self._morphotactics.chance(tags[:at], tag)) for at, tag in steps]
-        )
+    def _new(self, word_class: int, seen: Span, thorough: bool) -> Span:
+        """Where one bundle as a rule goes with each filling of the slots, the search is brief."""
+        tables, group = self.tables, self.inventory.groups[word_class]
+        effort = Effort(9.0, 32, 3 * self.most) if thorough else Effort(3.0, 3, self.most)
+        is_sure = seen.end - seen.start == 1 and not thorough
+        if not is_sure:
+            self._weigh(group)
+        self.ranked.clear()
+        for where in tables.bundles[seen.start : seen.end]:
+            tags, prior, fit = tables.tags[where.start : where.end], 0.0, 0.0
+            for at in range(len(tags) + 1):
+                step = tables.following[
+                    self.search.row(word_class, tags[:at]) + (tags[at] if at < len(tags) else group.end)
+                ]
+                prior += step if step > -inf else _UNLIKELIEST_STEP
+            for tag in tags[: 0 if is_sure else len(tags)]:
+                evidence = self.evidence[tag - group.start]
+                fit += evidence.overt if contains(self.overt[:], tag) else evidence.silent
+            keep_best(self.ranked, 0, Completion(prior + fit, prior, self.bundles.of(tags)), effort.bundles)
+        if thorough or seen.start == seen.end:
+            for completion in self.search.search(word_class, self.slots[:], self.evidence[:], effort):
+                if not self._is_ranked(completion.bundle):
+                    keep_best(self.ranked, 0, completion, effort.bundles)
+        start = len(self.completions)
+        for at, completion in enumerate(self.ranked):
+            if tables.fusional[word_class] or not self._is_cut_short(completion.bundle, self.ranked[:at]):
+                self.completions.append(completion)
+        return Span(start, len(self.completions))
 
-    def _evidence_of_morph(self, exponent: Exponent) -> _Evidence:
-        """How much likelier each tag makes this morph, and how likely the tag is to be silent beside it."""
-        own, usual = self._company.of(exponent), self._company.of_tag(exponent[0].tag)
-        share = (own.words + 0.1) / usual[exponent[0].tag]
-        lift = {tag: min(1.0, log((own.tags[tag] / share + 1) / (count + 1))) for tag, count in usual.items()}
-        return _Evidence(
-            lift,
-            {
-                tag: log((own.silent[tag] + chance) / (own.tags[tag] + 1))
-                for tag, chance in self._silence.items()
-            },
-        )
+    def _weigh(self, group: Span) -> None:
+        tables = self.tables
+        self.evidence.clear()
+        for tag in range(group.start, group.end):
+            lift, silence = 0.0, -inf if len(self.options) else tables.habits[tag].silence
+            for option in self.options:
+                lift += tables.lift[tables.evidence[option] + tag]
+                silence = max(silence, tables.silence[tables.evidence[option] + tag])
+            self.evidence.append(Evidence(lift, lift + silence))
 
-    def _evidence(self, exponents: Sequence[Exponent], wanted: set[str]) -> _Evidence:
-        each = list(map(self._of_morph, exponents))
-        fit = {tag: sum([lift.get(tag, 0.0) for lift, _ in each]) for tag in (*wanted, *self._silence)}
-        silent = {
-            tag: fit[tag] + (max([silence[tag] for _, silence in each]) if each else log(chance))
-            for tag, chance in self._silence.items()
-        }
-        return _Evidence(fit, silent)
-
-    def _queues(self, slots: Sequence[Slot]) -> _Queues:
-        """The overt tags in written order. Where the table shows none, they stay in their morphs' order."""
-        sides: tuple[list[str], list[str]] = [], []
-        opened, derives = [0, 0], self._order.classes.derives
-        for at, slot in enumerate(slots):
-            tag, side = slot.tag, sides[slot.prefix]
-            if slots[:at].count(slot) < sides[0].count(tag) + sides[1].count(tag):
-                continue
-            later = (n for n in range(opened[slot.prefix], len(side)) if self._always_before(tag, side[n]))
-            side.insert(
-                len(side) if derives(tag) and tag not in self._first_tags else next(later, len(side)), tag
-            )
-            if derives(tag):
-                opened[slot.prefix] = side.index(tag) + 1
-        return tuple(sides[0]), tuple(sides[1])
-
-    def _steps_toward(self, queues: _Queues) -> dict[str, _Queues]:
-        """Each tag that may be next without ruling out an overt one, and the overt ones that then remain."""
-        suffixes, prefixes = queues
-        excludes, derives = self._morphotactics.dimensions.excludes, self._order.classes.derives
-        due = [tag for side in queues for tag in takewhile(lambda tag: not derives(tag), side)]
-        steps = {
-            tag: queues
-            for tag in (*self._first_tags, *self._silence)
-            if tag in self._first_tags
-            or not any(self._always_before(other, tag) or excludes(tag, other) for other in due)
-        }
-        if prefixes and not (suffixes and self._always_before(suffixes[0], prefixes[0])):
-            steps[prefixes[0]] = suffixes, prefixes[1:]
-        if suffixes and not (prefixes and self._always_before(prefixes[0], suffixes[0])):
-            steps[suffixes[0]] = suffixes[1:], prefixes
-        return steps if suffixes or prefixes else steps | {END: queues}
-
-    def _searched(
-        self, slots: Sequence[Slot], evidence: _Evidence, effort: _Effort
-    ) -> dict[Tokens, Completion]:
-        """A* search, with a beam."""
-        morphotactics, queues = self._morphotactics, self._queues(slots)
-        overt = queues[0] + queues[1]
-        agenda: list[tuple[float, float, float, Tokens, _Queues]] = [(0.0, 0.0, 0.0, (), queues)]
-        found: dict[Tokens, Completion] = {}
-        extended, limit = Counter[int](), inf
-        while agenda and agenda[0][0] < limit and len(found) < self._most * effort.bundles:
-            cost, estimate, score, tags, queues = heappop(agenda)
-            if tags and tags[-1] == END:
-                if self._fits(tags := tags[:-1], slots):
-                    oddness = self._oddness(tags, overt)
-                    found[tags] = Completion(estimate - oddness, score - oddness, tags)
-                    limit = min(limit, cost + oddness + effort.margin)
-            elif extended[len(tags)] < effort.width and morphotactics.may_go_on(tags):
-                extended[len(tags)] += 1
-                following = morphotactics.following(tags) if tags else self._first_tags
-                for tag, left in self._steps(queues).items():
-                    if tag not in following:
-                        continue
-                    if left != queues:
-                        fit = evidence.overt[tag]
-                    else:
-                        fit = 0.0 if tag == END else evidence.silent.get(tag, -inf)
-                        if tags and fit <= -effort.margin - 2:
-                            continue
-                    step = log(following[tag])
-                    hope = estimate + fit + step
-                    to_come = (len(left[0]) + len(left[1])) * _COST_OF_A_TAG
-                    heappush(agenda, (to_come - hope, hope, score + step, (*tags, tag), left))
+    def _is_ranked(self, bundle: Bundle) -> bool:
+        found = False
+        for completion in self.ranked:
+            found = found or completion.bundle.name == bundle.name
         return found
 
-    def _oddness(self, tags: Tokens, overt: Tokens) -> float:
-        """The cost of a silent tag in company that it never keeps, which a Markov chain cannot see."""
-        missed, stretches = (
-            self._morphotactics.dimensions.missed_meetings,
-            self._order.classes.stretches(tags),
-        )
-        pairs = (pair for _, stretch in stretches for pair in combinations(stretch, 2))
-        return log(1 + max([missed(a, b) for a, b in pairs if a not in overt or b not in overt], default=0))
-
-    def _fits(self, tags: Tokens, slots: Sequence[Slot]) -> bool:
-        """Whether a word may have the bundle, with morphs in these of its slots."""
-        available = iter(self._order.of(tags))
-        return (
-            all(slot in available for slot in slots) and self._morphotactics.dimensions.conflict(tags) is None
-        )
+    def _is_cut_short(self, bundle: Bundle, likelier: Sequence[Completion]) -> bool:
+        """Whether it is a new bundle that only leaves out a silent tag of a likelier one."""
+        for other in likelier[: 0 if self.tables.numbers.get(bundle.name, 0) else len(likelier)]:
+            is_within = True
+            for tag in self.bundles.tags_of(bundle):
+                is_within = is_within and contains(self.bundles.tags_of(other.bundle), tag)
+            if is_within:
+                return True
+        return False

@@ -27,7 +27,7 @@ class LatticeComposition:
         named = next((tag for tag in tags.tokens if tag in classes.by_first_tag), None)
         wanted = [tag for tag in tags.tokens if tag != named or tag not in classes.groups]
         likeliest = sorted(
-            factors.lemmas.novelty, key=lambda name: -factors.lemmas.log_probability(lemma, name)[0]
+            factors.lemmas.novelty, key=lambda name: -factors.lemmas.log_probability(lemma, name)
         )
         reason = None
         for name in [classes.by_first_tag[named]] if named else likeliest:

@@ -127,9 +127,7 @@ def att_text(factors: Factors, glosser: Glosser) -> str:
     for word in factors.alignment.words:
         source = word.lemma, word.stem, factors.classes.class_of(word.tags)
         if word.outlier or _inflected(factors, word.lemma, word.tags).form != word.form:
-            transducer.add_stem(
-                word.lemma, word.stem, source, -lemmas.log_probability(word.lemma, source[2])[0]
-            )
+            transducer.add_stem(word.lemma, word.stem, source, -lemmas.log_probability(word.lemma, source[2]))
             transducer.add_affixes(source, word)
     return "".join(transducer.lines())
 
@@ -183,7 +181,7 @@ def _add_class(
             transducer.add_affixes((word_class, model, change), word)
         vowels_seen.add(vowel)
         for lemma in members:
-            cost = -factors.lemmas.log_probability(lemma, word_class)[0]
+            cost = -factors.lemmas.log_probability(lemma, word_class)
             for change in sorted(changes):
                 if stem := change.apply(lemma):
                     transducer.add_stem(lemma, stem, (word_class, model, change), cost)

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import permutations
 from math import log
-from typing import Any
+from typing import NamedTuple
 
+from ccglab_bridge.jit import Text, compilable, letters_of
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of
 from ccglab_bridge.learners.lattice.inflect.alternations import VowelAlternations
-from ccglab_bridge.learners.lattice.phonology import VOWEL, Phonology
+from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL, VOWEL, Phonology
 from ccglab_bridge.learners.lattice.segmented import Morph, SegmentedWord
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
 
@@ -23,15 +23,11 @@ _FAR, _FIRST = 3, 4
 """Zones count syllables from the end of a lemma, up to `_FAR`; the first letter has its own."""
 
 
-@dataclass(eq=False, slots=True)
-class Candidates:
-    """The options of one decision, each with its label features and a prior score."""
-
-    options: Sequence[str]
-    labels: Sequence[Sequence[str]]
-    priors: Sequence[float]
-    matrix: Any = None
-    """The network keeps their vectors here."""
+class Candidate(NamedTuple):
+    text: str
+    labels: Sequence[str]
+    """Its features, wherever it stands."""
+    prior: float = 0.0
 
 
 def vowel_site(slot: Slot, skeleton: str, at: int) -> str:
@@ -39,14 +35,13 @@ def vowel_site(slot: Slot, skeleton: str, at: int) -> str:
     return f"{slot} {skeleton[at - 1 : at]} {skeleton[at:]}" if at > 1 else f"{slot} {skeleton[at:]}"
 
 
-def zones(skeleton: str) -> list[int]:
-    """For each letter of a lemma, roughly how many syllables follow it."""
-    found, zone = [], 0
-    for at in reversed(range(len(skeleton))):
-        if zone < _FAR and skeleton[at] != VOWEL and skeleton[at + 1 : at + 2] == VOWEL:
-            zone += 1
-        found.append(zone)
-    return [_FIRST if zone else 0, *found[-2::-1]]
+@compilable
+def zone_of(skeleton: Text, at: int) -> int:
+    """Roughly how many syllables follow a letter of a lemma."""
+    zone = 0
+    for place in range(at, len(skeleton) - 1):
+        zone += skeleton[place] != ANY_VOWEL and skeleton[place + 1] == ANY_VOWEL
+    return _FIRST if zone and not at else min(zone, _FAR)
 
 
 def slot_uses(order: SlotOrder, words: Sequence[SegmentedWord]) -> Counter[Slot]:
@@ -95,36 +90,44 @@ class MorphInventory:
             for word in words
             if word.stem != word.lemma
         ):
-            for letter, zone, action in zip(
-                lemma, zones(phonology.skeleton(lemma)), actions_of(lemma, stem), strict=True
-            ):
+            for at, (letter, action) in enumerate(zip(lemma, actions_of(lemma, stem), strict=True)):
                 if action != SAME:
+                    zone = zone_of(letters_of(phonology.skeleton(lemma)), at)
                     self._edits[group, zone, letter][action] += 1
                     if not action or SAME in action:
                         self._edits[group, zone, phonology.kind(letter) + "*"][action] += 1
         sample = words[:: len(words) // 3000 or 1]
-        self._alternations = VowelAlternations(phonology, self._vowels, [word.form for word in sample])
-        self.edits = cache(self._edit_candidates)
+        self.alternations = VowelAlternations(phonology, self._vowels, [word.form for word in sample])
         self.skeletons_of = cache(self._skeleton_candidates)
-        self.vowels = cache(self._vowel_candidates)
 
     def onset(self, slot: Slot) -> str:
         """How its morphs mostly begin after a consonant, and after a vowel: `VC` for Turkish `-(y)a`."""
         leads = [self._vowel_lead[slot, after_vowel] for after_vowel in (False, True)]
         return "".join(["V" if (lead or sum(leads)) > 0 else "C" for lead in leads])
 
-    def _edit_candidates(self, group: str, zone: int, letter: str) -> Candidates:
-        """What this letter became here, and what many others of its kind did."""
-        options = {SAME, *self._edits.get((group, zone, letter), ())}
-        if zone != _FAR and (usual := self._edits.get((group, zone, self.phonology.kind(letter) + "*"))):
-            options.update(action for action, count in usual.items() if count >= max(2, usual.total() / 100))
-        ordered = sorted(options)
-        labels = [
-            (f"edit {a}", f"edit {letter}>{a}", f"edit kind {SAME in a} {min(2, len(a))}") for a in ordered
-        ]
-        return Candidates(ordered, labels, [0.0] * len(ordered))
+    def edits(self) -> Iterator[tuple[tuple[str, int, str], list[Candidate]]]:
+        """By group, zone and letter: what it became there, and what many others of its kind did.
 
-    def _skeleton_candidates(self, slot: Slot) -> Candidates:
+        The letters `V*` and `C*` stand for any other vowel and consonant.
+        """
+        for (group, zone, letter), own in self._edits.items():
+            is_kind = len(letter) > 1
+            options = {SAME, *(() if is_kind else own)}
+            usual = own if is_kind else self._edits.get((group, zone, self.phonology.kind(letter) + "*"))
+            if zone != _FAR and usual:
+                options.update(
+                    action for action, count in usual.items() if count >= max(2, usual.total() / 100)
+                )
+            if len(options) > 1:
+                yield (
+                    (group, zone, letter),
+                    [
+                        Candidate(a, (f"edit {a}", f"edit kind {SAME in a} {min(2, len(a))}"))
+                        for a in sorted(options)
+                    ],
+                )
+
+    def _skeleton_candidates(self, slot: Slot) -> list[Candidate]:
         """A variant begins differently from a rare skeleton, and borrows that one's weights."""
         seen = self.skeletons[slot]
         options = {skeleton: (skeleton, 0.0) for skeleton in sorted(seen)}
@@ -134,16 +137,19 @@ class MorphInventory:
                     options.setdefault(
                         new + skeleton[len(old) :], (skeleton, -_VARIANT_COST - log(1 + count))
                     )
-        labels = [
-            (
-                f"skeleton {slot} {model}",
-                f"consonants {slot} {model.replace(VOWEL, '')[-2:]}",
-                f"onset {slot.prefix} {skeleton[:1]}",
-                f"onset kind {slot.prefix} {skeleton and skeleton[0] == VOWEL}",
+        return [
+            Candidate(
+                skeleton,
+                (
+                    f"skeleton {slot} {model}",
+                    f"consonants {slot} {model.replace(VOWEL, '')[-2:]}",
+                    f"onset {slot.prefix} {skeleton[:1]}",
+                    f"onset kind {slot.prefix} {skeleton and skeleton[0] == VOWEL}",
+                ),
+                prior,
             )
-            for skeleton, (model, _) in options.items()
+            for skeleton, (model, prior) in options.items()
         ]
-        return Candidates(list(options), labels, [prior for _, prior in options.values()])
 
     def _alternating_onsets(self) -> list[tuple[str, str]]:
         """Pairs of first letters, or none, by which the skeletons of several slots differ."""
@@ -156,31 +162,21 @@ class MorphInventory:
                     pairs[one[0], other[0]] += 1
         return [pair for pair, count in pairs.most_common(8) if count > 1]
 
-    def _vowel_candidates(self, site: str, previous: str) -> Candidates:
-        seen, phonology = {vowel for _, vowel in self._vowels.get(site, ())}, self.phonology
-        merged, affinity = phonology.archiphonemic, partial(self._alternations.affinity, previous)
-        uses = self._vowels.get(site, Counter()).total()
+    def uses(self, site: str) -> int:
+        return self._vowels.get(site, Counter()).total()
+
+    def vowels(self, site: str) -> list[Candidate]:
+        seen, merged = {vowel for _, vowel in self._vowels.get(site, ())}, self.phonology.archiphonemic
         priors = {
-            vowel: 2 * log(affinity(vowel)) / (1 + uses) + doubt
-            for vowel in sorted(phonology.vowels)
-            if (
-                doubt := 0
-                if vowel in seen
-                else _DOUBT * log(min(1, self._alternations.odds(site, vowel) + 1e-9))
-            )
-            > _OUT_OF_THE_QUESTION
+            vowel: 0.0 if vowel in seen else _DOUBT * log(min(1, self.alternations.odds(site, vowel) + 1e-9))
+            for vowel in sorted(self.phonology.vowels)
         }
-        options = list(priors)
-        harmonious = {max(members, key=affinity) for members in phonology.harmony}
-        labels = [
-            (
-                f"vowel {vowel}",
-                f"vowel {site} {vowel}",
-                f"archiphoneme {site} {merged(vowel)}",
-                f"echo {site} {vowel == previous}",
-                f"echo {vowel == previous}",
-                f"harmonious {vowel in harmonious}",
+        return [
+            Candidate(
+                vowel,
+                (f"vowel {vowel}", f"vowel {site} {vowel}", f"archiphoneme {site} {merged(vowel)}"),
+                prior,
             )
-            for vowel in options
+            for vowel, prior in priors.items()
+            if prior > _OUT_OF_THE_QUESTION
         ]
-        return Candidates(options, labels, list(priors.values()))

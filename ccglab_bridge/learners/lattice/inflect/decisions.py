@@ -1,106 +1,218 @@
-"""A word as a series of decisions.
+"""The three kinds of decision, and what each sees.
 
 The stem comes first, one letter of the lemma at a time from the right. Then each slot of the bundle takes a
 consonant skeleton, perhaps empty, and each vowel in that is chosen. `kitap` with `N;PL;LOC` is: `p` stays;
 PL is `l_r`; `a`; LOC is `d_`; `a`. Training, scoring and generation all take these same steps.
+
+The lemma shows only until an affix has had a vowel. From there on a word's course is the same for all stems
+that end alike, as in a finite-state transducer.
 """
 
-from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ccglab_bridge.learners.lattice.edits import SAME, change_of
-from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory, vowel_site
-from ccglab_bridge.learners.lattice.inflect.features import (
-    Blueprint,
-    Context,
-    Decision,
-    FeatureExtractor,
-    LemmaFeatures,
-    Letter,
-)
-from ccglab_bridge.learners.lattice.phonology import VOWEL
-from ccglab_bridge.learners.lattice.segmented import Morph
+from ccglab_bridge.jit import Span, Text, compilable, contains, key
+from ccglab_bridge.learners.lattice.inflect.bundles import STEM, Bundle, Bundles
+from ccglab_bridge.learners.lattice.inflect.lemma_features import KEPT, Later, Lemma, Lemmas, Letter
+from ccglab_bridge.learners.lattice.inflect.network import Alternative, Decision, Network
+from ccglab_bridge.learners.lattice.inflect.precedents import StemPrecedent
+from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes, Inventory
+
+_PRECEDENT_BONUS = 4.0
+"""A lemma is taken to do again what it did in its other forms, unless training shows otherwise."""
+_EDIT, _SKELETON, _VOWEL = range(3)
+_LEVELS = 3
+"""A precedent for a stem had the same nearest slots, or a suffix with the same onset, or neither."""
 
 
+class Word(NamedTuple):
+    """What is settled before the first affix."""
+
+    lemma: Lemma
+    bundle: Bundle
+    change: int
+
+
+@compilable
+@dataclass(slots=True)
 class DecisionMaker:
-    def __init__(self, inventory: MorphInventory, features: FeatureExtractor) -> None:
-        self._inventory = inventory
-        self._features = features
+    inventory: Inventory
+    network: Network
+    bundles: Bundles
+    lemmas: Lemmas
+    choices: list[Span] = field(default_factory=list)
+    choice_numbers: dict[int, int] = field(default_factory=dict)
+    favoured: list[int] = field(default_factory=list)
+    """The names of the options that precedents had."""
+    levels: list[int] = field(default_factory=list)
+    letters: list[int] = field(default_factory=list)
+    """The word so far on the side where it grows, read outward."""
+    vowels: list[int] = field(default_factory=list)
+    """The last three of those that differ, latest first."""
+    morphs: list[int] = field(default_factory=list)
 
-    def edit(
-        self, lemma: LemmaFeatures, blueprint: Blueprint, letter: Letter, later: tuple[str, ...]
-    ) -> Decision:
-        """What becomes of `letter`, given what became of the `later` ones."""
-        around = self._features.letter_bag(letter.features, later)
-        precedents = self._features.edit_precedents(lemma, blueprint.triggers, later)
-        return Decision(letter.candidates, blueprint.stem_bag, around, lemma.bag, precedents)
+    def edit(self, lemma: Lemma, bundle: Bundle, letter: Letter, later: Later) -> Decision:
+        """What becomes of `letter`."""
+        text = self.lemmas.text_of(lemma)
+        precedents = self._stem_precedents(lemma, bundle, letter.candidates, len(text) - 1 - letter.at, later)
+        alternatives = self._alternatives(_EDIT, letter.candidates, text[letter.at])
+        around = self.lemmas.letter_bag(lemma, letter, later)
+        return Decision(alternatives, self.bundles.bag(bundle, STEM), around, lemma.bag, precedents)
 
-    def skeleton(self, lemma: LemmaFeatures, blueprint: Blueprint, at: int, context: Context) -> Decision:
-        slot = blueprint.slots[at]
-        shared = (
-            self._inventory.skeletons_of(slot),
-            blueprint.slot_bags[at],
-            self._features.skeleton_bag(context, slot.prefix),
+    def affix(self, word: Word, stem: Text, done: Affixes, at: int, site: int) -> Decision:
+        """The skeleton of the bundle's slot `at`, or the vowel at a `site` in it, after what is `done`."""
+        inventory, slot = self.inventory, self.bundles.slots_of(word.bundle)[at]
+        facts = inventory.slots[slot]
+        candidates, kind = (facts.skeletons, _SKELETON) if site == NONE else (site, _VOWEL)
+        first, end = inventory.candidates[candidates].options
+        self.favoured.clear()
+        if end - first == 1:
+            return Decision(self._alternatives(kind, candidates, 0), NONE, NONE, NONE, NONE)
+        near = self._look_back(stem, done, facts.prefix)
+        is_innermost = near and len(self.morphs) == (site != NONE)
+        precedents = self._morph_precedents(word.lemma, slot) if is_innermost else NONE
+        alternatives = self._alternatives(
+            kind, candidates, self.vowels[0] if site != NONE and len(self.vowels) else 0
         )
-        if not context.near:
-            return Decision(*shared)
+        self.network.note(key("change", word.change))
+        around = self._skeleton_bag(facts.prefix) if site == NONE else self._vowel_bag(site, near)
         return Decision(
-            *shared, lemma.bag, None if context.morphs else self._features.morph_precedents(lemma, slot)
+            alternatives,
+            self.bundles.bag(word.bundle, at),
+            around,
+            word.lemma.bag if near else NONE,
+            precedents,
         )
 
-    def vowel(
-        self, lemma: LemmaFeatures, blueprint: Blueprint, at: int, site: str, context: Context
-    ) -> Decision:
-        shared = (
-            self._inventory.vowels(site, context.vowels[-1:]),
-            blueprint.slot_bags[at],
-            self._features.vowel_bag(context, site),
+    def _look_back(self, stem: Text, done: Affixes, prefix: bool) -> bool:
+        """Fill `letters`, `vowels` and `morphs`, and say whether the lemma still shows."""
+        inventory, near, on_this_side = self.inventory, True, False
+        self.letters.clear()
+        self.vowels.clear()
+        self.morphs.clear()
+        for at in range(len(stem)):
+            self.letters.append(stem[-1 - at if prefix else at])
+        for item in done:
+            if item < 0:
+                self.morphs.append(item)
+                on_this_side = inventory.slots[inventory.options[~item].slot].prefix == prefix
+            elif on_this_side:
+                self.letters.append(item)
+                near = near and not inventory.vowel_number(item)
+        for at in range(len(self.letters) - 1, -1, -1):
+            letter = self.letters[at]
+            if (
+                len(self.vowels) < 3
+                and inventory.vowel_number(letter)
+                and not contains(self.vowels[:], letter)
+            ):
+                self.vowels.append(letter)
+        return near
+
+    def _skeleton_bag(self, prefix: bool) -> int:
+        network, letters, kinds = self.network, self.letters[-2:], 1
+        for letter in letters:
+            kinds = 2 * kinds + (self.inventory.vowel_number(letter) > 0)
+        network.note(key("skeleton"))
+        network.note(key("last letter", prefix, letters[-1:]))
+        network.note(key("last letters", prefix, letters))
+        network.note(key("last kind", prefix, kinds % 2))
+        network.note(key("last kinds", prefix, kinds))
+        network.note(key("last vowel", prefix, self.vowels[:1]))
+        network.note(key("after", self.morphs[-1:]))
+        network.note(key("after two", self.morphs[-2:]))
+        for morph in self.morphs:
+            network.note(key("has", morph))
+        return network.bag()
+
+    def _vowel_bag(self, site: int, near: bool) -> int:
+        network = self.network
+        network.note(key("vowel"))
+        network.note(key("site", site))
+        network.note(key("first vowel", near))
+        for size in range(1, 4):
+            network.note(key("vowels", size, self.vowels[:size]))
+        network.note(key("vowel before last", self.vowels[1:2]))
+        for vowel in self.vowels:
+            network.note(key("has vowel", vowel))
+        network.note(key("vowel after", self.letters[-1:]))
+        network.note(key("vowel after", self.letters[-2:]))
+        network.note(key("vowel after morph", self.morphs[-2:-1]))
+        return network.bag()
+
+    def _morph_precedents(self, lemma: Lemma, slot: int) -> int:
+        start, end = self.lemmas.history_of(lemma.history).morphs
+        for morph in self.lemmas.precedents.morphs[start:end]:
+            if morph.slot == slot and morph.sole != lemma.without:
+                self.network.note(key("had", slot, morph.skeleton))
+                self.network.note(key("had vowel", morph.vowel))
+                self.favoured.append(morph.skeleton)
+                self.favoured.append(morph.vowel)
+        return self.network.bag()
+
+    def _stem_precedents(
+        self, lemma: Lemma, bundle: Bundle, candidates: int, distance: int, later: Later
+    ) -> int:
+        """What this letter became in those of the lemma's stems that go on as `later`."""
+        inventory, slots = self.inventory, self.bundles.slots_of(bundle)
+        suffix, prefix = inventory.next_usual(slots, False), inventory.next_usual(slots, True)
+        (start, end), (first, last) = (
+            self.lemmas.history_of(lemma.history).stems,
+            inventory.candidates[candidates].options,
         )
-        if not context.near:
-            return Decision(*shared)
-        innermost = len(context.morphs) == 1
-        return Decision(
-            *shared,
-            lemma.bag,
-            self._features.morph_precedents(lemma, blueprint.slots[at]) if innermost else None,
-        )
+        options, closest = inventory.options[first:last], _LEVELS
+        self.favoured.clear()
+        self.levels.clear()
+        for _ in options:
+            self.levels.append(_LEVELS)
+        for stem in self.lemmas.precedents.stems[start:end]:
+            action = self._action(stem, distance, later) if stem.sole != lemma.without else NONE
+            level = 1 if inventory.onset(stem.suffix) == inventory.onset(suffix) else 2
+            level = 0 if stem.suffix == suffix and stem.prefix == prefix else level
+            for at, option in enumerate(options):
+                if option.name == action:
+                    self.levels[at], closest = min(level, self.levels[at]), min(level, closest)
+        for at, option in enumerate(options):
+            for level in range(self.levels[at], _LEVELS):
+                self.network.note(key("was", level, option.name))
+                if level == closest:
+                    self.favoured.append(option.name)
+        return self.network.bag()
 
-    def of_stem(
-        self, lemma: LemmaFeatures, blueprint: Blueprint, actions: tuple[str, ...]
-    ) -> Iterator[tuple[Decision, str]]:
-        for letter in lemma.letters:
-            yield self.edit(lemma, blueprint, letter, actions[letter.at + 1 :]), actions[letter.at]
+    def _action(self, stem: StemPrecedent, distance: int, later: Later) -> int:
+        """What `stem` does so far from the end; `NONE` if it differs from `later` on the way there."""
+        edits, action = 0, KEPT
+        for edit in self.lemmas.precedents.edits[stem.edits.start : stem.edits.end]:
+            if edit.distance < distance:
+                edits = key("edits", edits, edit.distance, edit.action)
+            elif edit.distance == distance:
+                action = edit.action
+        return action if edits == later.edits else NONE
 
-    def of_affixes(
-        self, lemma: LemmaFeatures, blueprint: Blueprint, stem: str, morphs: Sequence[Morph]
-    ) -> Iterator[tuple[Decision, str]]:
-        """Each decision that puts `morphs` round `stem`, with its answer."""
-        waiting, word, prefixes = list(reversed(morphs)), stem, False
-        context = self._features.context(str(change_of(lemma.lemma, stem)), word, False)
-        for at, slot in enumerate(blueprint.slots):
-            if slot.prefix and not prefixes:
-                prefixes, context = True, self._features.context(context.change, word, True, context.morphs)
-            text = waiting.pop().text if waiting and waiting[-1].slot == slot else ""
-            skeleton = self._inventory.phonology.skeleton(text)
-            yield self.skeleton(lemma, blueprint, at, context), skeleton
-            if text:
-                context, word = context._replace(morphs=(*context.morphs, f"{slot} {skeleton}")), word + text
-            for place, letter in enumerate(text):
-                if is_vowel := skeleton[place] == VOWEL:
-                    yield self.vowel(lemma, blueprint, at, vowel_site(slot, skeleton, place), context), letter
-                context = context.after(letter, is_vowel)
-
-
-def edits_to(lemma: LemmaFeatures, stem: str) -> list[tuple[str, ...]]:
-    """Every way in which the edits open to a lemma's letters spell `stem`."""
-    text, edited = lemma.lemma, len(lemma.lemma)
-    ways: list[tuple[str, tuple[str, ...]]] = [(stem, ())]
-    for at, candidates, _ in lemma.letters:
-        kept, same = text[at + 1 : edited], (SAME,) * (edited - at - 1)
-        ways = [
-            (rest[: len(rest) - len(spelled)], (action, *same, *later))
-            for rest, later in ways
-            for action in candidates.options
-            if rest.endswith(spelled := action.replace(SAME, text[at]) + kept)
-        ][:64]
-        edited = at
-    return [(SAME,) * edited + later for rest, later in ways if rest == text[:edited]]
+    def _alternatives(self, kind: int, candidates: int, letter: int) -> Span:
+        """`letter` is the one to edit, or the vowel before this one."""
+        name = key("choice", candidates, letter, self.favoured[:])
+        number = self.choice_numbers.get(name, NONE)
+        if number != NONE:
+            return self.choices[number]
+        inventory, network, start = self.inventory, self.network, len(self.network.alternatives)
+        (first, end), affinity = inventory.candidates[candidates]
+        for option in range(first, end):
+            name_of_option, text, labels, prior, _ = inventory.options[option]
+            for label in inventory.labels[labels.start : labels.end]:
+                network.note(label)
+            if kind == _EDIT:
+                network.note(key("edit of", letter, name_of_option))
+            elif kind == _VOWEL:
+                vowel = inventory.letters[text.start]
+                row = inventory.vowel_number(letter) * inventory.vowel_count
+                pair = inventory.vowel_pairs[row + inventory.vowel_number(vowel) - 1]
+                network.note(key("echo at", candidates, vowel == letter))
+                network.note(key("echo", vowel == letter))
+                network.note(key("harmonious", pair.harmonious))
+                prior += affinity * pair.log_affinity
+            prior += _PRECEDENT_BONUS * contains(self.favoured[:], name_of_option)
+            network.alternatives.append(Alternative(option, network.bag(), prior))
+        self.choice_numbers[name] = len(self.choices)
+        self.choices.append(Span(start, len(network.alternatives)))
+        return self.choices[-1]

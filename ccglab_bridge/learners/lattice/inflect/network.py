@@ -3,71 +3,116 @@
     P(option | context) ∝ exp(prior + label(option) · relu(Σ scale · vector(feature)))
 
 `label` sums the vectors of the option's own features, so the options of different decisions share what they
-learn: `l_r` after a plural and `d_n` after an ablative both begin with a consonant.
+learn: `l_r` after a plural and `d_n` after an ablative both begin with a consonant. Features come in bags
+that many decisions share, so each bag's sum is kept. Being integers, sums are exact in any order.
 """
 
 from collections.abc import Sequence
-from math import exp, log
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from math import exp, inf, log
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from ccglab_bridge.jit import Int16, Int32, Span, Table, add_scaled, compilable, key, rectified_dot, stored
+from ccglab_bridge.learners.lattice.inflect.tables import NONE
 
-from ccglab_bridge.learners.lattice.inflect.candidates import Candidates
-from ccglab_bridge.learners.lattice.inflect.features import Decision, FeatureBag
-
-Matrix: TypeAlias = NDArray[np.float32]
-StoredMatrix: TypeAlias = NDArray[np.float16]
-
-PRECEDENT_BONUS = 4.0
-"""A lemma is taken to do again what it did in its other forms, unless training shows otherwise."""
+VECTOR_UNIT, SCALE_UNIT = 2048, 32
+"""The integers that stand for 1.0 in a vector, and in a feature's scale."""
+_SCORE_UNIT = float(VECTOR_UNIT * SCALE_UNIT) ** 2
 
 
+@compilable
+@dataclass(frozen=True, slots=True)
+class Weights:
+    rows: Table
+    """By feature."""
+    vectors: Sequence[Int16]
+    units: int
+
+
+class Feature(NamedTuple):
+    name: int
+    scale: int
+
+
+class Alternative(NamedTuple):
+    """An option as one decision sees it."""
+
+    option: int
+    labels: int
+    prior: float
+
+
+class Decision(NamedTuple):
+    """Its alternatives, and four bags, any of which may be `NONE`."""
+
+    alternatives: Span
+    tags: int
+    around: int
+    lemma: int
+    precedents: int
+
+
+@compilable
+@dataclass(slots=True)
 class Network:
-    def __init__(
-        self,
-        features: Sequence[str],
-        vectors: StoredMatrix,
-        labels: Sequence[str],
-        label_vectors: StoredMatrix,
-    ) -> None:
-        self.features = dict(zip(features, range(len(features)), strict=True))
-        self.vectors = vectors.astype(np.float32)
-        self.labels = dict(zip(labels, range(len(labels)), strict=True))
-        self.label_vectors = label_vectors.astype(np.float32)
-        self._floor = np.zeros(vectors.shape[1], np.float32)
+    weights: Weights
+    noted: list[Feature] = field(default_factory=list)
+    features: list[Feature] = field(default_factory=list)
+    bags: list[Span] = field(default_factory=list)
+    bag_numbers: dict[int, int] = field(default_factory=dict)
+    sums: list[Int32] = field(default_factory=list)
+    alternatives: list[Alternative] = field(default_factory=list)
+    hidden: list[Int32] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
 
-    def log_probabilities(self, decision: Decision) -> dict[str, float]:
-        candidates, tags, around, lemma, precedents = decision
-        if len(candidates.options) == 1:
-            return {candidates.options[0]: 0.0}
-        hidden = self._vector(tags) + self._vector(around)
-        if lemma:
-            hidden += self._vector(lemma)
-        if precedents:
-            hidden += self._vector(precedents)
-        matrix = self._matrix(candidates) if candidates.matrix is None else candidates.matrix
-        # With so few options, plain floats are quicker than arrays.
-        scores = list(
-            map(float.__add__, matrix.dot(np.maximum(hidden, self._floor)).tolist(), candidates.priors)
-        )
-        if precedents:
-            for at, option in enumerate(candidates.options):
-                scores[at] += PRECEDENT_BONUS * (option in precedents.favoured)
-        top = max(scores)
-        total = top + log(sum([exp(score - top) for score in scores]))
-        return {option: score - total for option, score in zip(candidates.options, scores, strict=True)}
+    def note(self, name: int, scale: int = SCALE_UNIT) -> None:
+        self.noted.append(Feature(name, scale))
 
-    def _vector(self, bag: FeatureBag) -> Matrix:
-        vector: Matrix | None = bag.vector
-        if vector is None:
-            rows = [row for row in map(self.features.get, bag.features) if row is not None]
-            vector = bag.vector = np.add.reduce(self.vectors.take(rows, 0))
-            if bag.scale != 1:
-                vector *= bag.scale
-        return vector
+    def bag(self) -> int:
+        """The number of the bag of the features noted since the last one."""
+        name = 0
+        for feature in self.noted:
+            name = key("bag", name + feature.name, feature.scale)
+        number = self.bag_numbers.get(name, NONE)
+        if number == NONE and len(self.noted):
+            number = self.bag_numbers[name] = len(self.bags)
+            self.bags.append(stored(self.features, self.noted[:]))
+            self._sum_noted()
+        self.noted.clear()
+        return number
 
-    def _matrix(self, candidates: Candidates) -> Matrix:
-        rows = [[self.labels[label] for label in own if label in self.labels] for own in candidates.labels]
-        matrix = candidates.matrix = np.array([self.label_vectors[some].sum(axis=0) for some in rows])
-        return matrix
+    def _sum_noted(self) -> None:
+        weights, start = self.weights, len(self.sums)
+        for _ in range(weights.units):
+            self.sums.append(0)
+        for name, scale in self.noted:
+            row = weights.rows.get(name, NONE)
+            if row != NONE:
+                add_scaled(
+                    self.sums, start, weights.vectors[row * weights.units : (row + 1) * weights.units], scale
+                )
+
+    def log_probabilities(self, decision: Decision) -> Sequence[float]:
+        """Of its alternatives, until the next call."""
+        units, (start, end) = self.weights.units, decision.alternatives
+        self.scores.clear()
+        if end - start == 1:
+            self.scores.append(0.0)
+            return self.scores[:]
+        while len(self.hidden) < units:
+            self.hidden.append(0)
+        add_scaled(self.hidden, 0, self.hidden[:], -1)
+        for bag in (decision.tags, decision.around, decision.lemma, decision.precedents):
+            if bag != NONE:
+                add_scaled(self.hidden, 0, self.sums[bag * units : (bag + 1) * units], 1)
+        top, total = -inf, 0.0
+        for _, labels, prior in self.alternatives[start:end]:
+            product = rectified_dot(self.hidden[:], self.sums[labels * units : (labels + 1) * units])
+            self.scores.append(prior + product / _SCORE_UNIT)
+            top = max(top, self.scores[-1])
+        for score in self.scores:
+            total += exp(score - top)
+        total = top + log(total)
+        for at in range(end - start):
+            self.scores[at] -= total
+        return self.scores[:]

@@ -1,21 +1,18 @@
 """Fitting the network to the training words' decisions: maximum likelihood, by AdaGrad with dropout."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
-from itertools import chain
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ccglab_bridge import progress
-from ccglab_bridge.learners.lattice.inflect.candidates import Candidates
-from ccglab_bridge.learners.lattice.inflect.features import Decision, FeatureBag
-from ccglab_bridge.learners.lattice.inflect.network import PRECEDENT_BONUS, Matrix, Network
+from ccglab_bridge.jit import Table
+from ccglab_bridge.learners.lattice.inflect.examples import Examples
+from ccglab_bridge.learners.lattice.inflect.network import SCALE_UNIT, VECTOR_UNIT, Weights
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
 
-Thing = TypeVar("Thing", bound=Hashable)
+Matrix: TypeAlias = NDArray[np.float32]
 Integers: TypeAlias = NDArray[np.intp]
 
 _INITIAL_SPREAD = 0.1
@@ -23,44 +20,37 @@ _COMMON = 50
 """A feature with fewer uses starts nearer to zero, since training will hardly correct it."""
 
 
-def _incidence(rows: Iterable[Iterable[Thing]], numbers: dict[Thing, int]) -> Any:
-    """A sparse matrix with a 1 for each thing in each of `rows`. New things join `numbers`."""
-    columns = [[numbers.setdefault(thing, len(numbers)) for thing in row] for row in rows]
-    ends = np.cumsum([0, *map(len, columns)])
-    flat = np.fromiter(chain.from_iterable(columns), np.int32, ends[-1])
-    return csr_array((np.ones(len(flat), np.float32), flat, ends), shape=(len(columns), len(numbers)))
-
-
 class _TrainingSet:
     """Distinct decisions with their answers, as sparse matrices."""
 
-    def __init__(self, examples: dict[tuple[Decision, str], int]) -> None:
-        bags, features, choices = dict[FeatureBag, int](), dict[str, int](), dict[Candidates, int]()
-        self.labels: dict[str, int] = {}
-        self.bags = _incidence(([bag for bag in decision[1:] if bag] for decision, _ in examples), bags)
+    def __init__(self, collected: Examples) -> None:
+        decisions, self.answers = collected.examples["decision"], collected.examples["answer"]
         # A decision that many words share counts for less than they do, since it must serve rare ones too.
-        self.weights = np.sqrt(np.array(list(examples.values()), np.float32))
-        by_feature = _incidence((bag.features for bag in bags), features)
-        uses = by_feature.T @ (self.bags.T @ self.weights)
-        # Each word has its own lemma bag. A feature of one word alone could only learn it by heart.
-        own = np.zeros(len(bags), np.float32)
-        own[[bags[decision.lemma] for decision, _ in examples if decision.lemma]] = 1
-        uses[by_feature.T @ own == 1] = 0
-        self.features = [feature for feature, count in zip(features, uses.tolist(), strict=True) if count > 1]
-        self.uses, self.by_feature = uses[uses > 1], by_feature[:, np.flatnonzero(uses > 1)]
-        self.bags.data *= np.array([bag.scale for bag in bags], np.float32)[self.bags.indices]
-        choice = np.array([choices.setdefault(decision.candidates, len(choices)) for decision, _ in examples])
-        self.by_label = _incidence((own for each in choices for own in each.labels), self.labels)
-        self.priors = np.array([prior for each in choices for prior in each.priors], np.float32)
-        sizes = np.array([len(each.options) for each in choices], np.intp)
-        self.sizes, self.first_options = sizes[choice], (sizes.cumsum() - sizes)[choice]
-        self.favoured = [
-            [at for at, option in enumerate(candidates.options) if option in precedents.favoured]
-            if precedents
-            else []
-            for (candidates, _, _, _, precedents), _ in examples
-        ]
-        self.answers = np.array([decision.candidates.options.index(answer) for decision, answer in examples])
+        self.weights = np.sqrt(collected.counts, dtype=np.float32)
+        names, columns = np.unique(collected.features["name"], return_inverse=True)
+        by_feature: Any = csr_array(
+            (
+                collected.features["scale"].astype(np.float32) / SCALE_UNIT,
+                columns,
+                [0, *collected.bags["end"]],
+            )
+        )
+        bags = np.stack([decisions[name] for name in ("tags", "around", "lemma", "precedents")], axis=1)
+        ends = np.cumsum([0, *(bags >= 0).sum(axis=1)])
+        self.bags: Any = csr_array(
+            (np.ones(ends[-1], np.float32), bags[bags >= 0], ends), shape=(len(bags), len(collected.bags))
+        )
+        has_feature = (by_feature > 0).T.astype(np.float32)
+        uses = has_feature @ (self.bags.T @ self.weights)
+        # A feature of one word alone could only learn it by heart.
+        uses[has_feature @ np.bincount(collected.lemma_bags, minlength=len(collected.bags)) == 1] = 0
+        self.features, self.uses, self.by_feature = names[uses > 1], uses[uses > 1], by_feature[:, uses > 1]
+        self.first_options = decisions["alternatives"]["start"]
+        self.sizes = decisions["alternatives"]["end"] - self.first_options
+        self.priors = collected.alternatives["prior"].astype(np.float32)
+        self.label_bags = collected.alternatives["labels"]
+        is_label = np.bincount(by_feature[np.unique(self.label_bags)].indices, minlength=len(names)) > 0
+        self.labels, self.by_label = names[is_label], by_feature[:, is_label]
 
 
 class _Minibatch:
@@ -76,7 +66,7 @@ class _Minibatch:
         self.sizes = data.sizes[rows]
         self.starts = self.sizes.cumsum() - self.sizes
         options = np.arange(self.sizes.sum()) + (data.first_options[rows] - self.starts).repeat(self.sizes)
-        labelled = data.by_label[options]
+        labelled = data.by_label[data.label_bags[options]]
         self.labels, columns = np.unique(labelled.indices, return_inverse=True)
         columns += np.arange(len(rows)).repeat(self.sizes).repeat(np.diff(labelled.indptr)) * len(self.labels)
         self.options: Any = csr_array(
@@ -86,8 +76,6 @@ class _Minibatch:
         """For each option, its places in the table of decisions by labels."""
         self.inputs_back, self.options_back = self.inputs.T, self.options.T
         self.priors, self.weights = data.priors[options], data.weights[rows]
-        favoured = zip(self.starts.tolist(), rows.tolist(), strict=True)
-        self.priors[[start + at for start, row in favoured for at in data.favoured[row]]] += PRECEDENT_BONUS
         self.answers = self.starts + data.answers[rows]
 
     def gradients(self, vectors: Matrix, label_vectors: Matrix, dropout: Matrix) -> tuple[Matrix, Matrix]:
@@ -119,17 +107,11 @@ class _AdaGrad:
         self.table[rows] = current
 
 
-def fit(decisions: Counter[tuple[Decision, str]], settings: LatticeSettings) -> Network:
-    """`decisions` counts each with its answer."""
-    units, random = settings.hidden_units, np.random.default_rng(settings.seed)
-    examples = {
-        (decision, answer): count
-        for (decision, answer), count in decisions.items()
-        if len(decision.candidates.options) > 1 and answer in decision.candidates.options
-    }
-    if not examples:
-        return Network([], np.zeros((0, units), np.float16), [], np.zeros((0, units), np.float16))
-    data = _TrainingSet(examples)
+def fit(collected: Examples, settings: LatticeSettings) -> Weights:
+    units, random, examples = settings.hidden_units, np.random.default_rng(settings.seed), collected.examples
+    if not len(examples):
+        return Weights(Table.of({}), [], units)
+    data = _TrainingSet(collected)
     size, shuffled = (
         max(1, min(max(16, len(examples) // 30), settings.batch_size)),
         random.permutation(len(examples)),
@@ -162,6 +144,14 @@ def fit(decisions: Counter[tuple[Decision, str]], settings: LatticeSettings) -> 
             features.step(batch.features, own, by_feature, rate)
             labels.step(batch.labels, own_labels, by_label, rate)
             advance(1)
-    return Network(
-        data.features, features.table.astype(np.float16), list(data.labels), labels.table.astype(np.float16)
+    return _rounded(
+        [*data.features.tolist(), *data.labels.tolist()], np.vstack([features.table, labels.table])
+    )
+
+
+def _rounded(names: list[int], vectors: Matrix) -> Weights:
+    limits = np.iinfo(np.int16)
+    whole = np.rint(vectors * VECTOR_UNIT).clip(limits.min, limits.max).astype(np.int16)
+    return Weights(
+        Table.of(dict(zip(names, range(len(names)), strict=True))), whole.ravel().data, vectors.shape[1]
     )

@@ -6,11 +6,10 @@ of the first person, so long as some case follows some possessive.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cache
 
 from ccglab_bridge.learners.lattice.morphotactics.dimensions import Dimensions
-from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 
 END = ""
@@ -40,8 +39,7 @@ class Morphotactics:
             self._steps[self.dimensions.of[history[-1]]].update(
                 self.dimensions.of.get(tag, END) for tag in following
             )
-        self._after = lru_cache(CACHED)(self._after_recent)
-        self.following = lru_cache(CACHED)(self._following)
+        self._after = cache(self._after_recent)
 
     def first_tags(self, word_class: str) -> dict[str, float]:
         """The probability of each tag that opens a bundle of the class."""
@@ -51,16 +49,23 @@ class Morphotactics:
     def chance(self, history: tuple[str, ...], tag: str) -> float:
         return self.following(history).get(tag, _UNSEEN_STEP**3)
 
-    def may_go_on(self, history: tuple[str, ...]) -> bool:
-        """Whether the last tag is not once too often."""
-        return not history or history.count(history[-1]) <= self.dimensions.most_repeats[history[-1]] + 1
+    def whole_histories(self) -> Iterator[tuple[tuple[str, ...], dict[str, float]]]:
+        """Each beginning of a training bundle, with what may follow it."""
+        return ((history, self.following(history)) for history in self._whole)
+
+    def recent_histories(self) -> Iterator[tuple[str, tuple[str, ...], dict[str, float]]]:
+        """What any other history backs off to: a class or none, its last tags, and what may follow them."""
+        known = {recent[at:] for recent in map(self._recent, self._whole) for at in range(len(recent))}
+        for recent in sorted(known):
+            word_class, *tags = recent[0] if len(recent) > 1 else ("", *recent[0])
+            yield word_class, tuple(tags), self._after(recent)
 
     def _recent(self, history: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
         """Ever shorter histories: the word's class with its last two tags, with the last, and that alone."""
         word_class = self._classes.stretches(history)[-1][0]
         return tuple(dict.fromkeys([(word_class, *history[-2:]), (word_class, history[-1]), history[-1:]]))
 
-    def _following(self, history: tuple[str, ...]) -> dict[str, float]:
+    def following(self, history: tuple[str, ...]) -> dict[str, float]:
         """The probability of each tag that may come next, or of `END`."""
         return _interpolated(self._whole.get(history), self._after(self._recent(history)))
 

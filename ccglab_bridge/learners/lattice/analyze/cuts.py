@@ -1,0 +1,97 @@
+"""The ways to cut a word round a stem, such that the letters on each side can be affixes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ccglab_bridge.jit import Span, Text, compilable, key, stored
+from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixReader
+from ccglab_bridge.learners.lattice.analyze.affix_tables import Copy
+from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes
+
+
+class Cut(NamedTuple):
+    stem: Span
+    suffixes: Span
+    prefixes: Span
+    """With `suffixes`: where their chains are."""
+    copy: Copy
+    """How reduplication is marked in them; the mark is `NONE` if there is none."""
+
+
+_NO_COPY = Copy(NONE, 0)
+
+
+@compilable
+@dataclass(slots=True)
+class Cutter:
+    reader: AffixReader
+    cuts: list[Cut] = field(default_factory=list)
+    heads: list[Span] = field(default_factory=list)
+    backward: list[int] = field(default_factory=list)
+    marked: list[int] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
+
+    def of(self, word: Text) -> Sequence[Cut]:
+        self.cuts.clear()
+        self.heads.clear()
+        self.backward.clear()
+        for at in range(len(word)):
+            self.backward.append(word[-1 - at])
+        for start in range(len(word) if self.reader.tables.has_prefixes else 1):
+            self.heads.append(self.reader.read(self.backward[len(word) - start :], True))
+        self.reader.read(word[1:], False)
+        for end in range(len(word), 0, -1):
+            tail = self.reader.read(word[end:], False)
+            for start, head in enumerate(self.heads[:end]):
+                self._add(Cut(Span(start, end), tail, head, _NO_COPY))
+                for copy in self.reader.tables.copies:
+                    size = min(copy.length, end - start)
+                    first = len(word) - start
+                    after = self._with_mark(word[end:], word[start : start + size], copy.mark, False)
+                    self._add(Cut(Span(start, end), after, head, copy))
+                    before = self._with_mark(
+                        self.backward[first:], self.backward[first - size : first], copy.mark, True
+                    )
+                    self._add(Cut(Span(start, end), tail, before, copy))
+        return self.cuts[:]
+
+    def _add(self, cut: Cut) -> None:
+        if cut.suffixes.start < cut.suffixes.end and cut.prefixes.start < cut.prefixes.end:
+            self.cuts.append(cut)
+
+    def _with_mark(self, letters: Text, copied: Text, mark: int, prefix: bool) -> Span:
+        """The chains of `letters` with the leftmost `copied` in them marked; none if there is none."""
+        places = len(letters) - len(copied) + 1
+        for place in range(places):
+            at = places - 1 - place if prefix else place
+            if key("text", letters[at : at + len(copied)]) == key("text", copied):
+                self.marked.clear()
+                stored(self.marked, letters[:at])
+                self.marked.append(mark)
+                stored(self.marked, letters[at + len(copied) :])
+                return self.reader.read(self.marked[:], prefix)
+        return Span(0, 0)
+
+    def fits(self, cut: Cut, stem: Text, lemma: Text, affixes: Affixes, segments: Sequence[int]) -> bool:
+        """Whether any copy is one of the lemma, and the pieces have the lengths of any `segments`."""
+        copied = lemma[: cut.copy.length]
+        if key("text", copied) != key("text", stem[: cut.copy.length]):
+            return False
+        inventory, prefixes = self.reader.inventory, 0
+        self.lengths.clear()
+        self.lengths.append(len(stem))
+        for item in affixes[: len(affixes) if len(segments) else 0]:
+            if item < 0:
+                self.lengths.append(0)
+                prefixes += inventory.slots[inventory.options[~item].slot].prefix
+            else:
+                self.lengths[-1] += len(copied) if item == cut.copy.mark else 1
+        # The lengths are those of the stem, the suffixes and the prefixes, each read outward.
+        for at, length in enumerate(segments):
+            if (
+                len(segments) != len(self.lengths)
+                or length != self.lengths[-1 - at if at < prefixes else at - prefixes]
+            ):
+                return False
+        return True

@@ -1,0 +1,155 @@
+"""The lemmas as tables, with the ways back to them from their stems."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import log
+from typing import NamedTuple
+
+from ccglab_bridge.jit import Int32, Single, Span, Table, Text, compilable, key, letters_of, stored
+from ccglab_bridge.learners.lattice.edits import SAME, Change, change_of
+from ccglab_bridge.learners.lattice.lemmas import ENDING, LemmaLexicon
+from ccglab_bridge.learners.lattice.letter_model import LetterModel
+from ccglab_bridge.learners.lattice.numbering import Numbering
+
+UNCHANGED = 0
+"""The number of the change that keeps a lemma as it is."""
+_MOST_CHANGES = 40
+
+
+class Entry(NamedTuple):
+    word_class: int
+    words: float
+
+
+class Origin(NamedTuple):
+    """A lemma that a stem may come from, and by which change."""
+
+    lemma: Span
+    change: int
+
+
+class Ends(NamedTuple):
+    """A `Change`."""
+
+    old_head: Span
+    new_head: Span
+    old_tail: Span
+    new_tail: Span
+
+
+class Undoing(NamedTuple):
+    """One way back from a stem to a lemma."""
+
+    log_probability: Single
+    word_class: Int32
+    change: Int32
+
+
+@compilable
+@dataclass(frozen=True, slots=True)
+class LemmaTables:
+    numbers: Table
+    """The places in `spans`, and the counts of stems and of changes."""
+    spans: Sequence[Span]
+    entries: Sequence[Entry]
+    """By lemma."""
+    origins: Sequence[Origin]
+    """By attested stem."""
+    undoings: Sequence[Undoing]
+    """By a stem's ending, likeliest first."""
+    tried: Sequence[Int32]
+    """By a stem's last two letters, the changes to undo in search of a known lemma."""
+    changes: Sequence[Ends]
+    texts: Text
+    letter_model: LetterModel
+    words: int
+    stems: int
+
+    def span(self, name: int) -> Span:
+        return self.spans[self.numbers.get(name, 0)]
+
+    def text(self, span: Span) -> Text:
+        return self.texts[span.start : span.end]
+
+
+def _changes_by_ending(lexicon: LemmaLexicon) -> dict[str, Counter[tuple[str, Change]]]:
+    """By a stem's ending, how many lemmas of each class came to it by each change."""
+    changes: dict[str, Counter[tuple[str, Change]]] = defaultdict(Counter)
+    kinds = Counter([(stem[-ENDING:], name, change_of(lemma, stem)) for lemma, name, stem in lexicon.stems])
+    for (ending, word_class, change), count in kinds.items():
+        for start in range(len(ending) + 1):
+            changes[ending[start:]][word_class, change] += count
+    return changes
+
+
+def _likeliest_changes(
+    changes: dict[str, Counter[tuple[str, Change]]],
+) -> dict[str, list[tuple[tuple[str, Change], float]]]:
+    """Each ending's are interpolated with those of the next shorter one, as by Witten and Bell."""
+    chances = {"": {kind: count / changes[""].total() for kind, count in changes[""].items()}}
+    for ending in sorted(filter(None, changes), key=len):
+        counts, size = changes[ending], len(ending)
+        kinds, total = len(counts), counts.total() + len(counts)
+        chances[ending] = {
+            kind: (counts.get(kind, 0) + kinds * chance) / total
+            for kind, chance in chances[ending[1:]].items()
+            if len(tail := kind[1].new_tail) < size or tail[-size] in (SAME, ending[0])
+        }
+    return {
+        ending: sorted(own.items(), key=lambda each: -each[1])[:_MOST_CHANGES]
+        for ending, own in chances.items()
+    }
+
+
+def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables:
+    classes, numbers, spans = numbering.classes, dict[int, int](), [Span(0, 0)]
+    entries, origins, undoings = list[Entry](), list[Origin](), list[Undoing]()
+    tried, texts, changes = list[int](), list[int](), list[Ends]()
+    text = cache(lambda text: stored(texts, letters_of(text)))
+    number = cache(lambda change: stored(changes, [Ends(*map(text, change))]).start)
+    number(Change())
+
+    def add(name: int, span: Span) -> None:
+        numbers[name] = stored(spans, [span]).start
+
+    for lemma, counts in lexicon.counts.items():
+        add(
+            key("lemma", letters_of(lemma)),
+            stored(entries, [Entry(classes[name], count) for name, count in counts.items()]),
+        )
+    by_stem: dict[str, dict[str, None]] = defaultdict(dict)
+    for (lemma, name, stem), count in lexicon.stems.items():
+        numbers[key("stem", letters_of(lemma), classes[name], letters_of(stem))] = count
+        if stem != lemma:
+            by_stem[stem][lemma] = None
+    for stem, lemmas in by_stem.items():
+        add(
+            key("origins", letters_of(stem)),
+            stored(origins, [Origin(text(lemma), number(change_of(lemma, stem))) for lemma in lemmas]),
+        )
+    by_ending = _changes_by_ending(lexicon)
+    for (name, change), count in by_ending[""].items():
+        numbers[key("change", classes[name], number(change))] = count
+    for ending, likeliest in _likeliest_changes(by_ending).items():
+        own = [Undoing(log(chance), classes[name], number(change)) for (name, change), chance in likeliest]
+        add(key("undoings", letters_of(ending)), stored(undoings, own))
+        if len(ending) < ENDING:
+            add(
+                key("tried", letters_of(ending)),
+                stored(tried, dict.fromkeys([UNCHANGED, *[each.change for each in own]])),
+            )
+    return LemmaTables(
+        Table.of(numbers),
+        spans,
+        entries,
+        origins,
+        undoings,
+        tried,
+        changes,
+        texts,
+        lexicon.letter_model,
+        lexicon.total,
+        len(lexicon.stems),
+    )

@@ -1,0 +1,167 @@
+"""What each training lemma's forms did: the stems that they had, and their innermost morphs.
+
+In training, a word is no precedent for itself, as a new form would have none of its own. So each precedent
+names its `sole` bundle if only one shows it.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.jit import Span, Table, compilable, key, letters_of, stored
+from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
+from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory, skeleton_number
+from ccglab_bridge.learners.lattice.numbering import Numbering
+from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, SegmentedWord
+
+Deed = TypeVar("Deed", bound=Hashable)
+
+_MOST_PRECEDENTS, _MOST_TRAITS = 12, 5
+"""For one point in a word, and of one kind."""
+
+
+class Edit(NamedTuple):
+    distance: int
+    """From the lemma's end."""
+    action: int
+
+
+class StemPrecedent(NamedTuple):
+    suffix: int
+    prefix: int
+    """With `suffix`: the nearest slots that are mostly overt, on which a stem's change may depend."""
+    edits: Span
+    """From the right."""
+    sole: int
+
+
+class MorphPrecedent(NamedTuple):
+    slot: int
+    skeleton: int
+    vowel: int
+    """The keys of the skeleton and of the first vowel."""
+    sole: int
+
+
+class Trait(NamedTuple):
+    """A feature that all the lemma's decisions see."""
+
+    name: int
+    sole: int
+
+
+class History(NamedTuple):
+    stems: Span
+    morphs: Span
+    traits: Span
+    sole: int
+
+
+@compilable
+@dataclass(frozen=True, slots=True)
+class Precedents:
+    numbers: Table
+    histories: Sequence[History]
+    stems: Sequence[StemPrecedent]
+    edits: Sequence[Edit]
+    morphs: Sequence[MorphPrecedent]
+    traits: Sequence[Trait]
+
+
+def _with_sole_bundles(deeds: Iterable[tuple[Hashable, Deed, int]], most: int) -> list[tuple[Deed, int]]:
+    """The first `most` distinct deeds of each kind."""
+    kinds: dict[Hashable, dict[Deed, int]] = defaultdict(dict)
+    for kind, deed, bundle in deeds:
+        if kinds[kind].setdefault(deed, bundle) != bundle:
+            kinds[kind][deed] = NONE
+    return [each for seen in kinds.values() for each in islice(seen.items(), most)]
+
+
+class _Tabulator:
+    def __init__(self, alignment: Alignment, inventory: Inventory, numbering: Numbering) -> None:
+        self._phonology, self._order, _ = alignment
+        self._inventory, self._numbering = inventory, numbering
+        self.stems: list[StemPrecedent] = []
+        self.edits: list[Edit] = []
+        self.morphs: list[MorphPrecedent] = []
+        self.traits: list[Trait] = []
+        self._bundle, self._nearest = cache(self._bundle_name), cache(self._nearest_slots)
+        self._edits, self._morph = cache(self._stored_edits), cache(self._morph_facts)
+        self._traits, self._trait = (
+            cache(self._traits_of),
+            cache(lambda *texts: key("trait", repr(texts).encode())),
+        )
+
+    def history(self, words: Sequence[SegmentedWord]) -> History:
+        named = [(word, self._bundle(word.tags)) for word in words]
+        stems = _with_sole_bundles(
+            (
+                (nearest, (*nearest, self._edits(word.lemma, word.stem)), bundle)
+                for word, bundle in named
+                for nearest in [self._nearest(word.tags)]
+            ),
+            _MOST_PRECEDENTS,
+        )
+        morphs = _with_sole_bundles(
+            (
+                (word.morphs[0].slot, self._morph(word.morphs[0]), bundle)
+                for word, bundle in named
+                if word.morphs
+            ),
+            _MOST_PRECEDENTS,
+        )
+        traits = _with_sole_bundles(
+            (
+                (kind, name, bundle)
+                for word, bundle in named
+                for kind, name in enumerate(
+                    [self._trait(change_of(word.lemma, word.stem)), *self._traits(word.morphs)]
+                )
+            ),
+            _MOST_TRAITS,
+        )
+        bundles = {bundle for _, bundle in named}
+        return History(
+            stored(self.stems, [StemPrecedent(*deed, sole) for deed, sole in stems]),
+            stored(self.morphs, [MorphPrecedent(*deed, sole) for deed, sole in morphs]),
+            stored(self.traits, [Trait(*each) for each in traits]),
+            bundles.pop() if len(bundles) == 1 else NONE,
+        )
+
+    def _bundle_name(self, tags: Tags) -> int:
+        return key("bundle", self._numbering.of_bundle(tags.tokens))
+
+    def _nearest_slots(self, tags: Tags) -> tuple[int, int]:
+        slots = [self._order.rank[slot] for slot in self._order.of(tags.tokens)]
+        return self._inventory.next_usual(slots, False), self._inventory.next_usual(slots, True)
+
+    def _stored_edits(self, lemma: str, stem: str) -> Span:
+        actions = enumerate(reversed(actions_of(lemma, stem)))
+        return stored(
+            self.edits, [Edit(at, key("text", letters_of(each))) for at, each in actions if each != SAME]
+        )
+
+    def _morph_facts(self, morph: Morph) -> tuple[int, int, int]:
+        slot, phonology = self._order.rank[morph.slot], self._phonology
+        skeleton = self._inventory.options[
+            skeleton_number(self._inventory, slot, phonology.skeleton(morph.text))
+        ]
+        return slot, skeleton.name, key("text", letters_of(phonology.vowels_of(morph.text)[:1]))
+
+    def _traits_of(self, morphs: tuple[Morph, ...]) -> list[int]:
+        vowel = self._phonology.vowels_of("".join([morph.text for morph in morphs]))[:1]
+        return [self._trait(*morphs[0]), self._trait(vowel)] if morphs else []
+
+
+def tabulated_precedents(alignment: Alignment, inventory: Inventory, numbering: Numbering) -> Precedents:
+    by_lemma = defaultdict(list)
+    for word in alignment.words:
+        by_lemma[word.lemma, numbering.classes[alignment.order.classes.class_of(word.tags)]].append(word)
+    table = _Tabulator(alignment, inventory, numbering)
+    histories = list(map(table.history, by_lemma.values()))
+    numbers = {key("lemma", name, letters_of(lemma)): at for at, (lemma, name) in enumerate(by_lemma)}
+    return Precedents(Table.of(numbers), histories, table.stems, table.edits, table.morphs, table.traits)
