@@ -10,7 +10,7 @@ import ccglab_bridge
 
 PACKAGE = Path(ccglab_bridge.__file__).parent
 LAYERS = [
-    ["ccg"],
+    ["ccg", "jit"],
     ["formats"],
     ["engines", "data"],
     ["evaluation", "learners"],
@@ -57,6 +57,10 @@ def test_imports_point_one_way():
 
 def test_only_the_command_line_uses_click():
     assert users_of("click") == {"cli"}
+
+
+def test_only_one_package_uses_numba():
+    assert users_of("numba") == {"jit"}
 
 
 def test_only_data_and_experiments_know_turkish():

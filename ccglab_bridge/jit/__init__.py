@@ -2,20 +2,20 @@
 
 A kernel is a dataclass marked `@compilable`. Its methods use numbers, NamedTuples of numbers, and its fields:
 
-    Sequence[T], `Table`     read-only data, which `storage` saves as arrays
+    Sequence[T], `HashTable`     read-only data, which `storage` saves as arrays
     list[T], dict[int, int]  scratch space and caches; they may be emptied between any two calls
     another such dataclass
 
 Text is a sequence of code points, and `key` names anything by one integer. A method makes no new objects. It
 must not read a slice of a list after the list was overwritten, since compiled slices share its memory.
 
-numba takes longer to load than a few words take to interpret, so a `Runner` interprets at first. Both ways
+numba takes longer to load than a few words take to interpret, so a `KernelRunner` interprets at first. Both ways
 give the same answers. numba's own classes and containers would not allow that, and cannot be cached on disk.
 """
 
-from ccglab_bridge.jit.keys import Table, key
+from ccglab_bridge.jit.keys import HashTable, key
 from ccglab_bridge.jit.registry import compilable
-from ccglab_bridge.jit.runner import Runner, expect_work
+from ccglab_bridge.jit.runner import KernelRunner, expect_work
 from ccglab_bridge.jit.sequences import (
     NOWHERE,
     Span,
@@ -32,12 +32,12 @@ from ccglab_bridge.jit.storage import Int16, Int32, Single
 
 __all__ = [
     "NOWHERE",
+    "HashTable",
     "Int16",
     "Int32",
-    "Runner",
+    "KernelRunner",
     "Single",
     "Span",
-    "Table",
     "Text",
     "add_scaled",
     "compilable",

@@ -23,7 +23,7 @@ from numba.extending import (
     unbox,
 )
 
-from ccglab_bridge.jit.keys import Table
+from ccglab_bridge.jit.keys import HashTable
 from ccglab_bridge.jit.memory import FIELD_WORDS
 from ccglab_bridge.jit.native_sequences import WORD, AddressModel, List, View, word
 from ccglab_bridge.jit.registry import COMPILABLE
@@ -92,7 +92,7 @@ def _type_of(annotation: Any) -> Any:
         register_model(kind)(AddressModel)
         return kind()
     if get_origin(annotation) is dict:
-        return _type_of(Table)
+        return _type_of(HashTable)
     if isinstance(origin := get_origin(annotation), type) and hasattr(origin, "__iter__"):
         return (List if origin is list else View)(_type_of(*get_args(annotation)))
     if dtype_of(annotation).names:
@@ -153,7 +153,7 @@ def _from_address(_: Instance, address: Any, c: Any) -> NativeValue:
 
 @overload(operator.setitem, jit_options=_CALLEE, strict=False)
 def _put(table: Any, name: Any, value: Any) -> Any:
-    return (lambda table, name, value: table.put(name, value)) if table == _type_of(Table) else None
+    return (lambda table, name, value: table.put(name, value)) if table == _type_of(HashTable) else None
 
 
 @cache

@@ -26,7 +26,7 @@ def _key_of_name(name: str) -> int:
 
 @compilable
 @dataclass(slots=True)
-class Table:
+class HashTable:
     """A map from keys to integers, by open addressing. An empty place has the key 0."""
 
     keys: MutableSequence[int]
@@ -34,7 +34,7 @@ class Table:
     size: int
 
     @classmethod
-    def of(cls, entries: Mapping[int, int]) -> "Table":
+    def of(cls, entries: Mapping[int, int]) -> "HashTable":
         places = 1 << (2 * len(entries)).bit_length()
         table = cls([0] * places, [0] * places, 0)
         for name, value in entries.items():

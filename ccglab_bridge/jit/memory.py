@@ -9,7 +9,7 @@ from typing import Any, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.jit.keys import Table
+from ccglab_bridge.jit.keys import HashTable
 from ccglab_bridge.jit.storage import dtype_of
 
 FIELD_WORDS = 3
@@ -32,10 +32,10 @@ class _List:
 
 
 class _Dictionary:
-    """A `Table`, which is full when half of its places are taken."""
+    """A `HashTable`, which is full when half of its places are taken."""
 
     def __init__(self) -> None:
-        self.block = np.zeros((len(fields(Table)), FIELD_WORDS), np.int64)
+        self.block = np.zeros((len(fields(HashTable)), FIELD_WORDS), np.int64)
         self.renew(_FIRST_CAPACITY)
 
     @property

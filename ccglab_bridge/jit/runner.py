@@ -35,7 +35,7 @@ _interpreted: dict[object, float] = defaultdict(float)
 _machine_code: dict[object, Callable[..., Any]] = {}
 
 
-class Runner(Generic[Kernel]):
+class KernelRunner(Generic[Kernel]):
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
         self._mirror: Mirror | None = None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import given, strategies as st
 
-from ccglab_bridge.jit import Int16, Runner, Single, Span, Table, compilable, keep_best, key, stored
+from ccglab_bridge.jit import HashTable, Int16, KernelRunner, Single, Span, compilable, keep_best, key, stored
 from ccglab_bridge.jit.runner import expect_work
 from ccglab_bridge.jit.storage import as_saved, packed, unpacked
 
@@ -22,7 +22,7 @@ class Constants:
     small: Sequence[Int16]
     shares: Sequence[Single]
     entries: Sequence[Entry]
-    table: Table
+    table: HashTable
     scale: float
 
 
@@ -55,7 +55,7 @@ CONSTANTS = Constants(
     [3, -4, 5, 6],
     [0.1, -0.7],
     [Entry(1.5, True, Span(1, 2)), Entry(2.5, False, Span(3, 4))],
-    Table.of({key("known", size): size * size for size in range(4)}),
+    HashTable.of({key("known", size): size * size for size in range(4)}),
     0.3,
 )
 
@@ -63,7 +63,7 @@ CONSTANTS = Constants(
 @pytest.fixture(scope="module")
 def runner():
     expect_work(Toy.run, 1e9)
-    return Runner(Toy(as_saved(CONSTANTS)))
+    return KernelRunner(Toy(as_saved(CONSTANTS)))
 
 
 @given(st.lists(st.integers(0, 0x10FFFF), max_size=6), st.integers(-9, 7), st.integers(-8, 8))

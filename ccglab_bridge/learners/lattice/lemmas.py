@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import log
 
-from ccglab_bridge.jit import Runner, letters_of
+from ccglab_bridge.jit import KernelRunner, letters_of
 from ccglab_bridge.learners.lattice.edits import Change, change_of
 from ccglab_bridge.learners.lattice.letter_model import LetterModel
 from ccglab_bridge.learners.lattice.numbering import Numbering
@@ -91,5 +91,5 @@ class LemmaLexicon:
         return LetterModel.of(lemmas, [self.novelty[name] for name in self._numbers])
 
     @cached_property
-    def _letters(self) -> Runner[LetterModel]:
-        return Runner(self.letter_model)
+    def _letters(self) -> KernelRunner[LetterModel]:
+        return KernelRunner(self.letter_model)

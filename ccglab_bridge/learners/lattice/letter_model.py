@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log
 
-from ccglab_bridge.jit import Table, Text, compilable, key, letters_of
+from ccglab_bridge.jit import HashTable, Text, compilable, key, letters_of
 
 _EDGE = -1
 """In place of a letter."""
@@ -15,7 +15,7 @@ _LEVELS = 4
 @compilable
 @dataclass(frozen=True, slots=True)
 class LetterModel:
-    counts: Table
+    counts: HashTable
     """For a history, which is a class and the two later letters: its letters, their kinds and their total."""
     novelty: Sequence[float]
     """By class, the log probability that a word's lemma is new."""
@@ -41,7 +41,7 @@ class LetterModel:
             counts |= {name: letters.total(), key("kinds", name): len(letters)}
         lengths = Counter([len(lemma) for lemma, _ in lemmas])
         shortness = [min(0.0, log((lengths[size] + 1) / (len(lemmas) / 10 + 1))) for size in range(4)]
-        return cls(Table.of(counts), novelty, max(novelty), shortness)
+        return cls(HashTable.of(counts), novelty, max(novelty), shortness)
 
     def log_probability(self, lemma: Text, word_class: int) -> float:
         """Each history is interpolated with the shorter ones, as by Witten and Bell."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from ccglab_bridge.learners.lattice.analyze import Reading
+from ccglab_bridge.learners.lattice.analyze import WeighedReading
 from ccglab_bridge.learners.lattice.edits import rewrite
 from ccglab_bridge.learners.lattice.inflect import Inflection
 from ccglab_bridge.learners.lattice.segmented import SegmentedWord
@@ -47,13 +47,15 @@ class Memory:
         return sorted(((form, weight / total) for form, weight in weights.items()), key=lambda each: -each[1])
 
 
-def with_attested(readings: Sequence[Reading], attested: Sequence[SegmentedWord]) -> list[Reading]:
+def with_attested(
+    readings: Sequence[WeighedReading], attested: Sequence[SegmentedWord]
+) -> list[WeighedReading]:
     """The model's readings of a word and the table's, best first."""
     unit = MODEL_WORTH / (sum([each.weight for each in readings]) or 1)
-    merged = {(each.lemma, each.tags): Reading(each.weight * unit, *each[1:]) for each in readings}
+    merged = {(each.lemma, each.tags): WeighedReading(each.weight * unit, *each[1:]) for each in readings}
     for lemma, tags, tokens, stem, morphs, _, _ in attested:
         weight = tokens + (known.weight if (known := merged.get((lemma, tags))) else 0.0)
-        merged[lemma, tags] = Reading(weight, lemma, tags, stem, morphs, ATTESTED, False)
+        merged[lemma, tags] = WeighedReading(weight, lemma, tags, stem, morphs, ATTESTED, False)
     return sorted(merged.values(), key=lambda each: -each.weight)
 
 

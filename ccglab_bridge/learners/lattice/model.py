@@ -12,7 +12,7 @@ from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import Const, wrap
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.lattice.analyze import Reading
+from ccglab_bridge.learners.lattice.analyze import WeighedReading
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.memory import ATTESTED, Memory, with_attested
 from ccglab_bridge.learners.lattice.morphemes import Glosser
@@ -36,7 +36,7 @@ class LatticeModel:
         self.factors = factors
         self.memory = Memory(factors.alignment.words)
         self._analyses = lru_cache(CACHED)(self._analyze)
-        self._latest: list[tuple[Analysis, Reading]] = []
+        self._latest: list[tuple[Analysis, WeighedReading]] = []
         """The last word's, which is mostly the one to derive."""
         self._bundle = lru_cache(CACHED)(self._checked)
 
@@ -72,7 +72,7 @@ class LatticeModel:
 
     def _analyze(
         self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
-    ) -> list[tuple[Analysis, Reading]]:
+    ) -> list[tuple[Analysis, WeighedReading]]:
         attested, class_of = self.memory.by_form.get(word, ()), self.factors.classes.class_of
         left_out = [(each.lemma, class_of(each.tags)) for each in attested] if unseen else ()
         readings = self.factors.analyzer.readings(word, lemma, segments, left_out)
@@ -90,7 +90,7 @@ class LatticeModel:
             for reading in readings[:best]
         ]
 
-    def _is_guess(self, word: str, reading: Reading) -> bool:
+    def _is_guess(self, word: str, reading: WeighedReading) -> bool:
         if reading.spelling == ATTESTED:
             return False
         if reading.new_lemma or reading.spelling < _SURELY_NOT_FIRST:
@@ -102,7 +102,7 @@ class LatticeModel:
             return False
         return [each.form for each in self.generate(reading.lemma, reading.tags)] != [word]
 
-    def _analysis(self, reading: Reading, probability: float, guess: bool) -> Analysis:
+    def _analysis(self, reading: WeighedReading, probability: float, guess: bool) -> Analysis:
         _, lemma, tags, stem, morphs, _, _ = reading
         gloss = self.glosser.gloss(tags, morphs)
         lf = wrap(Const(literal(lemma)), gloss.functions)

@@ -8,7 +8,7 @@ from hypothesis import given, strategies as st
 
 from ccglab_bridge import LatticeSettings, Row
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import letters_of
+from ccglab_bridge.jit import key, letters_of
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
@@ -67,9 +67,9 @@ def test_first_tags_are_parts_of_speech_unless_they_share_their_lemmas():
 
 
 def test_the_gradient_is_that_of_the_networks_own_likelihood():
-    factors, random = learn(NOUNS).factors, np.random.default_rng(1)
+    factors, random = trained("agglutinating")[0].factors, np.random.default_rng(1)
     inflection, units = factors.tables.inflection, 3
-    words = factors.alignment._replace(words=factors.alignment.words[::5])
+    words = factors.alignment._replace(words=factors.alignment.words[::25])
     examples = collected(words, factors.numbering, inflection.decisions(factors.settings), factors.settings)
     data = training._TrainingSet(examples)
     data.weights = examples.counts.astype(np.float32)
@@ -82,7 +82,11 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
             bundle = scorer.decisions.bundles.of(factors.numbering.of_bundle(word.tags.tokens))
             lemma = scorer.decisions.lemmas.of(letters_of(word.lemma), bundle.word_class, bundle.name)
             affixes = affixes_of(word.morphs, inflection.inventory, words)
-            total -= scorer.of_affixes(Word(lemma, bundle, 0), letters_of(word.stem), affixes, -99)
+            actions = [key("text", letters_of(each)) for each in actions_of(word.lemma, word.stem)]
+            score, change = scorer.of_stem(lemma, bundle, actions)
+            total -= score + scorer.of_affixes(
+                Word(lemma, bundle, change), letters_of(word.stem), affixes, -99
+            )
         return total
 
     batch = training._Minibatch(data, np.arange(len(data.answers)))

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import Runner, key, letters_of, text_of
+from ccglab_bridge.jit import KernelRunner, key, letters_of, text_of
 from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixReader
 from ccglab_bridge.learners.lattice.analyze.affix_tables import AffixTables
 from ccglab_bridge.learners.lattice.analyze.bundle_search import BundleSearch
 from ccglab_bridge.learners.lattice.analyze.completion import Completer
-from ccglab_bridge.learners.lattice.analyze.cuts import Cutter
+from ccglab_bridge.learners.lattice.analyze.cuts import StemFinder
 from ccglab_bridge.learners.lattice.analyze.lemma_tables import LemmaTables
 from ccglab_bridge.learners.lattice.analyze.search import Search
 from ccglab_bridge.learners.lattice.analyze.stems import StemReader
@@ -28,7 +28,7 @@ from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import SlotOrder
 
 
-class Reading(NamedTuple):
+class WeighedReading(NamedTuple):
     weight: float
     """Its probability, on a scale of its own for each word."""
     lemma: str
@@ -66,9 +66,9 @@ class Analyzer:
             BundleSearch(tables.tags, inventory, bundles),
             settings.most_bundles,
         )
-        self._search = Runner(
+        self._search = KernelRunner(
             Search(
-                Cutter(chains),
+                StemFinder(chains),
                 chains,
                 StemReader(tables.lemmas),
                 completer,
@@ -91,7 +91,7 @@ class Analyzer:
         lemma: str | None = None,
         segments: Sequence[str] | None = None,
         left_out: Iterable[tuple[str, str]] = (),
-    ) -> list[Reading]:
+    ) -> list[WeighedReading]:
         """Best first. `left_out` has a lemma and a class for each word that is to count as unseen."""
         found, numbers = self._search.call(
             Search.read,
@@ -107,7 +107,9 @@ class Analyzer:
             )
             text = text_of(numbers[start:tags])
             readings.append(
-                Reading(weight, text[: stem - start], bundle, text[stem - start :], morphs, spelling, is_new)
+                WeighedReading(
+                    weight, text[: stem - start], bundle, text[stem - start :], morphs, spelling, is_new
+                )
             )
         return readings
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import inf, log
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Single, Span, Table, compilable, key, letters_of, stored
+from ccglab_bridge.jit import HashTable, Single, Span, compilable, key, letters_of, stored
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.inflect.tables import Inventory, skeleton_number
 from ccglab_bridge.learners.lattice.numbering import Numbering
@@ -30,7 +30,7 @@ class Copy(NamedTuple):
 @compilable
 @dataclass(frozen=True, slots=True)
 class AffixTables:
-    numbers: Table
+    numbers: HashTable
     """For a skeleton or its beginning, its place in `skeletons`; and the counts of morphs and of seams."""
     skeletons: Sequence[Span]
     exponents: Sequence[Exponent]
@@ -86,7 +86,7 @@ def tabulated_affixes(
     exponents: list[Exponent] = []
     used = {letter for _, text in seen.morphs for letter in text}
     return AffixTables(
-        Table.of(numbers),
+        HashTable.of(numbers),
         [stored(exponents, own) for own in by_skeleton.values()],
         exponents,
         shares,

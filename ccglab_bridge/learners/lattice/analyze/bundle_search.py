@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ccglab_bridge.jit import NOWHERE, Span, compilable, contains, keep_best, key, stored
 from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
-from ccglab_bridge.learners.lattice.inflect.bundles import Bundle, Bundles
+from ccglab_bridge.learners.lattice.inflect.bundles import Bundle, BundleFeatures
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory
 
 _COST_OF_A_TAG = 1.5
@@ -55,7 +55,7 @@ class _Partial(NamedTuple):
 class BundleSearch:
     tables: TagTables
     inventory: Inventory
-    bundles: Bundles
+    bundles: BundleFeatures
     suffix_tags: list[int] = field(default_factory=list)
     prefix_tags: list[int] = field(default_factory=list)
     partials: list[_Partial] = field(default_factory=list)

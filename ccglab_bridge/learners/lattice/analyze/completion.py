@@ -12,7 +12,7 @@ from math import inf
 from ccglab_bridge.jit import NOWHERE, Span, compilable, contains, keep_best, key
 from ccglab_bridge.learners.lattice.analyze.bundle_search import BundleSearch, Completion, Effort, Evidence
 from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
-from ccglab_bridge.learners.lattice.inflect.bundles import Bundle, Bundles
+from ccglab_bridge.learners.lattice.inflect.bundles import Bundle, BundleFeatures
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes, Inventory
 
 _UNLIKELIEST_STEP = -12.0
@@ -24,7 +24,7 @@ _UNLIKELIEST_STEP = -12.0
 class Completer:
     tables: TagTables
     inventory: Inventory
-    bundles: Bundles
+    bundles: BundleFeatures
     search: BundleSearch
     most: int
     completions: list[Completion] = field(default_factory=list)

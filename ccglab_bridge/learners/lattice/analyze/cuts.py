@@ -10,7 +10,7 @@ from ccglab_bridge.learners.lattice.analyze.affix_tables import Copy
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes
 
 
-class Cut(NamedTuple):
+class StemPlace(NamedTuple):
     stem: Span
     suffixes: Span
     prefixes: Span
@@ -24,15 +24,15 @@ _NO_COPY = Copy(NONE, 0)
 
 @compilable
 @dataclass(slots=True)
-class Cutter:
+class StemFinder:
     reader: AffixReader
-    cuts: list[Cut] = field(default_factory=list)
+    cuts: list[StemPlace] = field(default_factory=list)
     heads: list[Span] = field(default_factory=list)
     backward: list[int] = field(default_factory=list)
     marked: list[int] = field(default_factory=list)
     lengths: list[int] = field(default_factory=list)
 
-    def of(self, word: Text) -> Sequence[Cut]:
+    def of(self, word: Text) -> Sequence[StemPlace]:
         self.cuts.clear()
         self.heads.clear()
         self.backward.clear()
@@ -44,19 +44,19 @@ class Cutter:
         for end in range(len(word), 0, -1):
             tail = self.reader.read(word[end:], False)
             for start, head in enumerate(self.heads[:end]):
-                self._add(Cut(Span(start, end), tail, head, _NO_COPY))
+                self._add(StemPlace(Span(start, end), tail, head, _NO_COPY))
                 for copy in self.reader.tables.copies:
                     size = min(copy.length, end - start)
                     first = len(word) - start
                     after = self._with_mark(word[end:], word[start : start + size], copy.mark, False)
-                    self._add(Cut(Span(start, end), after, head, copy))
+                    self._add(StemPlace(Span(start, end), after, head, copy))
                     before = self._with_mark(
                         self.backward[first:], self.backward[first - size : first], copy.mark, True
                     )
-                    self._add(Cut(Span(start, end), tail, before, copy))
+                    self._add(StemPlace(Span(start, end), tail, before, copy))
         return self.cuts[:]
 
-    def _add(self, cut: Cut) -> None:
+    def _add(self, cut: StemPlace) -> None:
         if cut.suffixes.start < cut.suffixes.end and cut.prefixes.start < cut.prefixes.end:
             self.cuts.append(cut)
 
@@ -73,7 +73,9 @@ class Cutter:
                 return self.reader.read(self.marked[:], prefix)
         return Span(0, 0)
 
-    def fits(self, cut: Cut, stem: Text, lemma: Text, affixes: Affixes, segments: Sequence[int]) -> bool:
+    def fits(
+        self, cut: StemPlace, stem: Text, lemma: Text, affixes: Affixes, segments: Sequence[int]
+    ) -> bool:
         """Whether any copy is one of the lemma, and the pieces have the lengths of any `segments`."""
         copied = lemma[: cut.copy.length]
         if key("text", copied) != key("text", stem[: cut.copy.length]):

@@ -7,7 +7,7 @@ from functools import cache
 from math import log
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Int32, Single, Span, Table, Text, compilable, key, letters_of, stored
+from ccglab_bridge.jit import HashTable, Int32, Single, Span, Text, compilable, key, letters_of, stored
 from ccglab_bridge.learners.lattice.edits import SAME, Change, change_of
 from ccglab_bridge.learners.lattice.lemmas import ENDING, LemmaLexicon
 from ccglab_bridge.learners.lattice.letter_model import LetterModel
@@ -18,7 +18,7 @@ UNCHANGED = 0
 _MOST_CHANGES = 40
 
 
-class Entry(NamedTuple):
+class ClassCount(NamedTuple):
     word_class: int
     words: float
 
@@ -50,10 +50,10 @@ class Undoing(NamedTuple):
 @compilable
 @dataclass(frozen=True, slots=True)
 class LemmaTables:
-    numbers: Table
+    numbers: HashTable
     """The places in `spans`, and the counts of stems and of changes."""
     spans: Sequence[Span]
-    entries: Sequence[Entry]
+    entries: Sequence[ClassCount]
     """By lemma."""
     origins: Sequence[Origin]
     """By attested stem."""
@@ -105,7 +105,7 @@ def _likeliest_changes(
 
 def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables:
     classes, numbers, spans = numbering.classes, dict[int, int](), [Span(0, 0)]
-    entries, origins, undoings = list[Entry](), list[Origin](), list[Undoing]()
+    entries, origins, undoings = list[ClassCount](), list[Origin](), list[Undoing]()
     tried, texts, changes = list[int](), list[int](), list[Ends]()
     text = cache(lambda text: stored(texts, letters_of(text)))
     number = cache(lambda change: stored(changes, [Ends(*map(text, change))]).start)
@@ -117,7 +117,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
     for lemma, counts in lexicon.counts.items():
         add(
             key("lemma", letters_of(lemma)),
-            stored(entries, [Entry(classes[name], count) for name, count in counts.items()]),
+            stored(entries, [ClassCount(classes[name], count) for name, count in counts.items()]),
         )
     by_stem: dict[str, dict[str, None]] = defaultdict(dict)
     for (lemma, name, stem), count in lexicon.stems.items():
@@ -141,7 +141,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
                 stored(tried, dict.fromkeys([UNCHANGED, *[each.change for each in own]])),
             )
     return LemmaTables(
-        Table.of(numbers),
+        HashTable.of(numbers),
         spans,
         entries,
         origins,

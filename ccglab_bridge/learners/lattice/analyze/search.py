@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ccglab_bridge.jit import Text, compilable, keep_best, key, stored
 from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixReader
 from ccglab_bridge.learners.lattice.analyze.completion import Completer
-from ccglab_bridge.learners.lattice.analyze.cuts import Cut, Cutter
+from ccglab_bridge.learners.lattice.analyze.cuts import StemFinder, StemPlace
 from ccglab_bridge.learners.lattice.analyze.stems import Source, StemReader
 from ccglab_bridge.learners.lattice.edits import difference
 from ccglab_bridge.learners.lattice.inflect.scoring import MISSPELLING, Scorer
@@ -23,7 +23,7 @@ _PLAUSIBLE = -3.0
 _MOST_READINGS = 1 << 20
 
 
-class Found(NamedTuple):
+class RawReading(NamedTuple):
     """A lemma and a bundle, cut in its likeliest way."""
 
     weight: float
@@ -45,13 +45,13 @@ class _Scored(NamedTuple):
     score: float
     """log P(lemma, tags, form)."""
     meaning: int
-    found: Found
+    found: RawReading
 
 
 class _Proposal(NamedTuple):
     estimate: float
     source: Source
-    cut: Cut
+    cut: StemPlace
     suffixes: int
     prefixes: int
 
@@ -59,7 +59,7 @@ class _Proposal(NamedTuple):
 @compilable
 @dataclass(slots=True)
 class Search:
-    cutter: Cutter
+    cutter: StemFinder
     chains: AffixReader
     stems: StemReader
     completer: Completer
@@ -73,11 +73,11 @@ class Search:
     affixes: list[int] = field(default_factory=list)
     scored: list[_Scored] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
-    readings: list[Found] = field(default_factory=list)
+    readings: list[RawReading] = field(default_factory=list)
 
     def read(
         self, word: Text, lemma: Text, segments: Sequence[int], left_out: Sequence[int]
-    ) -> tuple[Sequence[Found], Sequence[int]]:
+    ) -> tuple[Sequence[RawReading], Sequence[int]]:
         """Best first. The `lemma`, and the lengths of the `segments`, bind them unless they are empty."""
         stems, cuts = self.stems, self.cutter.of(word)
         self.best = self.best_estimate = -inf
@@ -97,7 +97,7 @@ class Search:
             self._score(word, self.guess_margin, False)
         return self._merged(), self.numbers[:]
 
-    def _propose_known(self, word: Text, cuts: Sequence[Cut], segments: Sequence[int]) -> None:
+    def _propose_known(self, word: Text, cuts: Sequence[StemPlace], segments: Sequence[int]) -> None:
         stems = self.stems
         for cut in cuts:
             stem = word[cut.stem.start : cut.stem.end]
@@ -106,7 +106,9 @@ class Search:
                 for entry in stems.tables.entries[start:end]:
                     self._propose(word, cut, stems.source(origin, entry.word_class, stem), segments)
 
-    def _propose_given(self, word: Text, cuts: Sequence[Cut], lemma: Text, segments: Sequence[int]) -> None:
+    def _propose_given(
+        self, word: Text, cuts: Sequence[StemPlace], lemma: Text, segments: Sequence[int]
+    ) -> None:
         """For the stems that the lemma can have, or else for those that are likest to it."""
         least, classes = 1 << 20, len(self.chains.inventory.groups)
         for cut in cuts:
@@ -125,7 +127,7 @@ class Search:
                 return 0
         return difference(lemma, stem)
 
-    def _propose_guesses(self, word: Text, cuts: Sequence[Cut], segments: Sequence[int]) -> None:
+    def _propose_guesses(self, word: Text, cuts: Sequence[StemPlace], segments: Sequence[int]) -> None:
         """The new lemmas that may come near the best reading."""
         stems, letters, floor = self.stems, self.stems.tables.letter_model, self.best - self.guess_margin
         for cut in cuts:
@@ -147,7 +149,7 @@ class Search:
                         )
                         self._propose(word, cut, source, segments)
 
-    def _propose(self, word: Text, cut: Cut, source: Source, segments: Sequence[int]) -> None:
+    def _propose(self, word: Text, cut: StemPlace, source: Source, segments: Sequence[int]) -> None:
         chains, is_bound = self.chains, len(segments) > 0 or cut.copy.length > 0
         for suffixes in range(cut.suffixes.start, cut.suffixes.end):
             so_far = source.estimate + chains.on_stem(suffixes, source.word_class, False)
@@ -205,7 +207,7 @@ class Search:
                 if spelling <= floor:
                     continue
                 score, numbers = source.prior + tag_score + spelling, self.numbers
-                found = Found(
+                found = RawReading(
                     0.0,
                     spelling,
                     source.is_new,
@@ -224,7 +226,7 @@ class Search:
                     self.best_estimate = max(self.best_estimate, estimate)
         self.proposals.clear()
 
-    def _merged(self) -> Sequence[Found]:
+    def _merged(self) -> Sequence[RawReading]:
         self.readings.clear()
         for at, (_, meaning, found) in enumerate(self.scored):
             weight, is_first = 0.0, True
@@ -233,6 +235,6 @@ class Search:
                     weight, is_first = weight + exp(other.score - self.best), is_first and place >= at
             if is_first:
                 _, spelling, is_new, pattern, lemma, stem, tags, affixes, end = found
-                merged = Found(weight, spelling, is_new, pattern, lemma, stem, tags, affixes, end)
+                merged = RawReading(weight, spelling, is_new, pattern, lemma, stem, tags, affixes, end)
                 keep_best(self.readings, 0, merged, _MOST_READINGS)
         return self.readings[:]

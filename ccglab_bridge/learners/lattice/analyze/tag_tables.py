@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf, log
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Int32, Single, Span, Table, compilable, key, stored
+from ccglab_bridge.jit import HashTable, Int32, Single, Span, compilable, key, stored
 from ccglab_bridge.learners.lattice.company import Exponent, MorphCompany
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.inflect.tables import Inventory, skeleton_number
@@ -29,7 +29,7 @@ class Habits(NamedTuple):
     most_repeats: int
 
 
-class Pair(NamedTuple):
+class TagPair(NamedTuple):
     missed_meetings: Single
     always_before: bool
     excludes: bool
@@ -40,12 +40,12 @@ class Pair(NamedTuple):
 class TagTables:
     """A row covers the tags of one group, and is known by a number such that `row + tag` is an index."""
 
-    numbers: Table
+    numbers: HashTable
     """The rows of histories, the places in `fillings`, and the bundles of the training table."""
     following: Sequence[Single]
     """Log probabilities. After the group's last tag comes the end of the bundle."""
     habits: Sequence[Habits]
-    pairs: Sequence[Pair]
+    pairs: Sequence[TagPair]
     evidence: Sequence[Int32]
     """By option, its row in the next two."""
     lift: Sequence[Single]
@@ -58,7 +58,7 @@ class TagTables:
     bundles: Sequence[Span]
     tags: Sequence[int]
 
-    def pair(self, first: int, second: int) -> Pair:
+    def pair(self, first: int, second: int) -> TagPair:
         return self.pairs[self.habits[first].pairs + second]
 
 
@@ -68,7 +68,7 @@ class _Tabulator:
         self.numbers: dict[int, int] = {}
         self.following: list[float] = []
         self.habits: list[Habits] = []
-        self.pairs: list[Pair] = []
+        self.pairs: list[TagPair] = []
         self.evidence = [0] * options
         self.lift: list[float] = []
         self.silence: list[float] = []
@@ -99,7 +99,7 @@ class _Tabulator:
             silence = log(self._silent[tag]) if tag in self._silent else -inf
             self.habits.append(Habits(len(self.pairs) - self._first, silence, dimensions.most_repeats[tag]))
             self.pairs += [
-                Pair(
+                TagPair(
                     dimensions.missed_meetings(tag, other),
                     dimensions.always_before(tag, other),
                     dimensions.excludes(tag, other),
@@ -159,7 +159,7 @@ def tabulated_tags(
             stored(bundles, [stored(tags_of_bundles, numbering.of_bundle(tokens)) for tokens in own])
         )
     return TagTables(
-        Table.of(table.numbers),
+        HashTable.of(table.numbers),
         table.following,
         table.habits,
         table.pairs,

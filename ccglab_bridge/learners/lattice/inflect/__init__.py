@@ -10,12 +10,12 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import Runner, Table, letters_of, text_of
+from ccglab_bridge.jit import HashTable, KernelRunner, letters_of, text_of
 from ccglab_bridge.learners.lattice.inflect.beam import Beam
-from ccglab_bridge.learners.lattice.inflect.bundles import Bundles
+from ccglab_bridge.learners.lattice.inflect.bundles import BundleFeatures
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker
-from ccglab_bridge.learners.lattice.inflect.lemma_features import Lemmas
+from ccglab_bridge.learners.lattice.inflect.lemma_features import LemmaFeatures
 from ccglab_bridge.learners.lattice.inflect.network import SCALE_UNIT, Network, Weights
 from ccglab_bridge.learners.lattice.inflect.precedents import Precedents, tabulated_precedents
 from ccglab_bridge.learners.lattice.inflect.tables import Inventory, morphs_of, tabulated_inventory
@@ -51,7 +51,7 @@ class InflectionTables:
 
         inventory = tabulated_inventory(seen, regular.order, numbering)
         blank = cls(
-            inventory, tabulated_precedents(regular, inventory, numbering), Weights(Table.of({}), [], 0)
+            inventory, tabulated_precedents(regular, inventory, numbering), Weights(HashTable.of({}), [], 0)
         )
         return replace(
             blank, weights=fit(collected(regular, numbering, blank.decisions(settings), settings), settings)
@@ -62,8 +62,8 @@ class InflectionTables:
         return DecisionMaker(
             self.inventory,
             network,
-            Bundles(self.inventory, network, round(loud / settings.near_tags), round(loud)),
-            Lemmas(self.inventory, self.precedents, network, round(settings.lemma_scale * SCALE_UNIT)),
+            BundleFeatures(self.inventory, network, round(loud / settings.near_tags), round(loud)),
+            LemmaFeatures(self.inventory, self.precedents, network, round(settings.lemma_scale * SCALE_UNIT)),
         )
 
 
@@ -80,7 +80,9 @@ class Inflector:
         )
         self._checked_words = words[:: ceil(len(words) / settings.small_table) or 1] if sparse else []
         self._margin = settings.beam_margin * (1 + sparse / 2)
-        self._beam = Runner(Beam(tables.decisions(settings), settings.beam * (1 + sparse), self._margin))
+        self._beam = KernelRunner(
+            Beam(tables.decisions(settings), settings.beam * (1 + sparse), self._margin)
+        )
         self._numbers = lru_cache(CACHED)(numbering.of_bundle)
         self.morphs = lru_cache(CACHED)(lambda *affixes: morphs_of(affixes, tables.inventory, order))
 

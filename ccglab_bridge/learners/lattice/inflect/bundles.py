@@ -23,7 +23,7 @@ class Bundle(NamedTuple):
 
 @compilable
 @dataclass(slots=True)
-class Bundles:
+class BundleFeatures:
     inventory: Inventory
     network: Network
     quiet: int

@@ -23,7 +23,7 @@ _FAR, _FIRST = 3, 4
 """Zones count syllables from the end of a lemma, up to `_FAR`; the first letter has its own."""
 
 
-class Candidate(NamedTuple):
+class OptionText(NamedTuple):
     text: str
     labels: Sequence[str]
     """Its features, wherever it stands."""
@@ -105,7 +105,7 @@ class MorphInventory:
         leads = [self._vowel_lead[slot, after_vowel] for after_vowel in (False, True)]
         return "".join(["V" if (lead or sum(leads)) > 0 else "C" for lead in leads])
 
-    def edits(self) -> Iterator[tuple[tuple[str, int, str], list[Candidate]]]:
+    def edits(self) -> Iterator[tuple[tuple[str, int, str], list[OptionText]]]:
         """By group, zone and letter: what it became there, and what many others of its kind did.
 
         The letters `V*` and `C*` stand for any other vowel and consonant.
@@ -122,12 +122,12 @@ class MorphInventory:
                 yield (
                     (group, zone, letter),
                     [
-                        Candidate(a, (f"edit {a}", f"edit kind {SAME in a} {min(2, len(a))}"))
+                        OptionText(a, (f"edit {a}", f"edit kind {SAME in a} {min(2, len(a))}"))
                         for a in sorted(options)
                     ],
                 )
 
-    def _skeleton_candidates(self, slot: Slot) -> list[Candidate]:
+    def _skeleton_candidates(self, slot: Slot) -> list[OptionText]:
         """A variant begins differently from a rare skeleton, and borrows that one's weights."""
         seen = self.skeletons[slot]
         options = {skeleton: (skeleton, 0.0) for skeleton in sorted(seen)}
@@ -138,7 +138,7 @@ class MorphInventory:
                         new + skeleton[len(old) :], (skeleton, -_VARIANT_COST - log(1 + count))
                     )
         return [
-            Candidate(
+            OptionText(
                 skeleton,
                 (
                     f"skeleton {slot} {model}",
@@ -165,14 +165,14 @@ class MorphInventory:
     def uses(self, site: str) -> int:
         return self._vowels.get(site, Counter()).total()
 
-    def vowels(self, site: str) -> list[Candidate]:
+    def vowels(self, site: str) -> list[OptionText]:
         seen, merged = {vowel for _, vowel in self._vowels.get(site, ())}, self.phonology.archiphonemic
         priors = {
             vowel: 0.0 if vowel in seen else _DOUBT * log(min(1, self.alternations.odds(site, vowel) + 1e-9))
             for vowel in sorted(self.phonology.vowels)
         }
         return [
-            Candidate(
+            OptionText(
                 vowel,
                 (f"vowel {vowel}", f"vowel {site} {vowel}", f"archiphoneme {site} {merged(vowel)}"),
                 prior,

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ccglab_bridge.jit import Span, Text, compilable, contains, key
-from ccglab_bridge.learners.lattice.inflect.bundles import STEM, Bundle, Bundles
-from ccglab_bridge.learners.lattice.inflect.lemma_features import KEPT, Later, Lemma, Lemmas, Letter
+from ccglab_bridge.learners.lattice.inflect.bundles import STEM, Bundle, BundleFeatures
+from ccglab_bridge.learners.lattice.inflect.lemma_features import KEPT, Later, Lemma, LemmaFeatures, Letter
 from ccglab_bridge.learners.lattice.inflect.network import Alternative, Decision, Network
 from ccglab_bridge.learners.lattice.inflect.precedents import StemPrecedent
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes, Inventory
@@ -38,8 +38,8 @@ class Word(NamedTuple):
 class DecisionMaker:
     inventory: Inventory
     network: Network
-    bundles: Bundles
-    lemmas: Lemmas
+    bundles: BundleFeatures
+    lemmas: LemmaFeatures
     choices: list[Span] = field(default_factory=list)
     choice_numbers: dict[int, int] = field(default_factory=dict)
     favoured: list[int] = field(default_factory=list)

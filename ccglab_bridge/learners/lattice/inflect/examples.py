@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from ccglab_bridge.jit import Runner, Span, compilable, expect_work, key, letters_of, stored
+from ccglab_bridge.jit import KernelRunner, Span, compilable, expect_work, key, letters_of, stored
 from ccglab_bridge.learners.lattice.edits import actions_of
 from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker, Word
 from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
@@ -97,7 +97,7 @@ def collected(
         for word in _most_telling_first(alignment.words, settings.seed)
     ]
     scorer, network = Scorer(decisions, collects=True), decisions.network
-    runner = Runner(_Teacher(scorer, words, numbers))
+    runner = KernelRunner(_Teacher(scorer, words, numbers))
     expect_work(_Teacher.collect, _SECONDS_TO_INTERPRET * len(words))
     runner.call(_Teacher.collect, settings.most_decisions)
     return Examples(

@@ -64,7 +64,7 @@ def edited(later: Later, distance: int, letter: int, action: int) -> Later:
 
 @compilable
 @dataclass(slots=True)
-class Lemmas:
+class LemmaFeatures:
     inventory: Inventory
     precedents: Precedents
     network: Network

@@ -12,7 +12,17 @@ from dataclasses import dataclass, field
 from math import exp, inf, log
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Int16, Int32, Span, Table, add_scaled, compilable, key, rectified_dot, stored
+from ccglab_bridge.jit import (
+    HashTable,
+    Int16,
+    Int32,
+    Span,
+    add_scaled,
+    compilable,
+    key,
+    rectified_dot,
+    stored,
+)
 from ccglab_bridge.learners.lattice.inflect.tables import NONE
 
 VECTOR_UNIT, SCALE_UNIT = 2048, 32
@@ -23,7 +33,7 @@ _SCORE_UNIT = float(VECTOR_UNIT * SCALE_UNIT) ** 2
 @compilable
 @dataclass(frozen=True, slots=True)
 class Weights:
-    rows: Table
+    rows: HashTable
     """By feature."""
     vectors: Sequence[Int16]
     units: int

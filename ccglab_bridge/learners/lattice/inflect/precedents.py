@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import Span, Table, compilable, key, letters_of, stored
+from ccglab_bridge.jit import HashTable, Span, compilable, key, letters_of, stored
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory, skeleton_number
 from ccglab_bridge.learners.lattice.numbering import Numbering
@@ -24,7 +24,7 @@ _MOST_PRECEDENTS, _MOST_TRAITS = 12, 5
 """For one point in a word, and of one kind."""
 
 
-class Edit(NamedTuple):
+class PastEdit(NamedTuple):
     distance: int
     """From the lemma's end."""
     action: int
@@ -64,10 +64,10 @@ class History(NamedTuple):
 @compilable
 @dataclass(frozen=True, slots=True)
 class Precedents:
-    numbers: Table
+    numbers: HashTable
     histories: Sequence[History]
     stems: Sequence[StemPrecedent]
-    edits: Sequence[Edit]
+    edits: Sequence[PastEdit]
     morphs: Sequence[MorphPrecedent]
     traits: Sequence[Trait]
 
@@ -86,7 +86,7 @@ class _Tabulator:
         self._phonology, self._order, _ = alignment
         self._inventory, self._numbering = inventory, numbering
         self.stems: list[StemPrecedent] = []
-        self.edits: list[Edit] = []
+        self.edits: list[PastEdit] = []
         self.morphs: list[MorphPrecedent] = []
         self.traits: list[Trait] = []
         self._bundle, self._nearest = cache(self._bundle_name), cache(self._nearest_slots)
@@ -142,7 +142,7 @@ class _Tabulator:
     def _stored_edits(self, lemma: str, stem: str) -> Span:
         actions = enumerate(reversed(actions_of(lemma, stem)))
         return stored(
-            self.edits, [Edit(at, key("text", letters_of(each))) for at, each in actions if each != SAME]
+            self.edits, [PastEdit(at, key("text", letters_of(each))) for at, each in actions if each != SAME]
         )
 
     def _morph_facts(self, morph: Morph) -> tuple[int, int, int]:
@@ -164,4 +164,4 @@ def tabulated_precedents(alignment: Alignment, inventory: Inventory, numbering: 
     table = _Tabulator(alignment, inventory, numbering)
     histories = list(map(table.history, by_lemma.values()))
     numbers = {key("lemma", name, letters_of(lemma)): at for at, (lemma, name) in enumerate(by_lemma)}
-    return Precedents(Table.of(numbers), histories, table.stems, table.edits, table.morphs, table.traits)
+    return Precedents(HashTable.of(numbers), histories, table.stems, table.edits, table.morphs, table.traits)

@@ -19,7 +19,7 @@ _SILENCE = key("text", [])
 _MOST_WAYS = 64
 
 
-class Example(NamedTuple):
+class Answered(NamedTuple):
     decision: Decision
     answer: int
     """Its place among the alternatives."""
@@ -40,7 +40,7 @@ class Scorer:
     decisions: DecisionMaker
     collects: bool = False
     """Whether decisions are counted, instead of being put to the network."""
-    examples: list[Example] = field(default_factory=list)
+    examples: list[Answered] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
     example_numbers: dict[int, int] = field(default_factory=dict)
     ways: list[_Way] = field(default_factory=list)
@@ -108,7 +108,7 @@ class Scorer:
         number = self.example_numbers.get(name, NONE)
         if number == NONE:
             number = self.example_numbers[name] = len(self.examples)
-            self.examples.append(Example(decision, answer))
+            self.examples.append(Answered(decision, answer))
             self.counts.append(0)
         self.counts[number] += 1
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from math import log
 from typing import NamedTuple, TypeAlias
 
-from ccglab_bridge.jit import Int32, Span, Table, Text, compilable, key, letters_of, stored, text_of
-from ccglab_bridge.learners.lattice.inflect.candidates import Candidate, MorphInventory, vowel_site
+from ccglab_bridge.jit import HashTable, Int32, Span, Text, compilable, key, letters_of, stored, text_of
+from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory, OptionText, vowel_site
 from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.phonology import VOWEL
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph
@@ -77,7 +77,7 @@ class Inventory:
     sites: Sequence[Int32]
     """Beside `letters`: the candidates for each vowel of a skeleton."""
     labels: Sequence[int]
-    numbers: Table
+    numbers: HashTable
     """Of a letter's candidate edits, and of a slot's skeletons."""
     vowel_numbers: Sequence[Int32]
     """By code point, counted from 1."""
@@ -138,7 +138,7 @@ class _Options:
         self.numbers: dict[int, int] = {}
         self._site_numbers: dict[str, int] = {}
 
-    def add(self, candidates: Iterable[Candidate], affinity: float = 0.0, slot: int = NONE) -> int:
+    def add(self, candidates: Iterable[OptionText], affinity: float = 0.0, slot: int = NONE) -> int:
         start = len(self.options)
         for text, labels, prior in candidates:
             names = stored(self.labels, [key("label", label.encode()) for label in labels])
@@ -202,7 +202,7 @@ def tabulated_inventory(seen: MorphInventory, order: SlotOrder, numbering: Numbe
         table.letters,
         table.sites,
         table.labels,
-        Table.of(table.numbers),
+        HashTable.of(table.numbers),
         vowel_numbers,
         [pair for previous in ("", *vowels) for pair in _vowel_pairs(seen, previous)],
         len(vowels),

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ccglab_bridge import progress
-from ccglab_bridge.jit import Table
+from ccglab_bridge.jit import HashTable
 from ccglab_bridge.learners.lattice.inflect.examples import Examples
 from ccglab_bridge.learners.lattice.inflect.network import SCALE_UNIT, VECTOR_UNIT, Weights
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
@@ -110,7 +110,7 @@ class _AdaGrad:
 def fit(collected: Examples, settings: LatticeSettings) -> Weights:
     units, random, examples = settings.hidden_units, np.random.default_rng(settings.seed), collected.examples
     if not len(examples):
-        return Weights(Table.of({}), [], units)
+        return Weights(HashTable.of({}), [], units)
     data = _TrainingSet(collected)
     size, shuffled = (
         max(1, min(max(16, len(examples) // 30), settings.batch_size)),
@@ -153,5 +153,5 @@ def _rounded(names: list[int], vectors: Matrix) -> Weights:
     limits = np.iinfo(np.int16)
     whole = np.rint(vectors * VECTOR_UNIT).clip(limits.min, limits.max).astype(np.int16)
     return Weights(
-        Table.of(dict(zip(names, range(len(names)), strict=True))), whole.ravel().data, vectors.shape[1]
+        HashTable.of(dict(zip(names, range(len(names)), strict=True))), whole.ravel().data, vectors.shape[1]
     )
