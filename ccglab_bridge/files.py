@@ -30,12 +30,21 @@ def decode(data: bytes, source: str | Path, first_line: int = 1) -> str:
         raise InputError(NOT_UTF8, source, line) from None
 
 
+def unreadable(path: str | Path, error: Exception) -> InputError:
+    """The error to raise for `error`. The manual's examples are inside the package, if it is installed."""
+    reason = f"cannot read: {getattr(error, 'strerror', None) or error}"
+    example = shipped("grammars") / Path(path).name
+    if isinstance(error, FileNotFoundError) and Path(path).parent == Path("grammars") and example.is_file():
+        reason += f"; the manual's examples are in {example.parent}, which you can copy here"
+    return InputError(reason, path)
+
+
 def read_text(path: str | Path) -> str:
     """A UTF-8 file's text, with every line ending as a line feed."""
     try:
         data = Path(path).read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read: {error.strerror}", path) from None
+        raise unreadable(path, error) from None
     text = decode(data, path).replace("\r\n", "\n").replace("\r", "\n")
     if (nul := text.find("\0")) >= 0:
         raise InputError(HOLDS_NUL, path, text.count("\n", 0, nul) + 1)

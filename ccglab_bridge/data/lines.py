@@ -15,7 +15,7 @@ from typing import IO, Any, TypeAlias
 
 from ccglab_bridge import limits
 from ccglab_bridge.errors import InputError, LimitError
-from ccglab_bridge.files import HOLDS_NUL, NOT_UTF8
+from ccglab_bridge.files import HOLDS_NUL, NOT_UTF8, unreadable
 
 NumberedLine: TypeAlias = tuple[int, str]
 """Counted from 1, and without its ending."""
@@ -56,7 +56,7 @@ def open_input(path: str | Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         with through_codec(Path(path), "rb") as files:
             yield files
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"cannot read: {getattr(error, 'strerror', None) or error}", path) from None
+        raise unreadable(path, error) from None
 
 
 def file_lines(path: str | Path) -> Iterator[NumberedLine]:

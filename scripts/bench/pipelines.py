@@ -28,18 +28,10 @@ def clean(bench: Bench) -> Iterator[Row]:
 def embed(bench: Bench) -> Iterator[Row]:
     text, output = bench.scratch / "clean.txt", bench.scratch / "vectors.bin"
     for megabytes in (0.1, 1, 10):
-        measure(
-            bridge(
-                "clean",
-                first_megabytes(bench.file("data/corpus"), megabytes, bench.scratch / "part"),
-                "-o",
-                text,
-            )
-        )
-        command, api = (
-            measure(bridge("embed", text, "--epochs", 1, "-o", output)),
-            measure(call("embed", text, output)),
-        )
+        part = first_megabytes(bench.file("data/corpus"), megabytes, bench.scratch / "part")
+        measure(bridge("clean", part, "-o", text))
+        command = measure(bridge("embed", text, "--epochs", 1, "-o", output))
+        api = measure(call("embed", text, output))
         peer = peer_call("gensim_embed", text, output)
         yield Row("`embed`", f"{megabytes} MB of text", command, api, "gensim", peer)
 

@@ -110,6 +110,15 @@ def test_reads_a_file_as_editors_save_it(tmp_path, saved):
     assert read_grammar(tmp_path / "G.CCG") == source.grammar_from_source(text)
 
 
+def test_a_missing_example_is_pointed_to(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="examples are in") as caught:
+        read_grammar("grammars/english.ccg")
+    assert str(shipped("grammars")) in caught.value.reason
+    with pytest.raises(InputError, match=r"No such file or directory$"):
+        read_grammar("grammars/mine.ccg")
+
+
 def test_a_nul_is_not_read_as_a_word(tmp_path):
     (tmp_path / "s.supervision").write_bytes(b"a : !a;\rb \0 : !b;")
     with pytest.raises(InputError, match=r"s\.supervision:2: holds the control character NUL"):
