@@ -52,14 +52,15 @@ def words_of(token: str, partings: Partings) -> list[str]:
 def learn_partings(sentences: Iterable[Sentence]) -> dict[str, Parting]:
     """A decision list that keeps an ending only where it overrules the shorter ones."""
     uses: dict[str, Counter[Parting]] = defaultdict(Counter)
-    for sentence in sentences:
-        for start, end, form, _ in sentence.tokens():
-            token, *words = (
-                each.replace("İ", "i").lower()
-                for each in (form, *(word.form for word in sentence.words[start:end]))
-            )
-            kept = shared_letters(token, words[0])
-            uses[token][Parting(len(token) - kept, (words[0][kept:], *words[1:]))] += 1
+    written = Counter(
+        (form, *[word.form for word in sentence.words[start:end]])
+        for sentence in sentences
+        for start, end, form, _ in sentence.tokens()
+    )
+    for forms, count in written.items():
+        token, *words = [each.replace("İ", "i").lower() for each in forms]
+        kept = shared_letters(token, words[0])
+        uses[token][Parting(len(token) - kept, (words[0][kept:], *words[1:]))] += count
     usual = {token: counts.most_common(1)[0][0] for token, counts in uses.items()}
     telling = {
         token[-size:]

@@ -12,8 +12,9 @@ from pathlib import Path
 from ccglab_bridge.data.lines import NumberedLine
 from ccglab_bridge.data.sentences.glosses import is_punctuation
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, ToolboxField, WordReading
+from ccglab_bridge.data.tables.cells import require_plain
 from ccglab_bridge.data.text import tidy
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, in_file
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +48,7 @@ def is_toolbox(opening: Iterable[NumberedLine]) -> bool:
 def toolbox_sentences(lines: Iterable[NumberedLine], source: str | Path) -> Iterator[Sentence]:
     """Tiers that cannot be matched with the words are passed over with a warning."""
     faults = 0
-    for number, fields in _records(lines):
+    for number, fields in _records(_plain(lines, source)):
         sentence, unmatched = _sentence(fields, source, number)
         if unmatched and (faults := faults + 1) <= _WARNINGS:
             reason = "%s:%d: \\%s does not have one item for each word, so it is not used"
@@ -55,6 +56,14 @@ def toolbox_sentences(lines: Iterable[NumberedLine], source: str | Path) -> Iter
         yield sentence
     if faults > _WARNINGS:
         logger.warning("%s: %d more sentences are like that", source, faults - _WARNINGS)
+
+
+def _plain(lines: Iterable[NumberedLine], source: str | Path) -> Iterator[NumberedLine]:
+    """A terminal's colour code before a marker would hide that tier."""
+    with in_file(source):
+        for number, text in lines:
+            require_plain(text, number)
+            yield number, text
 
 
 def _records(lines: Iterable[NumberedLine]) -> Iterator[tuple[int, list[ToolboxField]]]:

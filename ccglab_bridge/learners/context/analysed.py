@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from ccglab_bridge.data.ready_texts import Headwords
 from ccglab_bridge.data.sentences.glosses import (
@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from ccglab_bridge.learners.normalized import Model
 
 
+Analysed: TypeAlias = list[tuple[WordReading, Analysis]]
+
 _BEST = 6
-_REMEMBERED = 20_000
 
 
 def as_analysed(form: str, lemma: str, tags: str) -> Sequence[WordReading]:
@@ -38,25 +39,32 @@ class AnalysedWords:
         """Lower case as the model has it, with one kind of apostrophe."""
         return self._model.spelling.lower(text).replace("’", "'")
 
-    def readings(
-        self, form: str, unseen: bool = False, morphemes: Sequence[str] | None = None
-    ) -> list[tuple[WordReading, Analysis]]:
-        """Best first. `unseen` takes the word as new to the model, though it may not be."""
+    def readings(self, forms: Sequence[str], unseen: bool = False) -> list[Analysed]:
+        """Each form's, best first. `unseen` takes the words as new to the model, though they may not be."""
+        return [self._with_morphemes(form, None, unseen) for form in forms]
+
+    def attested(self, form: str) -> Analysed:
+        """Those that the model remembers from training, which need no search."""
+        return (
+            self._with_morphemes(form, None) if self._model.spelling.normal(form) in self._model.forms else []
+        )
+
+    def _with_morphemes(self, form: str, morphemes: Sequence[str] | None, unseen: bool = False) -> Analysed:
         # The model refuses a word that is too long, or that its morphemes do not spell.
         with suppress(InputError):
             if not is_punctuation(form):
-                analyses = self._model.analyze(form, None, morphemes, _BEST, unseen=unseen)
-                return [
-                    (reading, each)
-                    for each in analyses
-                    for reading in self._headwords(form, each.lemma, each.tags)
-                ]
+                return self._in_text(form, self._model.analyze(form, None, morphemes, _BEST, unseen=unseen))
         return []
+
+    def _in_text(self, form: str, analyses: Sequence[Analysis]) -> Analysed:
+        return [
+            (reading, each) for each in analyses for reading in self._headwords(form, each.lemma, each.tags)
+        ]
 
     def obeying(self, form: str, reading: WordReading, morphemes: str) -> WordReading:
         """`reading`, or another that has these morphemes, with one gloss for each."""
         parts, marks = cut(morphemes)
-        found = [each for each in self.readings(form, False, parts) if len(each[1].segments) == len(parts)]
+        found = [each for each in self._with_morphemes(form, parts) if len(each[1].segments) == len(parts)]
         if found:
             reading, analysis = next((each for each in found if each[0].tags == reading.tags), found[0])
             glosses = [gloss or UNKNOWN for gloss in _glosses(analysis)]

@@ -13,7 +13,7 @@ from ccglab_bridge.learners.normalized import Model
 if TYPE_CHECKING:
     from ccglab_bridge.learners.context.model import ContextModel
 
-_WORDS_AT_ONCE = 2_000
+_WORDS_AT_ONCE = 4_000
 
 
 def annotator(model: Model) -> "ContextModel | WordByWord":
@@ -29,7 +29,7 @@ def annotate(model: Model, text: str | Iterable[Sentence]) -> Iterator[Sentence]
     """
     reader = annotator(model)
     sentences = reader.tokenizer.sentences(text.splitlines()) if isinstance(text, str) else text
-    for group in _groups(sentences):
+    for group in sentence_groups(sentences):
         spoken = [each if reader.glosses else _unpunctuated(each) for each in group if each.words]
         words = reader.annotated(spoken) if spoken else iter(())
         for sentence in group:
@@ -47,7 +47,7 @@ def _unpunctuated(sentence: Sentence) -> Sentence:
     return replace(sentence, words=tuple(word._replace(form=bare(word.form)) for word in sentence.words))
 
 
-def _groups(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+def sentence_groups(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     group: list[Sentence] = []
     size = 0
     for sentence in sentences:

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from ccglab_bridge.learners.context.choices import FEATURE_BYTES, WordChoice
-
-Floats: TypeAlias = NDArray[np.float32]
-Indices: TypeAlias = NDArray[np.intp]
+from ccglab_bridge.learners.context.choices import FEATURE_BYTES, Floats, Indices, WordChoice
 
 _NEIGHBOURS = (-2, -1, 1, 2)
 _FADING = 0.8

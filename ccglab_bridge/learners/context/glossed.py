@@ -82,7 +82,10 @@ class GlossedWords:
         self._uses = _feature_uses(entries)
         self._offers = lru_cache(_REMEMBERED)(self._new_offers)
 
-    def choices(self, sentence: Sentence, leave_out: bool = False) -> list[WordChoice]:
+    def choices(self, sentences: Sequence[Sentence], leave_out: bool = False) -> list[list[WordChoice]]:
+        return [self._in_sentence(sentence, leave_out) for sentence in sentences]
+
+    def _in_sentence(self, sentence: Sentence, leave_out: bool) -> list[WordChoice]:
         words = sentence.words
         offers = [
             self._offers(
@@ -116,8 +119,11 @@ class GlossedWords:
             for glosses in [cut(reading.gloss)[0]]
         ]
 
-    def finished(self, word: TextWord, reading: WordReading) -> WordReading:
-        return reading._replace(morphemes=word.reading.morphemes) if word.reading.morphemes else reading
+    def finished(self, words: Sequence[TextWord], readings: Sequence[WordReading]) -> list[WordReading]:
+        return [
+            reading._replace(morphemes=word.reading.morphemes or reading.morphemes)
+            for word, reading in zip(words, readings, strict=True)
+        ]
 
     def looked_up(self, form: str) -> WordReading | None:
         counts: Counter[str] = Counter()

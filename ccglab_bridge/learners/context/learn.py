@@ -15,6 +15,7 @@ from ccglab_bridge.data.sentences.treebanks import to_conllu
 from ccglab_bridge.data.sentences.values import Sentence, WordReading
 from ccglab_bridge.data.tables.conllu import sentence_rows
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.learners.context.annotation import sentence_groups
 from ccglab_bridge.learners.context.choices import FeatureNumbers
 from ccglab_bridge.learners.context.glossed_entries import glossed_entries, glossed_rows, is_glossed
 from ccglab_bridge.learners.context.model import ContextModel, GlossedLexicon, TaggedLexicon
@@ -91,12 +92,13 @@ def _fitted(
     candidates = lexicon.candidates(model, numbers)
     examples = []
     with progress.task("Reading the sentences", len(sentences)) as advance:
-        for sentence in sentences:
-            choices = zip(sentence.words, candidates.choices(sentence, leave_out=True), strict=True)
-            examples.append(
-                [JudgedChoice(choice, candidates.merits(word, choice)) for word, choice in choices]
-            )
-            advance(1)
+        for group in sentence_groups(sentences):
+            for sentence, choices in zip(group, candidates.choices(group, leave_out=True), strict=True):
+                pairs = zip(sentence.words, choices, strict=True)
+                examples.append(
+                    [JudgedChoice(choice, candidates.merits(word, choice)) for word, choice in pairs]
+                )
+            advance(len(group))
     features, weights = fit(examples, list(numbers.numbers))
     return ContextModel(
         model, lexicon, tokenizer, features, {name: each.astype(np.float16) for name, each in weights.items()}

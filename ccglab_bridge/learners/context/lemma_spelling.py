@@ -14,7 +14,7 @@ _MARK = re.compile(r"(?<=\w)[#_+=](?=\w)")
 
 def unmarked(lemma: str, form: str) -> str:
     """`kirja#kauppa` as `kirjakauppa`."""
-    return _MARK.sub(lambda mark: mark[0] if mark[0] in form else "", lemma)
+    return lemma if lemma.isalpha() else _MARK.sub(lambda mark: mark[0] if mark[0] in form else "", lemma)
 
 
 class LemmaSpelling:

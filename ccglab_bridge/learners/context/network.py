@@ -21,16 +21,20 @@ from autograd.extend import defvjp, primitive
 from autograd.tracer import getval
 from scipy.sparse import csr_array
 
-from ccglab_bridge.learners.context.batches import VIEWS, Batch, Floats
+from ccglab_bridge.learners.context.batches import VIEWS, Batch
+from ccglab_bridge.learners.context.choices import Floats
 
 Weights: TypeAlias = dict[str, Floats]
 Traced: TypeAlias = Any
 """An array, or autograd's stand-in for one."""
-Dropout: TypeAlias = Callable[[Traced], Traced]
+Dropout: TypeAlias = Callable[[Traced, float], Traced]
 
 _WIDTH = 64
 _HIDDEN = 128
 _EVIDENCE_HIDDEN = 32
+_DROPOUT = 0.3
+# Evidence is a little too good on training words, since the word model has learned from them.
+_EVIDENCE_DROPOUT = 0.12
 
 
 class Passes(NamedTuple):
@@ -65,6 +69,17 @@ def times(matrix: csr_array, dense: Traced) -> Traced:
 
 
 @primitive  # type: ignore[untyped-decorator]
+def product(left: Traced, right: Traced) -> Traced:
+    """autograd's own `dot` takes any number of axes, and is much slower for it."""
+    return left @ right
+
+
+@primitive  # type: ignore[untyped-decorator]
+def weighed(values: Traced, weights: Floats) -> Traced:
+    return np.vdot(values, weights)
+
+
+@primitive  # type: ignore[untyped-decorator]
 def _relu(values: Traced) -> Traced:
     return np.maximum(values, 0)
 
@@ -76,6 +91,12 @@ def _match(readings: Traced, wanted: Traced, batch: Batch) -> Traced:
 
 
 defvjp(times, None, lambda _, matrix, dense: lambda slope: matrix.T @ slope)
+defvjp(
+    product,
+    lambda _, left, right: lambda slope: slope @ right.T,
+    lambda _, left, right: lambda slope: left.T @ slope,
+)
+defvjp(weighed, lambda _, values, weights: lambda slope: slope * weights)
 defvjp(_relu, lambda result, _: lambda slope: slope * (result > 0))
 defvjp(
     _match,
@@ -91,17 +112,19 @@ def for_batch(weights: Weights, batch: Batch) -> Weights:
     return layers | {"words": table[batch.words.used], "readings": table[batch.readings.used]}
 
 
-def forward(weights: Mapping[str, Traced], batch: Batch, drop: Dropout = lambda values: values) -> Passes:
+def forward(weights: Mapping[str, Traced], batch: Batch, drop: Dropout = lambda values, _: values) -> Passes:
     """`weights` come from `for_batch`."""
-    words = times(drop(batch.words.matrix), weights["words"])
+    words = times(drop(batch.words.matrix, _DROPOUT), weights["words"])
     readings = times(batch.readings.matrix, weights["readings"])
-    support = _relu(anp.dot(batch.evidence, weights["evidence"]) + weights["evidence_bias"])
-    supported = readings + anp.dot(support, weights["support"])
-    alone = _match(supported, anp.dot(drop(words), weights["word"]) + weights["word_bias"], batch)
-    tokens = drop(words + times(batch.summing(batch.softmax(getval(alone))), readings))
+    support = _relu(
+        product(drop(batch.evidence, _EVIDENCE_DROPOUT), weights["evidence"]) + weights["evidence_bias"]
+    )
+    supported = readings + product(support, weights["support"])
+    alone = _match(supported, product(drop(words, _DROPOUT), weights["word"]) + weights["word_bias"], batch)
+    tokens = drop(words + times(batch.summing(batch.softmax(getval(alone))), readings), _DROPOUT)
     around = anp.reshape(times(batch.views, tokens), (len(batch.starts), -1))
-    hidden = _relu(anp.dot(around, weights["neighbours"]) + weights["neighbours_bias"])
-    expected = anp.dot(drop(hidden), weights["expected"])
+    hidden = _relu(product(around, weights["neighbours"]) + weights["neighbours_bias"])
+    expected = product(drop(hidden, _DROPOUT), weights["expected"])
     return Passes(alone, alone + _match(supported, expected, batch), readings, expected)
 
 

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
 from typing import NamedTuple
 
-import autograd.numpy as anp
 import numpy as np
 from autograd import grad
 from autograd.tracer import getval
@@ -17,8 +16,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ccglab_bridge import progress
-from ccglab_bridge.learners.context.batches import Batch, Floats, Indices
-from ccglab_bridge.learners.context.choices import WordChoice
+from ccglab_bridge.learners.context.batches import Batch
+from ccglab_bridge.learners.context.choices import Floats, Indices, WordChoice
 from ccglab_bridge.learners.context.network import (
     Dropout,
     Traced,
@@ -26,16 +25,17 @@ from ccglab_bridge.learners.context.network import (
     for_batch,
     forward,
     initial_weights,
+    product,
     times,
+    weighed,
 )
 
-_EPOCHS = 8
+_EPOCHS = 6
 _LEAST_STEPS = 300
 _BATCH_TOKENS = 300
 _LAYER_RATE = 0.006
 _FEATURE_RATE = 0.02
-_DROPOUT = 0.3
-CONTRAST = 1.5
+CONTRAST = 3
 _LEAST_USES = 10
 
 
@@ -51,14 +51,34 @@ def descent(weights: Weights, batch: Batch, right: Floats, drop: Dropout) -> Tra
     """A number with the loss's gradient: each score times the loss's slope at it, p - p(given right)."""
     passes = forward(weights, batch, drop)
     total = sum(
-        anp.dot(scores, batch.softmax(getval(scores)) - batch.softmax(getval(scores) + right))
+        weighed(scores, batch.softmax(getval(scores)) - batch.softmax(getval(scores) + right))
         for scores in (passes.alone, passes.in_context)
     )
-    pairings = anp.dot(passes.expected, times(batch.summing(batch.softmax(right)), passes.readings).T)
+    pairings = product(passes.expected, times(batch.summing(batch.softmax(right)), passes.readings).T)
     slopes = np.exp(getval(pairings) - getval(pairings).max(axis=1, keepdims=True))
-    slopes /= slopes.sum(axis=1, keepdims=True)
-    slopes[np.diag_indices(len(slopes))] -= 1
-    return total + anp.sum(pairings * (CONTRAST * slopes))
+    slopes *= CONTRAST / slopes.sum(axis=1, keepdims=True)
+    slopes[np.diag_indices(len(slopes))] -= CONTRAST
+    return total + weighed(pairings, slopes)
+
+
+class _Dropout:
+    """Each mask is a stretch of one long one, since drawing it anew would take a tenth of the time."""
+
+    def __init__(self, random: np.random.Generator) -> None:
+        self._random = random
+        self._masks: dict[float, Floats] = {}
+
+    def __call__(self, values: Traced, rate: float) -> Traced:
+        if isinstance(values, csr_array):
+            return csr_array((self._mask(values.nnz, rate), values.indices, values.indptr), values.shape)
+        return values * self._mask(values.size, rate).reshape(values.shape)
+
+    def _mask(self, size: int, rate: float) -> Floats:
+        if len(self._masks.get(rate, ())) < 2 * size + 1:
+            kept = self._random.random(8 * size + 1, np.float32) >= rate
+            self._masks[rate] = (kept / (1 - rate)).astype(np.float32)
+        start = self._random.integers(len(self._masks[rate]) - size)
+        return self._masks[rate][start : start + size]
 
 
 class _Optimiser:
@@ -75,7 +95,7 @@ class _Optimiser:
 
     def step(self, slopes: Weights, batch: Batch, pace: float) -> None:
         for rows, slope in ((batch.words.used, slopes["words"]), (batch.readings.used, slopes["readings"])):
-            self._squares[rows] += (slope * slope).mean(axis=1)
+            self._squares[rows] += np.einsum("ij,ij->i", slope, slope) / slope.shape[1]
             self._weights["features"][rows] -= slope * (
                 pace * _FEATURE_RATE / np.sqrt(self._squares[rows, None])
             )
@@ -121,16 +141,7 @@ def fit(sentences: Sequence[Sequence[JudgedChoice]], names: Sequence[str]) -> tu
     """The features of `names` that are kept, and the weights. The same sentences give the same weights."""
     random = np.random.default_rng(0)
 
-    def mask(shape: tuple[int, ...]) -> Floats:
-        kept: Floats = (random.random(shape, np.float32) >= _DROPOUT).astype(np.float32)
-        kept /= 1 - _DROPOUT
-        return kept
-
-    def drop(values: Traced) -> Traced:
-        if isinstance(values, csr_array):
-            return csr_array((mask(values.data.shape), values.indices, values.indptr), shape=values.shape)
-        return values * mask(values.shape)
-
+    drop = _Dropout(random)
     batches = [
         (Batch([[each.choice for each in sentence] for sentence in group]), _right(chain(*group)))
         for group in _groups(sentences, random.permutation(len(sentences)))

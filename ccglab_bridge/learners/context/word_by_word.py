@@ -1,19 +1,19 @@
 """Annotating with a model of a word table, which has seen no sentences: each word gets its best analysis."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from ccglab_bridge.data.sentences.glosses import UNKNOWN, is_punctuation, mark_class
 from ccglab_bridge.data.sentences.tokenizer import Tokenizer
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.learners.context.analysed import AnalysedWords, glossed
+from ccglab_bridge.learners.context.analysed import Analysed, AnalysedWords, glossed
+from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.normalized import Model
 
 SURE = 0.8
 """A reading of lower probability is marked for checking."""
 
-_REMEMBERED = 30_000
+_REMEMBERED = 20_000
 
 
 class WordByWord:
@@ -27,11 +27,12 @@ class WordByWord:
                 f"a {model.method} model needs each word's {needs}, so it cannot read running text"
             )
         self._model, self._words = model, AnalysedWords(model)
-        self._best = lru_cache(_REMEMBERED)(self._new_best)
+        self._best = Remembered(self._new_best, _REMEMBERED)
 
     def annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
-        for word in (word for sentence in sentences for word in sentence.words):
-            best = self._best(word.form)._replace(space_after=word.space_after)
+        words = [word for sentence in sentences for word in sentence.words]
+        for word, found in zip(words, self._best([word.form for word in words]), strict=True):
+            best = found._replace(space_after=word.space_after)
             if morphemes := word.reading.morphemes:
                 reading = self._words.obeying(word.form, best.reading, morphemes)
                 best = best._replace(reading=reading, unsure=best.unsure or UNKNOWN in reading.gloss)
@@ -39,12 +40,18 @@ class WordByWord:
 
     def looked_up(self, form: str) -> WordReading | None:
         """The form's best reading, if the table had it."""
-        return self._best(form).reading if self._model.spelling.normal(form) in self._model.forms else None
+        return (
+            self._best([form])[0].reading if self._model.spelling.normal(form) in self._model.forms else None
+        )
 
-    def _new_best(self, form: str) -> TextWord:
-        for reading, analysis in self._words.readings(form):
-            if not (analysis.guess and form[-1].isdigit()):
-                unsure = analysis.guess or analysis.probability < SURE
-                return TextWord(form, glossed(form, reading, analysis), True, analysis.probability, unsure)
-        tags = mark_class(form) if is_punctuation(form) else "X" if any(map(str.isalpha, form)) else "NUM"
-        return TextWord(form, glossed(form, WordReading(form, tags), None), unsure=tags == "X")
+    def _new_best(self, forms: Sequence[str]) -> Iterator[TextWord]:
+        return map(_best_of, forms, self._words.readings(forms))
+
+
+def _best_of(form: str, found: Analysed) -> TextWord:
+    for reading, analysis in found:
+        if not (analysis.guess and form[-1].isdigit()):
+            unsure = analysis.guess or analysis.probability < SURE
+            return TextWord(form, glossed(form, reading, analysis), True, analysis.probability, unsure)
+    tags = mark_class(form) if is_punctuation(form) else "X" if any(map(str.isalpha, form)) else "NUM"
+    return TextWord(form, glossed(form, WordReading(form, tags), None), unsure=tags == "X")

@@ -3,7 +3,10 @@
 from itertools import groupby
 from math import log
 
-_FAMILIAR = 3
+import numpy as np
+from numpy.typing import NDArray
+
+FAMILIAR = 3
 
 
 def shape(form: str) -> str:
@@ -20,8 +23,9 @@ def shape(form: str) -> str:
 def word_features(form: str, lower: str, first: bool, tokens: int) -> list[str]:
     """`first` says whether it opens its sentence, and `tokens` how often it was seen."""
     return [
-        f"word {lower}" if tokens >= _FAMILIAR else "rare",
+        f"word {lower}" if tokens >= FAMILIAR else "rare",
         f"shape {shape(form)} {first:d}",
+        f"capital {form[0].isupper():d} {first:d}",
         *(f"end {lower[-size:]}" for size in range(1, min(6, len(lower)))),
         *(f"start {lower[:size]}" for size in range(2, min(6, len(lower)))),
     ]
@@ -30,3 +34,8 @@ def word_features(form: str, lower: str, first: bool, tokens: int) -> list[str]:
 def scaled_log(probability: float) -> float:
     """From 0 for next to none to 3 for certainty."""
     return max(0.0, 3 + log(probability) / 3) if probability else 0.0
+
+
+def scaled_logs(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`scaled_log` of each."""
+    return 3 + np.log(np.maximum(probabilities, np.exp(-9))) / 3

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from autograd import grad
@@ -11,6 +13,7 @@ from ccglab_bridge.learners.context.endings import Edit, EndingRule, Endings
 from ccglab_bridge.learners.context.gloss_alignment import GlossedWord, aligned
 from ccglab_bridge.learners.context.lemma_spelling import LemmaSpelling
 from ccglab_bridge.learners.context.network import for_batch, forward, initial_weights
+from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.context.training import CONTRAST, descent
 
 
@@ -43,7 +46,7 @@ def test_the_gradient_is_that_of_the_stated_loss():
         return -np.concatenate(list(parts)).reshape(2, -1)[:, rows].sum() - CONTRAST * pairings.trace()
 
     # Training takes the first pass's beliefs as given, so only what comes after them is compared.
-    slopes = grad(descent)(weights, batch, right, lambda values: values)
+    slopes = grad(descent)(weights, batch, right, lambda values, _: values)
     for name in ("neighbours", "expected"):
         step = random.standard_normal(weights[name].shape) * 1e-7
         change = loss(weights | {name: weights[name] + step}) - loss(weights)
@@ -81,8 +84,35 @@ def test_an_ending_offers_other_words_rules_and_never_the_words_own():
         EndingRule(Edit.between("kitabı", "kitap"), "ACC"),
         EndingRule(Edit.between("dolabı", "dolabı"), "NOM"),
     )
-    offered, longest = Endings([("kitabı", rule), ("dolabı", own)]).rules("dolabı", [own])
-    assert ([each.edit.lemma("dolabı") for each in offered], longest) == (["dolap"], 3)
+    offered, longest = Endings([("kitabı", rule), ("dolabı", own)]).readings(["dolabı"], 5)
+    assert (list(offered), list(longest)) == ([(0, "dolap", "ACC")], [3])
+
+
+def test_the_shares_of_endings_follow_their_equation():
+    words = [("aba", "X"), ("cba", "X"), ("cba", "Y"), ("ba", "Z"), ("ca", "Y"), ("b", "Z"), ("12a", "X")]
+    forms = ["cba", "dba", "ba", "77a", "q"]
+    shares, _ = Endings([(form, EndingRule(Edit("", "", ""), tags)) for form, tags in words]).readings(
+        forms, 5
+    )
+    expected = {}
+    for at, form in enumerate(forms):
+        estimate, marked = Counter(), "^" + form.replace("77", "12")
+        for ending in (marked[start:] for start in range(len(marked), -1, -1)):
+            if counts := Counter(tags for own, tags in words if own != form and f"^{own}".endswith(ending)):
+                trust = 1 + len(counts) / 2
+                estimate = {
+                    tags: (counts[tags] + trust * estimate[tags]) / (counts.total() + trust) for tags in "XYZ"
+                }
+        expected |= {(at, form, tags): share for tags, share in estimate.items()}
+    assert shares == pytest.approx(expected)
+
+
+def test_a_cache_works_out_only_what_it_lacks_and_forgets_the_old():
+    asked = []
+    doubled = Remembered(lambda keys: asked.append(keys) or [2 * key for key in keys], 1)
+    answers = [doubled(keys) for keys in ([1, 2, 1], [2, 3], [4, 5], [1, 5])]
+    assert answers == [[2, 4, 2], [4, 6], [8, 10], [2, 10]]
+    assert asked == [[1, 2], [3], [4, 5], [1]]
 
 
 def test_new_lemmas_are_written_as_the_treebank_writes_its_own():
