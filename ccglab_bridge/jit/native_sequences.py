@@ -22,7 +22,7 @@ from numba.extending import (
 from ccglab_bridge.jit import keys
 from ccglab_bridge.jit.memory import ADDRESS, CAPACITY, LENGTH
 from ccglab_bridge.jit.registry import FullError
-from ccglab_bridge.jit.sequences import add_scaled
+from ccglab_bridge.jit.sequences import add_scaled, rectified_dot
 
 WORD = ir.IntType(64)
 
@@ -225,6 +225,25 @@ def _add_scaled(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         own = _load(context, builder, call.args[0], target, at := builder.add(start, loop.index))
         _store(context, builder, call.args[0], target, at, types.int64, builder.add(own, added))
     return context.get_dummy_value()
+
+
+@type_callable(rectified_dot)
+def _type_rectified_dot(_: Any) -> Any:
+    return lambda rectified, other: types.int64
+
+
+@lower_builtin(rectified_dot, View, View)
+def _rectified_dot(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    (rectified, length), (other, limit) = (
+        extent(builder, *each) for each in zip(call.args, arguments, strict=True)
+    )
+    total = cgutils.alloca_once_value(builder, WORD(0))
+    with cgutils.for_range(builder, _clamped(builder, length, WORD(0), limit)) as loop:
+        own = _load(context, builder, call.args[0], rectified, loop.index)
+        own = builder.select(builder.icmp_signed("<", own, WORD(0)), WORD(0), own)
+        product = builder.mul(own, _load(context, builder, call.args[1], other, loop.index))
+        builder.store(builder.add(builder.load(total), product), total)
+    return builder.load(total)
 
 
 @infer_global(keys.key)

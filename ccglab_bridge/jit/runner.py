@@ -29,7 +29,7 @@ Arguments = ParamSpec("Arguments")
 
 _BEFORE_LOADING, _BEFORE_COMPILING = 0.1, 2.0
 """For how many seconds a method is interpreted, if its machine code is on disk and if it is not."""
-_CACHE_BYTES = 128 << 20
+_CACHE_BYTES = 48 << 20
 """Past this size a kernel's caches are emptied and not enlarged, unless one call needs more."""
 _interpreted: dict[object, float] = defaultdict(float)
 _machine_code: dict[object, Callable[..., Any]] = {}

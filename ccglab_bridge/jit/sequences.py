@@ -65,11 +65,6 @@ def add_scaled(target: list[int], start: int, source: Sequence[int], scale: int)
     target[start:end] = [own + scale * added for own, added in zip(target[start:end], source, strict=True)]
 
 
-@compilable
 def rectified_dot(rectified: Sequence[int], other: Sequence[int]) -> int:
-    """The dot product, with the negative numbers of the first taken as 0."""
-    total = 0
-    for at in range(min(len(rectified), len(other))):
-        if rectified[at] > 0:
-            total += rectified[at] * other[at]
-    return total
+    """The dot product, with the negative numbers of the first taken as 0. Likewise."""
+    return sum([own * factor for own, factor in zip(rectified, other, strict=False) if own > 0])

@@ -50,8 +50,10 @@ class Undoing(NamedTuple):
 @compilable
 @dataclass(frozen=True, slots=True)
 class LemmaTables:
+    lemmas: HashTable
+    """Their places in `spans`. Most strings that are tried are none, so a small table answers sooner."""
     numbers: HashTable
-    """The places in `spans`, and the counts of stems and of changes."""
+    """The other places in `spans`, and the counts of stems and of changes."""
     spans: Sequence[Span]
     entries: Sequence[ClassCount]
     """By lemma."""
@@ -66,6 +68,10 @@ class LemmaTables:
     letter_model: LetterModel
     words: int
     stems: int
+
+    def classes_of(self, lemma: Text) -> Sequence[ClassCount]:
+        start, end = self.spans[self.lemmas.get(key("lemma", lemma), 0)]
+        return self.entries[start:end]
 
     def span(self, name: int) -> Span:
         return self.spans[self.numbers.get(name, 0)]
@@ -114,11 +120,10 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
     def add(name: int, span: Span) -> None:
         numbers[name] = stored(spans, [span]).start
 
+    known = {}
     for lemma, counts in lexicon.counts.items():
-        add(
-            key("lemma", letters_of(lemma)),
-            stored(entries, [ClassCount(classes[name], count) for name, count in counts.items()]),
-        )
+        known[key("lemma", letters_of(lemma))] = len(spans)
+        spans.append(stored(entries, [ClassCount(classes[name], count) for name, count in counts.items()]))
     by_stem: dict[str, dict[str, None]] = defaultdict(dict)
     for (lemma, name, stem), count in lexicon.stems.items():
         numbers[key("stem", letters_of(lemma), classes[name], letters_of(stem))] = count
@@ -141,6 +146,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
                 stored(tried, dict.fromkeys([UNCHANGED, *[each.change for each in own]])),
             )
     return LemmaTables(
+        HashTable.of(known),
         HashTable.of(numbers),
         spans,
         entries,

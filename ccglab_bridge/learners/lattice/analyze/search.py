@@ -102,8 +102,7 @@ class Search:
         for cut in cuts:
             stem = word[cut.stem.start : cut.stem.end]
             for origin in stems.known_origins(stem):
-                start, end = stems.tables.span(key("lemma", stems.text(origin.lemma)))
-                for entry in stems.tables.entries[start:end]:
+                for entry in stems.tables.classes_of(stems.text(origin.lemma)):
                     self._propose(word, cut, stems.source(origin, entry.word_class, stem), segments)
 
     def _propose_given(

@@ -56,7 +56,7 @@ class StemReader:
 
     def _meet(self, lemma: Text, change: int) -> None:
         name = key("lemma", lemma)
-        if self.tables.numbers.get(name, 0) and not contains(self.met[:], name):
+        if self.tables.lemmas.get(name, 0) and not contains(self.met[:], name):
             self.met.append(name)
             self.origins.append(Origin(stored(self.texts, lemma), change))
 
@@ -88,8 +88,8 @@ class StemReader:
 
     def words(self, lemma: Text, word_class: int) -> float:
         """How many the lemma has in this class."""
-        (start, end), words = self.tables.span(key("lemma", lemma)), 0.0
-        for entry in self.tables.entries[start:end]:
+        words = 0.0
+        for entry in self.tables.classes_of(lemma):
             words += entry.words * (entry.word_class == word_class)
         return words
 

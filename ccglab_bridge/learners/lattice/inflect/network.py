@@ -13,6 +13,7 @@ from math import exp, inf, log
 from typing import NamedTuple
 
 from ccglab_bridge.jit import (
+    NOWHERE,
     HashTable,
     Int16,
     Int32,
@@ -28,6 +29,7 @@ from ccglab_bridge.learners.lattice.inflect.tables import NONE
 VECTOR_UNIT, SCALE_UNIT = 2048, 32
 """The integers that stand for 1.0 in a vector, and in a feature's scale."""
 _SCORE_UNIT = float(VECTOR_UNIT * SCALE_UNIT) ** 2
+_LOW_BITS = (1 << 62) - 1
 
 
 @compilable
@@ -82,11 +84,13 @@ class Network:
         """The number of the bag of the features noted since the last one."""
         name = 0
         for feature in self.noted:
-            name = key("bag", name + feature.name, feature.scale)
+            name += (feature.name >> 16) * feature.scale
+        name = key("bag", name & _LOW_BITS)
         number = self.bag_numbers.get(name, NONE)
         if number == NONE and len(self.noted):
             number = self.bag_numbers[name] = len(self.bags)
-            self.bags.append(stored(self.features, self.noted[:]))
+            # Only training, which has no weights yet, reads a bag's features again.
+            self.bags.append(NOWHERE if self.weights.units else stored(self.features, self.noted[:]))
             self._sum_noted()
         self.noted.clear()
         return number
