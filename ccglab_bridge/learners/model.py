@@ -1,7 +1,7 @@
 """What every learner yields, so that `evaluate`, `inspect` and `compare` are written once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -27,6 +27,8 @@ class Analysis:
     """Each segment's tags, where the learner knows them. A silent tag goes with a neighbour's segment."""
     stem: int = 0
     """Which of the segments is the stem."""
+    reading: object = field(default=None, compare=False, repr=False)
+    """The learner's own record of it, from which `derive` draws."""
 
 
 @dataclass(frozen=True, slots=True)

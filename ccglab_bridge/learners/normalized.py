@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ccglab_bridge.learners.context.model import ContextModel
 
 _REMEMBERED_BUNDLES = 1 << 14
+_REMEMBERED_WORDS = 1 << 17
+"""Running text repeats its words."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,15 @@ class Model:
 
         With `unseen`, it answers as if the training table had not had this word.
         """
+        return list(self._analyses(word, lemma, tuple(segments) if segments else None, best, unseen))
+
+    @cached_property
+    def _analyses(self) -> Callable[[str, str | None, tuple[str, ...] | None, int, bool], list[Analysis]]:
+        return lru_cache(_REMEMBERED_WORDS)(self._analyze)
+
+    def _analyze(
+        self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
+    ) -> list[Analysis]:
         spelling = self.spelling
         if lemma or segments or not self._is_ordinary(word):
             found = self._typed.analyses(word, lemma, segments, best, unseen)
@@ -131,12 +142,6 @@ class Model:
 
     def derive(self, analysis: Analysis) -> Derivation | None:
         """The derivation of an analysis; of `1990'da`, that of the word as it is read."""
-        if spoken := self.spelling.conventions.spoken_as(analysis.lemma):
-            heard = self.learned.analyze(
-                "".join((spoken.stem, *analysis.segments[1:])), spoken.stem, None, SPARE
-            )
-            if same := [each for each in heard if each.tags == analysis.tags]:
-                return self.learned.derive(same[0])
         return self.learned.derive(replace(analysis, lemma=self.spelling.normal(analysis.lemma)))
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:

@@ -10,7 +10,7 @@ from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.dictionary import listed_classes
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.model import LatticeModel
-from ccglab_bridge.learners.lattice.segmented import SegmentedWord, segments_of
+from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
 
 _REPEATS_IN_TEXT = 0.1
@@ -58,7 +58,7 @@ def _merged(
     for word in old:
         rivals[word.form] = max(rivals[word.form], word.tokens)
         if (word.lemma, word.tags) not in replaced and _identity(word) not in confirmed:
-            cuts = None if word.outlier else segments_of(word.lemma, word.stem, word.morphs)
+            cuts = None if word.outlier else word.segments
             merged[Row(word.lemma, word.tags, word.form, cuts)] += word.tokens
             if not word.certain:
                 doubtful.add(_identity(word))

@@ -7,7 +7,7 @@ from functools import cached_property
 from ccglab_bridge.learners.lattice.analyze import WeighedReading
 from ccglab_bridge.learners.lattice.edits import rewrite
 from ccglab_bridge.learners.lattice.inflect import Inflection
-from ccglab_bridge.learners.lattice.segmented import SegmentedWord
+from ccglab_bridge.learners.lattice.segmented import Pattern, SegmentedWord
 
 MODEL_WORTH = 0.9
 """How many rows the model's whole opinion counts for. It is under 1, so an attested answer comes first."""
@@ -51,12 +51,14 @@ def with_attested(
     readings: Sequence[WeighedReading], attested: Sequence[SegmentedWord]
 ) -> list[WeighedReading]:
     """The model's readings of a word and the table's, best first."""
-    unit = MODEL_WORTH / (sum([each.weight for each in readings]) or 1)
-    merged = {(each.lemma, each.tags): WeighedReading(each.weight * unit, *each[1:]) for each in readings}
+    weights = {(each.lemma, each.pattern.tags): MODEL_WORTH * each.probability for each in readings}
+    merged = dict(zip(weights, readings, strict=True))
     for lemma, tags, tokens, stem, morphs, _, _ in attested:
-        weight = tokens + (known.weight if (known := merged.get((lemma, tags))) else 0.0)
-        merged[lemma, tags] = WeighedReading(weight, lemma, tags, stem, morphs, ATTESTED, False)
-    return sorted(merged.values(), key=lambda each: -each.weight)
+        weights[lemma, tags] = weights.get((lemma, tags), 0.0) + tokens
+        merged[lemma, tags] = WeighedReading(0.0, lemma, stem, Pattern(tags, morphs), ATTESTED, False)
+    total = sum(weights.values())
+    ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+    return [WeighedReading(weights[meaning] / total, *merged[meaning][1:]) for meaning in ranked]
 
 
 def _is_slip(word: SegmentedWord, regular: Inflection) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
 from math import log
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import Const, wrap
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.lattice.analyze import WeighedReading
+from ccglab_bridge.learners.lattice.analyze import ALL, WeighedReading
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.memory import ATTESTED, Memory, with_attested
 from ccglab_bridge.learners.lattice.morphemes import Glosser
@@ -27,6 +26,11 @@ if TYPE_CHECKING:
 _SURELY_NOT_FIRST = log(0.0001)
 
 
+@lru_cache(CACHED)
+def _root(lemma: str) -> Const:
+    return Const(literal(lemma))
+
+
 class LatticeModel:
     method = "lattice"
     needs_lemma = needs_segments = False
@@ -35,9 +39,6 @@ class LatticeModel:
     def __init__(self, factors: Factors) -> None:
         self.factors = factors
         self.memory = Memory(factors.alignment.words)
-        self._analyses = lru_cache(CACHED)(self._analyze)
-        self._latest: list[tuple[Analysis, WeighedReading]] = []
-        """The last word's, which is mostly the one to derive."""
         self._bundle = lru_cache(CACHED)(self._checked)
 
     @property
@@ -67,48 +68,39 @@ class LatticeModel:
         unseen: bool = False,
     ) -> list[Analysis]:
         """One analysis for each lemma and bundle, cut in its likeliest way."""
-        self._latest = self._analyses(word, lemma, tuple(segments) if segments else None, best, unseen)
-        return [analysis for analysis, _ in self._latest]
-
-    def _analyze(
-        self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
-    ) -> list[tuple[Analysis, WeighedReading]]:
-        attested, class_of = self.memory.by_form.get(word, ()), self.factors.classes.class_of
-        left_out = [(each.lemma, class_of(each.tags)) for each in attested] if unseen else ()
-        readings = self.factors.analyzer.readings(word, lemma, segments, left_out)
+        attested = self.memory.by_form.get(word, ())
+        left_out = (
+            [(each.lemma, self.factors.classes.class_of(each.tags)) for each in attested] if unseen else ()
+        )
+        readings = self.factors.analyzer.readings(word, lemma, segments, left_out, ALL if attested else best)
         if attested and not unseen:
             fitting = [
                 each
                 for each in attested
-                if lemma in (None, each.lemma)
-                and segments in (None, segments_of(each.lemma, each.stem, each.morphs))
+                if lemma in (None, each.lemma) and (not segments or tuple(segments) == each.segments)
             ]
             readings = with_attested(readings, fitting)
-        total = sum([reading.weight for reading in readings])
-        return [
-            (self._analysis(reading, reading.weight / total, self._is_guess(word, reading)), reading)
-            for reading in readings[:best]
-        ]
+        return [self._analysis(word, reading) for reading in readings[:best]]
 
-    def _is_guess(self, word: str, reading: WeighedReading) -> bool:
-        if reading.spelling == ATTESTED:
-            return False
-        if reading.new_lemma or reading.spelling < _SURELY_NOT_FIRST:
-            return True
-        if (
-            self.factors.inflector.is_first(reading.spelling)
-            and (reading.lemma, reading.tags) not in self.memory.by_meaning
-        ):
-            return False
-        return [each.form for each in self.generate(reading.lemma, reading.tags)] != [word]
-
-    def _analysis(self, reading: WeighedReading, probability: float, guess: bool) -> Analysis:
-        _, lemma, tags, stem, morphs, _, _ = reading
-        gloss = self.glosser.gloss(tags, morphs)
-        lf = wrap(Const(literal(lemma)), gloss.functions)
+    def _analysis(self, word: str, reading: WeighedReading) -> Analysis:
+        probability, lemma, stem, pattern, spelling, is_new = reading
+        gloss = self.glosser.gloss(*pattern)
         return Analysis(
-            lemma, segments_of(lemma, stem, morphs), tags, lf, probability, guess, *gloss.by_segment
+            lemma,
+            segments_of(lemma, stem, pattern.morphs),
+            pattern.tags,
+            wrap(_root(lemma), gloss.functions),
+            probability,
+            spelling != ATTESTED
+            and (is_new or not self._would_generate(word, lemma, pattern.tags, spelling)),
+            *gloss.by_segment,
+            reading,
         )
+
+    def _would_generate(self, word: str, lemma: str, tags: Tags, spelling: float) -> bool:
+        if self.factors.inflector.is_first(spelling) and (lemma, tags) not in self.memory.by_meaning:
+            return True
+        return spelling > _SURELY_NOT_FIRST and [each.form for each in self.generate(lemma, tags)] == [word]
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         if segments:
@@ -116,18 +108,11 @@ class LatticeModel:
         return f"no affixes that the model knows make it a form of {lemma or 'any lemma'}"
 
     def derive(self, analysis: Analysis) -> Derivation | None:
-        word = "".join(analysis.segments)
-        again = (
-            self._analyses(word, lemma, analysis.segments, CACHED, False) for lemma in (None, analysis.lemma)
+        if not isinstance(reading := analysis.reading, WeighedReading):
+            return None
+        return self._writer.derivation(
+            reading.lemma, reading.pattern.tags, reading.stem, reading.pattern.morphs
         )
-        for found, reading in chain(self._latest, chain.from_iterable(again)):
-            if (found.lemma, found.tags, found.segments) == (
-                analysis.lemma,
-                analysis.tags,
-                analysis.segments,
-            ):
-                return self._writer.derivation(reading.lemma, reading.tags, reading.stem, reading.morphs)
-        return None
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         bundle, conflict = self._bundle(Tags(tags))

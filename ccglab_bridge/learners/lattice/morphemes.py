@@ -49,9 +49,16 @@ class Glosser:
         self._company = cache(self._tags_by_morph)
         self._rivals = cache(self._class_rivals)
         self._inside = cache(self._times_inside)
+        merged = factors.alignment.phonology.archiphonemic
+        self._merged = lru_cache(CACHED)(lambda morph: Morph(morph.slot, merged(morph.text)))
+        self._of_merged = lru_cache(CACHED)(self._gloss_of_merged)
         self.gloss = lru_cache(CACHED)(self._gloss)
 
     def _gloss(self, tags: Tags, morphs: tuple[Morph, ...]) -> Gloss:
+        """Harmony changes no meaning."""
+        return self._of_merged(tags, tuple(map(self._merged, morphs)))
+
+    def _gloss_of_merged(self, tags: Tags, morphs: tuple[Morph, ...]) -> Gloss:
         tokens = tags.tokens
         owners: dict[int, int] = {}
         for number, (slot, _) in enumerate(morphs):
@@ -126,7 +133,7 @@ class Glosser:
         chance = usual[tag] / (usual[morph.slot.tag] or 1)
         if not 0 < chance < _COMMON_COMPANY:
             return 0.0
-        own = self._company(morph.slot).get(self._factors.alignment.phonology.archiphonemic(morph.text))
+        own = self._company(morph.slot).get(morph.text)
         return -own[tag] * log(chance) if own and own[tag] >= _ALWAYS * own[None] else 0.0
 
     def _tags_by_morph(self, slot: Slot) -> dict[str, Counter[str | None]]:

@@ -56,8 +56,12 @@ class SegmentedWord(NamedTuple):
     """Whether it needs a morph that hardly any other word has."""
 
     @property
+    def segments(self) -> tuple[str, ...]:
+        return segments_of(self.lemma, self.stem, self.morphs)
+
+    @property
     def form(self) -> str:
-        return "".join(segments_of(self.lemma, self.stem, self.morphs))
+        return "".join(self.segments)
 
 
 class Alignment(NamedTuple):

@@ -21,20 +21,20 @@ from ccglab_bridge.learners.lattice.analyze.stems import StemReader
 from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
 from ccglab_bridge.learners.lattice.inflect import InflectionTables
 from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
-from ccglab_bridge.learners.lattice.inflect.tables import morphs_of
+from ccglab_bridge.learners.lattice.inflect.tables import MorphDecoder
 from ccglab_bridge.learners.lattice.numbering import Numbering
-from ccglab_bridge.learners.lattice.segmented import Morph, Pattern
+from ccglab_bridge.learners.lattice.segmented import Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import SlotOrder
 
+ALL = 1 << 30
+
 
 class WeighedReading(NamedTuple):
-    weight: float
-    """Its probability, on a scale of its own for each word."""
+    probability: float
     lemma: str
-    tags: Tags
     stem: str
-    morphs: tuple[Morph, ...]
+    pattern: Pattern
     spelling: float
     """log P(form | lemma, tags)."""
     new_lemma: bool
@@ -77,12 +77,8 @@ class Analyzer:
                 settings.guess_margin,
             )
         )
-        self._inventory, self._order, self._numbering, self._as_written = (
-            inventory,
-            order,
-            numbering,
-            as_written,
-        )
+        self._numbering, self._as_written = numbering, as_written
+        self._morphs = MorphDecoder(inventory, order).morphs
         self._patterns: dict[int, Pattern] = {}
 
     def readings(
@@ -91,6 +87,7 @@ class Analyzer:
         lemma: str | None = None,
         segments: Sequence[str] | None = None,
         left_out: Iterable[tuple[str, str]] = (),
+        most: int = ALL,
     ) -> list[WeighedReading]:
         """Best first. `left_out` has a lemma and a class for each word that is to count as unseen."""
         found, numbers = self._search.call(
@@ -99,25 +96,20 @@ class Analyzer:
             letters_of(lemma or ""),
             list(map(len, segments or ())),
             [key("lemma", letters_of(each), self._numbering.classes[name]) for each, name in left_out],
+            min(most, ALL),
         )
         readings = []
-        for weight, spelling, is_new, name, start, stem, tags, affixes, end in found:
-            bundle, morphs = self._patterns.get(name) or self._pattern(
+        for probability, spelling, is_new, name, start, stem, tags, affixes, end in found:
+            pattern = self._patterns.get(name) or self._pattern(
                 name, numbers[tags:affixes], numbers[affixes:end]
             )
-            text = text_of(numbers[start:tags])
-            readings.append(
-                WeighedReading(
-                    weight, text[: stem - start], bundle, text[stem - start :], morphs, spelling, is_new
-                )
-            )
+            lemma, spelled = text_of(numbers[start:stem]), text_of(numbers[stem:tags])
+            readings.append(WeighedReading(probability, lemma, spelled, pattern, spelling, is_new))
         return readings
 
     def _pattern(self, name: int, tags: Sequence[int], affixes: Sequence[int]) -> Pattern:
         if len(self._patterns) >= CACHED:
             self._patterns.clear()
-        pattern = Pattern(
-            self._as_written(self._numbering.tokens(tags)), morphs_of(affixes, self._inventory, self._order)
-        )
+        pattern = Pattern(self._as_written(self._numbering.tokens(tags)), self._morphs(affixes))
         self._patterns[name] = pattern
         return pattern

@@ -26,8 +26,8 @@ _MOST_READINGS = 1 << 20
 class RawReading(NamedTuple):
     """A lemma and a bundle, cut in its likeliest way."""
 
-    weight: float
-    """Its probability, over all cuts, on a scale of its own for each word."""
+    probability: float
+    """Over all its cuts."""
     spelling: float
     """log P(form | lemma, tags), of this cut."""
     is_new: bool
@@ -76,7 +76,7 @@ class Search:
     readings: list[RawReading] = field(default_factory=list)
 
     def read(
-        self, word: Text, lemma: Text, segments: Sequence[int], left_out: Sequence[int]
+        self, word: Text, lemma: Text, segments: Sequence[int], left_out: Sequence[int], most: int
     ) -> tuple[Sequence[RawReading], Sequence[int]]:
         """Best first. The `lemma`, and the lengths of the `segments`, bind them unless they are empty."""
         stems, cuts = self.stems, self.cutter.of(word)
@@ -95,7 +95,7 @@ class Search:
         if not len(lemma):
             self._propose_guesses(word, cuts, segments)
             self._score(word, self.guess_margin, False)
-        return self._merged(), self.numbers[:]
+        return self._merged(most), self.numbers[:]
 
     def _propose_known(self, word: Text, cuts: Sequence[StemPlace], segments: Sequence[int]) -> None:
         stems = self.stems
@@ -225,8 +225,11 @@ class Search:
                     self.best_estimate = max(self.best_estimate, estimate)
         self.proposals.clear()
 
-    def _merged(self) -> Sequence[RawReading]:
+    def _merged(self, most: int) -> Sequence[RawReading]:
         self.readings.clear()
+        total = 0.0
+        for each in self.scored:
+            total += exp(each.score - self.best)
         for at, (_, meaning, found) in enumerate(self.scored):
             weight, is_first = 0.0, True
             for place, other in enumerate(self.scored):
@@ -234,6 +237,8 @@ class Search:
                     weight, is_first = weight + exp(other.score - self.best), is_first and place >= at
             if is_first:
                 _, spelling, is_new, pattern, lemma, stem, tags, affixes, end = found
-                merged = RawReading(weight, spelling, is_new, pattern, lemma, stem, tags, affixes, end)
-                keep_best(self.readings, 0, merged, _MOST_READINGS)
+                merged = RawReading(
+                    weight / total, spelling, is_new, pattern, lemma, stem, tags, affixes, end
+                )
+                keep_best(self.readings, 0, merged, most)
         return self.readings[:]

@@ -18,7 +18,7 @@ from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker
 from ccglab_bridge.learners.lattice.inflect.lemma_features import LemmaFeatures
 from ccglab_bridge.learners.lattice.inflect.network import SCALE_UNIT, Network, Weights
 from ccglab_bridge.learners.lattice.inflect.precedents import Precedents, tabulated_precedents
-from ccglab_bridge.learners.lattice.inflect.tables import Inventory, morphs_of, tabulated_inventory
+from ccglab_bridge.learners.lattice.inflect.tables import Inventory, MorphDecoder, tabulated_inventory
 from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
@@ -84,14 +84,15 @@ class Inflector:
             Beam(tables.decisions(settings), settings.beam * (1 + sparse), self._margin)
         )
         self._numbers = lru_cache(CACHED)(numbering.of_bundle)
-        self.morphs = lru_cache(CACHED)(lambda *affixes: morphs_of(affixes, tables.inventory, order))
+        morphs = MorphDecoder(tables.inventory, order).morphs
+        self._morphs = lru_cache(CACHED)(lambda *affixes: morphs(affixes))
 
     def inflections(self, lemma: str, tags: Tags) -> list[Inflection]:
         """The likeliest forms, best first, each with its likeliest cuts."""
         spellings, letters = self._beam.call(Beam.generate, letters_of(lemma), self._numbers(tags.tokens))
         forms: dict[str, Inflection] = {}
         for score, start, affixes, end in spellings:
-            stem, morphs = text_of(letters[start:affixes]), self.morphs(*letters[affixes:end])
+            stem, morphs = text_of(letters[start:affixes]), self._morphs(*letters[affixes:end])
             form = "".join(segments_of(lemma, stem, morphs))
             known = forms.get(form)
             forms[form] = (

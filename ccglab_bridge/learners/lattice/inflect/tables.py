@@ -6,6 +6,8 @@ among the options, and then its letters. So `ler-de` is `[~17, l, e, r, ~40, d, 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 from math import log
 from typing import NamedTuple, TypeAlias
 
@@ -14,6 +16,7 @@ from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory, Op
 from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.phonology import VOWEL
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph
+from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder, TagSlots
 
 Affixes: TypeAlias = Sequence[int]
@@ -119,12 +122,15 @@ def affixes_of(morphs: Iterable[Morph], inventory: Inventory, alignment: Alignme
     ]
 
 
-def morphs_of(affixes: Affixes, inventory: Inventory, order: SlotOrder) -> tuple[Morph, ...]:
-    starts = [at for at, item in enumerate(affixes) if item < 0]
-    return tuple(
-        Morph(order.slots[inventory.options[~affixes[start]].slot], text_of(affixes[start + 1 : end]))
-        for start, end in zip(starts, [*starts[1:], len(affixes)], strict=False)
-    )
+class MorphDecoder:
+    def __init__(self, inventory: Inventory, order: SlotOrder) -> None:
+        self._morph = lru_cache(CACHED)(
+            lambda marker, *letters: Morph(order.slots[inventory.options[~marker].slot], text_of(letters))
+        )
+
+    def morphs(self, affixes: Affixes) -> tuple[Morph, ...]:
+        starts = [at for at, item in enumerate(affixes) if item < 0]
+        return tuple([self._morph(*affixes[start:end]) for start, end in pairwise([*starts, len(affixes)])])
 
 
 class _Options:
