@@ -9,7 +9,7 @@ A kernel is a dataclass marked `@compilable`. Its methods use numbers, NamedTupl
 Text is a sequence of code points, and `key` names anything by one integer. A method makes no new objects. It
 must not read a slice of a list after the list was overwritten, since compiled slices share its memory.
 
-numba takes longer to load than a few words take to interpret, so a `KernelRunner` interprets at first. Both
+Compiling takes seconds, and a few words take milliseconds, so a `KernelRunner` interprets at first. Both
 ways give the same answers. numba's own classes would not allow that, and cannot be cached on disk.
 """
 

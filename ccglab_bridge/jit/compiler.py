@@ -5,25 +5,24 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache, wraps
 from inspect import isfunction, signature as parameters_of
-from pathlib import Path
 from typing import Any, cast, get_args, get_origin
 
 import numba
+from llvmlite import binding as llvm
 from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.typing.templates import AttributeTemplate, bound_function, infer_getattr, signature
 from numba.extending import (
-    NativeValue,
     lower_getattr_generic,
     lower_setattr_generic,
     overload,
     overload_method,
     register_model,
-    unbox,
 )
 
 from ccglab_bridge.jit.keys import HashTable
+from ccglab_bridge.jit.machine_code import ENTRY, this_machine
 from ccglab_bridge.jit.memory import FIELD_WORDS
 from ccglab_bridge.jit.native_sequences import WORD, AddressModel, List, View, word
 from ccglab_bridge.jit.registry import COMPILABLE
@@ -31,7 +30,7 @@ from ccglab_bridge.jit.storage import dtype_of
 
 
 class _UnoptimizedLibrary(JITCodeLibrary):
-    """Code that is only linked into its callers. numba would optimise it again at each level of calls."""
+    """Code that is only linked. numba would optimise it again at each level of calls, which takes long."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self.codegen._data_layout
@@ -42,11 +41,8 @@ class _UnoptimizedLibrary(JITCodeLibrary):
     def _finalize_final_module(self) -> None:
         self._finalized = True
 
-    def get_pointer_to_function(self, name: str) -> int:
-        return 0
 
-
-class _CalleeCompiler(Compiler):
+class _Compiler(Compiler):
     def define_pipelines(self) -> Any:
         self.state.library = _UnoptimizedLibrary(
             self.state.targetctx.codegen(), self.state.func_id.func_qualname
@@ -57,14 +53,14 @@ class _CalleeCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         """numba files code under its Python entry point, for which any new built-in method will do."""
         result = super().compile_extra(function)
+        result.library.finalize()
         result = result._replace(entry_point=[].copy)
         result.target_context.insert_user_function(result.entry_point, result.fndesc, [result.library])
         return result
 
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": _Compiler}
 """Nothing is allocated, so nothing needs numba's reference counts."""
-_CALLEE = _OPTIONS | {"pipeline_class": _CalleeCompiler}
 
 
 class Instance(types.Type):
@@ -86,9 +82,7 @@ class Instance(types.Type):
 @cache
 def _type_of(annotation: Any) -> Any:
     if is_dataclass(annotation):
-        name = f"{annotation.__module__}.{annotation.__qualname__}".replace(".", "_")  # type: ignore[union-attr]
-        # numba pickles types into its cache, which finds a class by its name in its module.
-        kind = globals()[name] = type(name, (Instance,), {"dataclass": annotation, "__module__": __name__})
+        kind = type(repr(annotation), (Instance,), {"dataclass": annotation})
         register_model(kind)(AddressModel)
         return kind()
     if get_origin(annotation) is dict:
@@ -146,12 +140,7 @@ def _set(context: Any, builder: Any, call: Any, arguments: Any, name: str) -> No
     context.pack_value(builder, kind, context.cast(builder, arguments[1], call.args[1], kind), pointer)
 
 
-@unbox(Instance)
-def _from_address(_: Instance, address: Any, c: Any) -> NativeValue:
-    return c.unbox(types.int64, address)
-
-
-@overload(operator.setitem, jit_options=_CALLEE, strict=False)
+@overload(operator.setitem, jit_options=_OPTIONS, strict=False)
 def _put(table: Any, name: Any, value: Any) -> Any:
     return (lambda table, name, value: table.put(name, value)) if table == _type_of(HashTable) else None
 
@@ -159,12 +148,12 @@ def _put(table: Any, name: Any, value: Any) -> Any:
 @cache
 def _register(definition: Any) -> None:
     if isfunction(definition):
-        overload(definition, jit_options=_CALLEE, strict=False)(_constant(definition))
+        overload(definition, jit_options=_OPTIONS, strict=False)(_constant(definition))
         return
     kind = type(_type_of(definition))
     for name, method in vars(definition).items():
         if isfunction(method) and not name.startswith("__"):
-            overload_method(kind, name, jit_options=_CALLEE, strict=False)(_constant(method))
+            overload_method(kind, name, jit_options=_OPTIONS, strict=False)(_constant(method))
 
 
 def _constant(function: Any) -> Any:
@@ -172,22 +161,22 @@ def _constant(function: Any) -> Any:
     return wraps(function)(lambda *_: function)
 
 
-def compiled(method: Callable[..., Any], folder: Path | None) -> Callable[..., Any]:
-    """It takes the address of a `Mirror`, numbers, and bytes for sequences. It is kept in `folder`."""
+def object_code(method: Callable[..., Any]) -> bytes:
+    """An object file. Its function `ENTRY` has numba's calling convention, but needs nothing of numba."""
     for definition in COMPILABLE:
         _register(definition)
     owner = next(each for each in COMPILABLE if vars(each).get(method.__name__) is method)
     parameters = list(parameters_of(method).parameters.values())[1:]
-    kinds = _type_of(owner), *[_type_of(each.annotation) for each in parameters]
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        dispatcher = numba.njit(method, cache=folder is not None, **_OPTIONS)
-    finally:
-        numba.config.CACHE_DIR = usual
-    entry_point = dispatcher.compile(kinds)
-    _DISPATCHERS.append(dispatcher)
-    return entry_point  # type: ignore[no-any-return]
-
-
-_DISPATCHERS: list[Any] = []
-"""They own the machine code."""
+    dispatcher = numba.njit(method, no_cpython_wrapper=True, **_OPTIONS)
+    dispatcher.compile((_type_of(owner), *[_type_of(each.annotation) for each in parameters]))
+    (result,) = dispatcher.overloads.values()
+    module = llvm.parse_assembly(result.library.get_llvm_str())
+    for function in module.functions:
+        if function.name == result.fndesc.llvm_func_name:
+            function.name = ENTRY
+        elif not function.is_declaration:
+            function.linkage = llvm.Linkage.internal
+    machine = this_machine()
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, MutableSequence, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ccglab_bridge.jit.registry import FullError, compilable
+from ccglab_bridge.jit.registry import compilable
 
 SEED, MULTIPLIER, MASK, SHIFT = 0x243F6A8885A308D3, 0x1E3779B97F4A7C15, (1 << 63) - 1, 32
 
@@ -49,7 +49,7 @@ class HashTable:
         place = self._place(name)
         if not self.keys[place]:
             if 2 * self.size >= len(self.keys):
-                raise FullError
+                raise IndexError
             self.size += 1
         self.keys[place], self.values[place] = name, value
 

@@ -58,6 +58,10 @@ class Mirror:
     def scratch_bytes(self) -> int:
         return sum(each.array.nbytes for each in self._scratch.values())
 
+    @property
+    def is_full(self) -> bool:
+        return any(each.used == each.capacity for each in self._scratch.values())
+
     def contents(self, owner: Any, name: str) -> NDArray[Any]:
         items = self._scratch[id(owner), name]
         return items.array[: items.used]

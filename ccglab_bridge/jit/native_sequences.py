@@ -9,19 +9,15 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import (
-    NativeValue,
-    box,
     lower_builtin,
     lower_cast,
     models,
     register_model,
     type_callable,
-    unbox,
 )
 
 from ccglab_bridge.jit import keys
 from ccglab_bridge.jit.memory import ADDRESS, CAPACITY, LENGTH
-from ccglab_bridge.jit.registry import FullError
 from ccglab_bridge.jit.sequences import add_scaled, rectified_dot
 
 WORD = ir.IntType(64)
@@ -99,9 +95,9 @@ def _store(context: Any, builder: Any, kind: View, address: Any, at: Any, given:
     context.pack_value(builder, kind.dtype, value, _pointer(context, builder, kind, address, at))
 
 
-def _require_below(context: Any, builder: Any, at: Any, length: Any, error: type[Exception]) -> None:
+def _require_below(context: Any, builder: Any, at: Any, length: Any) -> None:
     with builder.if_then(builder.icmp_unsigned(">=", at, length), likely=False):
-        context.call_conv.return_user_exc(builder, error)
+        context.call_conv.return_user_exc(builder, IndexError)
 
 
 def _from_start(builder: Any, at: Any, length: Any) -> Any:
@@ -147,7 +143,7 @@ def _len(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 def _item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     address, length = extent(builder, kind := call.args[0], arguments[0])
     at = _from_start(builder, arguments[1], length)
-    _require_below(context, builder, at, length, IndexError)
+    _require_below(context, builder, at, length)
     if len(arguments) == 2:
         return _load(context, builder, kind, address, at)
     _store(context, builder, kind, address, at, call.args[2], arguments[2])
@@ -186,7 +182,7 @@ def _next(context: Any, builder: Any, call: Any, arguments: Any, result: Any) ->
 @lower_builtin("list.append", List, types.Any)
 def _append(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     address, length = extent(builder, call.args[0], header := arguments[0])
-    _require_below(context, builder, length, builder.load(word(builder, header, CAPACITY)), FullError)
+    _require_below(context, builder, length, builder.load(word(builder, header, CAPACITY)))
     _store(context, builder, call.args[0], address, length, call.args[1], arguments[1])
     builder.store(builder.add(length, WORD(1)), word(builder, header, LENGTH))
     return context.get_dummy_value()
@@ -195,7 +191,7 @@ def _append(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 @lower_builtin("list.pop", List)
 def _pop(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     address, length = extent(builder, call.args[0], arguments[0])
-    _require_below(context, builder, last := builder.sub(length, WORD(1)), length, IndexError)
+    _require_below(context, builder, last := builder.sub(length, WORD(1)), length)
     builder.store(last, word(builder, arguments[0], LENGTH))
     return _load(context, builder, call.args[0], address, last)
 
@@ -219,7 +215,7 @@ def _add_scaled(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     (target, room), start = extent(builder, call.args[0], arguments[0]), arguments[1]
     source, length = extent(builder, call.args[2], arguments[2])
     for place in (start, builder.add(start, length)):
-        _require_below(context, builder, place, builder.add(room, WORD(1)), IndexError)
+        _require_below(context, builder, place, builder.add(room, WORD(1)))
     with cgutils.for_range(builder, length) as loop:
         added = builder.mul(_load(context, builder, call.args[2], source, loop.index), arguments[3])
         own = _load(context, builder, call.args[0], target, at := builder.add(start, loop.index))
@@ -274,23 +270,3 @@ def _key(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
             part = builder.neg(length)
         mix(part)
     return builder.load(value)
-
-
-@unbox(View)
-def _from_bytes(kind: View, data: Any, c: Any) -> Any:
-    size = cgutils.alloca_once(c.builder, c.pyapi.py_ssize_t)
-    start = cgutils.alloca_once(c.builder, c.pyapi.cstring)
-    failed = c.builder.not_(c.pyapi.bytes_as_string_and_size(data, start, size))
-    address = c.builder.ptrtoint(c.builder.load(start), WORD)
-    length = c.builder.udiv(c.builder.load(size), WORD(kind.dtype.bitwidth // 8))
-    return NativeValue(cgutils.make_anonymous_struct(c.builder, [address, length]), is_error=failed)
-
-
-@box(View)
-def _to_list(kind: View, value: Any, c: Any) -> Any:
-    address, length = extent(c.builder, kind, value)
-    items = c.pyapi.list_new(length)
-    with cgutils.for_range(c.builder, length) as loop:
-        item = _load(c.context, c.builder, kind, address, loop.index)
-        c.pyapi.list_setitem(items, loop.index, c.box(kind.item, item))
-    return items

@@ -10,7 +10,3 @@ COMPILABLE: list[Any] = []
 def compilable(definition: Definition) -> Definition:
     COMPILABLE.append(definition)
     return definition
-
-
-class FullError(Exception):
-    """A compiled list or dictionary has no room left."""

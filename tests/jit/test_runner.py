@@ -34,7 +34,9 @@ class Toy:
     ranked: list[Entry] = field(default_factory=list)
     seen: dict[int, int] = field(default_factory=dict)
 
-    def run(self, text: Sequence[int], start: int, end: int, repeats: int):
+    def run(
+        self, text: Sequence[int], start: int, end: int, repeats: int
+    ) -> tuple[Sequence[int], Sequence[Entry]]:
         constants = self.constants
         self.numbers.clear()
         self.ranked.clear()
@@ -48,7 +50,8 @@ class Toy:
         for number in range(repeats):
             self.seen[key("number", number)] = number
         self.numbers.append(self.seen.get(key("number", repeats - 1), -1))
-        return self.numbers[:], self.ranked[:], self.ranked.pop().score * constants.scale
+        self.numbers.append(int(self.ranked.pop().score * constants.scale * 100))
+        return self.numbers[:], self.ranked[:]
 
 
 CONSTANTS = Constants(
@@ -72,12 +75,14 @@ def test_compiled_code_answers_as_the_interpreter_does(runner, text, start, end)
         with pytest.raises(IndexError):
             runner.call(Toy.run, text, start, end, 2)
     else:
-        assert runner.call(Toy.run, text, start, end, 2) == Toy(as_saved(CONSTANTS)).run(text, start, end, 2)
+        assert tuple(runner.call(Toy.run, text, start, end, 2)) == Toy(as_saved(CONSTANTS)).run(
+            text, start, end, 2
+        )
 
 
 def test_a_call_that_outgrows_its_lists_and_dictionaries_gets_larger_ones(runner):
-    numbers, _, _ = runner.call(Toy.run, list(range(300)), 0, 300, 100_000)
-    assert (len(numbers), numbers[-1]) == (300 * 300 + 3, 99_999)
+    numbers, _ = runner.call(Toy.run, list(range(300)), 0, 300, 100_000)
+    assert (len(numbers), numbers[-2]) == (300 * 300 + 4, 99_999)
 
 
 def test_arrays_of_another_layout_are_refused():

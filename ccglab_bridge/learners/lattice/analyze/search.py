@@ -121,7 +121,7 @@ class Search:
 
     def _distance(self, lemma: Text, stem: Text, classes: int) -> int:
         scorer = self.scorer
-        for word_class in range(classes):
+        for word_class in range(classes if difference(lemma, stem) else 0):
             if scorer.find_ways(scorer.decisions.lemmas.of(lemma, word_class, 0), stem) < len(scorer.ways):
                 return 0
         return difference(lemma, stem)
