@@ -71,6 +71,8 @@ def _feature_uses(entries: Sequence[GlossedEntry]) -> Counter[str]:
 
 
 class GlossedWords:
+    evidence_dropout = 0.0
+
     def __init__(self, entries: Sequence[GlossedEntry], cues: Cues, numbers: FeatureNumbers) -> None:
         self._cues, self._numbers = cues, numbers
         self._by_form: dict[str, list[GlossedEntry]] = defaultdict(list)

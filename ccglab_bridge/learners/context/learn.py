@@ -99,7 +99,7 @@ def _fitted(
                     [JudgedChoice(choice, candidates.merits(word, choice)) for word, choice in pairs]
                 )
             advance(len(group))
-    features, weights = fit(examples, list(numbers.numbers))
+    features, weights = fit(examples, list(numbers.numbers), candidates.evidence_dropout)
     return ContextModel(
         model, lexicon, tokenizer, features, {name: each.astype(np.float16) for name, each in weights.items()}
     )

@@ -27,14 +27,20 @@ from ccglab_bridge.learners.context.choices import Floats
 Weights: TypeAlias = dict[str, Floats]
 Traced: TypeAlias = Any
 """An array, or autograd's stand-in for one."""
-Dropout: TypeAlias = Callable[[Traced, float], Traced]
 
 _WIDTH = 64
 _HIDDEN = 128
 _EVIDENCE_HIDDEN = 32
-_DROPOUT = 0.3
-# Evidence is a little too good on training words, since the word model has learned from them.
-_EVIDENCE_DROPOUT = 0.12
+
+
+class Dropout(NamedTuple):
+    """What training does to features and hidden units, and to evidence."""
+
+    units: Callable[[Traced], Traced] = lambda values: values
+    evidence: Callable[[Traced], Traced] = lambda values: values
+
+
+NO_DROPOUT = Dropout()
 
 
 class Passes(NamedTuple):
@@ -112,19 +118,17 @@ def for_batch(weights: Weights, batch: Batch) -> Weights:
     return layers | {"words": table[batch.words.used], "readings": table[batch.readings.used]}
 
 
-def forward(weights: Mapping[str, Traced], batch: Batch, drop: Dropout = lambda values, _: values) -> Passes:
+def forward(weights: Mapping[str, Traced], batch: Batch, drop: Dropout = NO_DROPOUT) -> Passes:
     """`weights` come from `for_batch`."""
-    words = times(drop(batch.words.matrix, _DROPOUT), weights["words"])
+    words = times(drop.units(batch.words.matrix), weights["words"])
     readings = times(batch.readings.matrix, weights["readings"])
-    support = _relu(
-        product(drop(batch.evidence, _EVIDENCE_DROPOUT), weights["evidence"]) + weights["evidence_bias"]
-    )
+    support = _relu(product(drop.evidence(batch.evidence), weights["evidence"]) + weights["evidence_bias"])
     supported = readings + product(support, weights["support"])
-    alone = _match(supported, product(drop(words, _DROPOUT), weights["word"]) + weights["word_bias"], batch)
-    tokens = drop(words + times(batch.summing(batch.softmax(getval(alone))), readings), _DROPOUT)
+    alone = _match(supported, product(drop.units(words), weights["word"]) + weights["word_bias"], batch)
+    tokens = drop.units(words + times(batch.summing(batch.softmax(getval(alone))), readings))
     around = anp.reshape(times(batch.views, tokens), (len(batch.starts), -1))
     hidden = _relu(product(around, weights["neighbours"]) + weights["neighbours_bias"])
-    expected = product(drop(hidden, _DROPOUT), weights["expected"])
+    expected = product(drop.units(hidden), weights["expected"])
     return Passes(alone, alone + _match(supported, expected, batch), readings, expected)
 
 

@@ -59,6 +59,9 @@ def is_tagged(reading: WordReading) -> bool:
 
 
 class TaggedWords:
+    evidence_dropout = 0.12
+    """Evidence is a little too good on training words, since the word model has learned from them."""
+
     def __init__(
         self, counts: Mapping[tuple[str, WordReading], int], plain: PlainReadings, numbers: FeatureNumbers
     ) -> None:

@@ -35,6 +35,7 @@ _LEAST_STEPS = 300
 _BATCH_TOKENS = 300
 _LAYER_RATE = 0.006
 _FEATURE_RATE = 0.02
+_DROPOUT = 0.3
 CONTRAST = 3
 _LEAST_USES = 10
 
@@ -61,24 +62,24 @@ def descent(weights: Weights, batch: Batch, right: Floats, drop: Dropout) -> Tra
     return total + weighed(pairings, slopes)
 
 
-class _Dropout:
+class _Masks:
     """Each mask is a stretch of one long one, since drawing it anew would take a tenth of the time."""
 
-    def __init__(self, random: np.random.Generator) -> None:
-        self._random = random
-        self._masks: dict[float, Floats] = {}
+    def __init__(self, rate: float, random: np.random.Generator) -> None:
+        self._rate, self._random = rate, random
+        self._long = np.ones(0, np.float32)
 
-    def __call__(self, values: Traced, rate: float) -> Traced:
+    def __call__(self, values: Traced) -> Traced:
         if isinstance(values, csr_array):
-            return csr_array((self._mask(values.nnz, rate), values.indices, values.indptr), values.shape)
-        return values * self._mask(values.size, rate).reshape(values.shape)
+            return csr_array((self._mask(values.nnz), values.indices, values.indptr), values.shape)
+        return values * self._mask(values.size).reshape(values.shape)
 
-    def _mask(self, size: int, rate: float) -> Floats:
-        if len(self._masks.get(rate, ())) < 2 * size + 1:
-            kept = self._random.random(8 * size + 1, np.float32) >= rate
-            self._masks[rate] = (kept / (1 - rate)).astype(np.float32)
-        start = self._random.integers(len(self._masks[rate]) - size)
-        return self._masks[rate][start : start + size]
+    def _mask(self, size: int) -> Floats:
+        if len(self._long) <= 2 * size:
+            kept = self._random.random(8 * size + 1) >= self._rate
+            self._long = (kept / (1 - self._rate)).astype(np.float32)
+        start = self._random.integers(len(self._long) - size)
+        return self._long[start : start + size]
 
 
 class _Optimiser:
@@ -137,11 +138,13 @@ def _common_features(batches: Iterable[tuple[Batch, Floats]], count: int) -> NDA
     return common
 
 
-def fit(sentences: Sequence[Sequence[JudgedChoice]], names: Sequence[str]) -> tuple[list[str], Weights]:
+def fit(
+    sentences: Sequence[Sequence[JudgedChoice]], names: Sequence[str], evidence_dropout: float
+) -> tuple[list[str], Weights]:
     """The features of `names` that are kept, and the weights. The same sentences give the same weights."""
     random = np.random.default_rng(0)
 
-    drop = _Dropout(random)
+    drop = Dropout(_Masks(_DROPOUT, random), _Masks(evidence_dropout, random))
     batches = [
         (Batch([[each.choice for each in sentence] for sentence in group]), _right(chain(*group)))
         for group in _groups(sentences, random.permutation(len(sentences)))

@@ -12,7 +12,7 @@ from ccglab_bridge.learners.context.choices import Candidate, FeatureNumbers, Wo
 from ccglab_bridge.learners.context.endings import Edit, EndingRule, Endings
 from ccglab_bridge.learners.context.gloss_alignment import GlossedWord, aligned
 from ccglab_bridge.learners.context.lemma_spelling import LemmaSpelling
-from ccglab_bridge.learners.context.network import for_batch, forward, initial_weights
+from ccglab_bridge.learners.context.network import NO_DROPOUT, for_batch, forward, initial_weights
 from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.context.training import CONTRAST, descent
 
@@ -46,7 +46,7 @@ def test_the_gradient_is_that_of_the_stated_loss():
         return -np.concatenate(list(parts)).reshape(2, -1)[:, rows].sum() - CONTRAST * pairings.trace()
 
     # Training takes the first pass's beliefs as given, so only what comes after them is compared.
-    slopes = grad(descent)(weights, batch, right, lambda values, _: values)
+    slopes = grad(descent)(weights, batch, right, NO_DROPOUT)
     for name in ("neighbours", "expected"):
         step = random.standard_normal(weights[name].shape) * 1e-7
         change = loss(weights | {name: weights[name] + step}) - loss(weights)
