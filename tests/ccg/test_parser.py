@@ -1,14 +1,17 @@
 import math
 from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from ccglab_bridge.ccg.chart import ranking
 from ccglab_bridge.ccg.failure import explain
 from ccglab_bridge.ccg.grammar import Scoring
+from ccglab_bridge.ccg.names import symbol
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.rules import PRESETS, RULE_NAMES, rules_named
+from ccglab_bridge.ccg.spellings import Spellings
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.formats.notation import read_category, read_lf, read_words
 from ccglab_bridge.formats.source import grammar_from_source
@@ -219,3 +222,9 @@ def test_names_a_switch_that_would_let_the_input_parse():
     assert explain(parser, read_words("z p q")).reasons[0] == "it parses with the basic rules"
     parser = parser_for(r"p w := X/Y : !p; q w := (Y/Z)/W : !q; r w := W : !r;", rules=rules_named(">,>B2"))
     assert explain(parser, read_words("p q r")).reasons[0] == "it parses without normal form"
+
+
+def test_a_slip_is_traced_in_a_large_lexicon():
+    spellings = Spellings(symbol("kara" + "".join(end)) for end in product("abcdefgh", repeat=4))
+    assert spellings.near(symbol("karahhgfx"), 1) == [symbol("karahhgf")]
+    assert spellings.near(symbol("xyz"), 3) == []
