@@ -101,15 +101,10 @@ class Model:
     def _analyze(
         self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
     ) -> list[Analysis]:
-        spelling = self.spelling
         if lemma or segments or not self._is_ordinary(word):
             found = self._typed.analyses(word, lemma, segments, best, unseen)
             return self._typed.with_cited_lemma(found, word, lemma, segments, best) if lemma else found
-        analyses = self.learned.analyze(word, None, None, best, unseen)
-        for each in analyses:
-            if each.lemma in spelling.written or spelling.in_capitals:
-                return [self._typed.with_written_lemma(each, word) for each in analyses]
-        return analyses
+        return self._typed.plain_analyses(word, best, unseen)
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         """Why `analyze` finds nothing for these arguments."""

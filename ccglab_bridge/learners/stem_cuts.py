@@ -1,6 +1,6 @@
 """Words whose spelling shows where the stem ends: `Hiroşima'dan`, `THY'ye`, `1990'da`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -74,15 +74,23 @@ def cut_analyses(learned: LearnedModel, spelling: Normalizer, cut: StemCut, best
         and not inside.isdisjoint(Tags(each.tags).parts)
         and any("".join(each.segments[:end]) == stem for end in range(2, len(each.segments)))
     ]
-    return favouring(phrases, named)
+    return _favouring(phrases, named)
 
 
-def favouring(favoured: Sequence[Analysis], others: Sequence[Analysis]) -> list[Analysis]:
+def _favouring(favoured: Sequence[Analysis], others: Sequence[Analysis]) -> list[Analysis]:
     """Both lists as one, best first, where the `favoured` have most of the probability."""
     if not favoured or not others:
         return _scaled(favoured or others, 1.0)
     merged = _scaled(favoured, _AS_SPELLED) + _scaled(others, 1 - _AS_SPELLED)
     return sorted(merged, key=lambda each: -each.probability)
+
+
+def reweighed(analyses: Sequence[Analysis], agrees: Callable[[Analysis], bool]) -> list[Analysis]:
+    """By Bayes' rule, given which of them agree with the spelling. Best first."""
+    weights = [each.probability * (_AS_SPELLED if agrees(each) else 1 - _AS_SPELLED) for each in analyses]
+    unit = sum([each.probability for each in analyses]) / (sum(weights) or 1.0)
+    ranked = sorted(zip(weights, analyses, strict=True), key=lambda each: -each[0])
+    return [replace(each, probability=weight * unit) for weight, each in ranked]
 
 
 def _scaled(analyses: Sequence[Analysis], mass: float) -> list[Analysis]:

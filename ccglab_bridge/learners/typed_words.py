@@ -12,7 +12,7 @@ from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.learners.model import Analysis, LearnedModel
-from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, favouring, stem_cut
+from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, reweighed, stem_cut
 
 # What Python makes of the bytes of a command line that are not UTF-8.
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -46,9 +46,21 @@ class TypedWords:
         analyses = [self.with_written_lemma(each, word, lemma) for each in analyses]
         if rows:
             readings = {(row.lemma, row.tags) for row in rows}
-            exact = [each for each in analyses if (each.lemma, each.tags) in readings]
-            analyses = favouring(exact, [each for each in analyses if each not in exact])
+            analyses = reweighed(analyses, lambda each: (each.lemma, each.tags) in readings)
         return analyses[:best]
+
+    def plain_analyses(self, word: str, best: int, unseen: bool) -> list[Analysis]:
+        """For a word in small letters, which is less likely to be a name than another word is."""
+        spelling, analyses = self.spelling, self.learned.analyze(word, None, None, best, unseen)
+        if not spelling.in_capitals and spelling.written.keys().isdisjoint([each.lemma for each in analyses]):
+            return analyses
+        written = [self.with_written_lemma(each, word) for each in analyses]
+        if spelling.in_capitals or not any(each.lemma[:1].isupper() for each in written):
+            return written
+        if len(analyses) == best:
+            analyses = self.learned.analyze(word, None, None, best + SPARE, unseen)
+            written = [self.with_written_lemma(each, word) for each in analyses]
+        return reweighed(written, lambda each: not each.lemma[:1].isupper())[:best]
 
     def with_cited_lemma(
         self, found: list[Analysis], word: str, lemma: str, segments: Sequence[str] | None, best: int

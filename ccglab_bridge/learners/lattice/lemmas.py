@@ -54,6 +54,24 @@ class LemmaLexicon:
             return log(count / self.total)
         return self._letters.call(LetterModel.log_probability, letters_of(lemma), self._numbers[word_class])
 
+    def conversions(self) -> dict[tuple[str, str], float]:
+        """The chance that a word has a given lemma of the first class, which is so far unseen in the second.
+
+        By Good and Turing's estimate: as often as a lemma of the one was seen just once in the other.
+        """
+        kinds = Counter([name for _, name, _ in self._seen])
+        once = Counter(
+            (known, name)
+            for lemma, name, count in self._seen
+            if count == 1
+            for known in self.counts[lemma].keys() - {name}
+        )
+        return {
+            (known, name): count / kinds[known] / self.total
+            for (known, name), count in once.items()
+            if count > 1
+        }
+
     def likely_stems(self, lemma: str, word_class: str) -> dict[str, float]:
         """A lemma's own stems, and those that lemmas with its ending have, with their shares."""
         seen, by_ending = self._stems_by_lemma

@@ -66,6 +66,8 @@ class LemmaTables:
     changes: Sequence[Ends]
     texts: Text
     letter_model: LetterModel
+    conversions: Sequence[Single]
+    """By a lemma's class and another, the chance of a word that has that lemma in the other."""
     words: int
     stems: int
 
@@ -134,7 +136,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
             key("origins", letters_of(stem)),
             stored(origins, [Origin(text(lemma), number(change_of(lemma, stem))) for lemma in lemmas]),
         )
-    by_ending = _changes_by_ending(lexicon)
+    by_ending, conversions = _changes_by_ending(lexicon), lexicon.conversions()
     for (name, change), count in by_ending[""].items():
         numbers[key("change", classes[name], number(change))] = count
     for ending, likeliest in _likeliest_changes(by_ending).items():
@@ -156,6 +158,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
         changes,
         texts,
         lexicon.letter_model,
+        [conversions.get((known, name), 0.0) for known in classes for name in classes],
         lexicon.total,
         len(lexicon.stems),
     )

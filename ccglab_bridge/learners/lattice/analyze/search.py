@@ -9,6 +9,7 @@ from ccglab_bridge.jit import Text, compilable, keep_best, key, stored
 from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixReader
 from ccglab_bridge.learners.lattice.analyze.completion import Completer
 from ccglab_bridge.learners.lattice.analyze.cuts import StemFinder, StemPlace
+from ccglab_bridge.learners.lattice.analyze.lemma_tables import Origin
 from ccglab_bridge.learners.lattice.analyze.stems import Source, StemReader
 from ccglab_bridge.learners.lattice.edits import difference
 from ccglab_bridge.learners.lattice.inflect.scoring import MISSPELLING, Scorer
@@ -48,6 +49,11 @@ class _Scored(NamedTuple):
     found: RawReading
 
 
+class _Known(NamedTuple):
+    origin: Origin
+    cut: StemPlace
+
+
 class _Proposal(NamedTuple):
     estimate: float
     source: Source
@@ -70,6 +76,7 @@ class Search:
     best_estimate: float = -inf
     """That of the first proposal to give a plausible spelling."""
     proposals: list[_Proposal] = field(default_factory=list)
+    origins: list[_Known] = field(default_factory=list)
     affixes: list[int] = field(default_factory=list)
     scored: list[_Scored] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
@@ -82,6 +89,7 @@ class Search:
         stems, cuts = self.stems, self.cutter.of(word)
         self.best = self.best_estimate = -inf
         self.scored.clear()
+        self.origins.clear()
         self.numbers.clear()
         self.proposals.clear()
         stems.texts.clear()
@@ -93,6 +101,7 @@ class Search:
             self._propose_known(word, cuts, segments)
         self._score(word, self.reading_margin, len(lemma) > 0)
         if not len(lemma):
+            self._propose_conversions(word, segments)
             self._propose_guesses(word, cuts, segments)
             self._score(word, self.guess_margin, False)
         return self._merged(most), self.numbers[:]
@@ -102,8 +111,10 @@ class Search:
         for cut in cuts:
             stem = word[cut.stem.start : cut.stem.end]
             for origin in stems.known_origins(stem):
+                self.origins.append(_Known(origin, cut))
                 for entry in stems.tables.classes_of(stems.text(origin.lemma)):
-                    self._propose(word, cut, stems.source(origin, entry.word_class, stem), segments)
+                    if not len(stems.left_out) or stems.words(stems.text(origin.lemma), entry.word_class):
+                        self._propose(word, cut, stems.source(origin, entry.word_class, stem), segments)
 
     def _propose_given(
         self, word: Text, cuts: Sequence[StemPlace], lemma: Text, segments: Sequence[int]
@@ -126,6 +137,24 @@ class Search:
                 return 0
         return difference(lemma, stem)
 
+    def _propose_conversions(self, word: Text, segments: Sequence[int]) -> None:
+        """Known lemmas in other classes, as a name may be a noun."""
+        stems, least = self.stems, exp(self.best - self.guess_margin)
+        for origin, cut in self.origins:
+            lemma, stem = stems.text(origin.lemma), word[cut.stem.start : cut.stem.end]
+            for word_class in range(len(self.chains.inventory.groups)):
+                chance = stems.conversion(lemma, word_class)
+                if (
+                    chance > least
+                    and chance * exp(self._affix_bound(cut, word_class)) > least
+                    and not stems.words(lemma, word_class)
+                ):
+                    self._propose(word, cut, stems.source(origin, word_class, stem), segments)
+
+    def _affix_bound(self, cut: StemPlace, word_class: int) -> float:
+        suffixes = self.chains.best_on_stem(cut.suffixes, word_class, False)
+        return suffixes + self.chains.best_on_stem(cut.prefixes, word_class, True) + _SLACK
+
     def _propose_guesses(self, word: Text, cuts: Sequence[StemPlace], segments: Sequence[int]) -> None:
         """The new lemmas that may come near the best reading."""
         stems, letters, floor = self.stems, self.stems.tables.letter_model, self.best - self.guess_margin
@@ -138,9 +167,10 @@ class Search:
                 if not stems.undo(stem, change):
                     continue
                 lemma, least = stems.undone[:], max(least, chance - _UNDOING_MARGIN)
-                affixes = self.chains.best_on_stem(cut.suffixes, word_class, False) + _SLACK
-                affixes += self.chains.best_on_stem(cut.prefixes, word_class, True)
-                if bound + chance + affixes > floor and not stems.words(lemma, word_class):
+                affixes = self._affix_bound(cut, word_class)
+                if bound + chance + affixes > floor and not (
+                    stems.words(lemma, word_class) or stems.conversion(lemma, word_class)
+                ):
                     prior = letters.log_probability(lemma, word_class)
                     if prior + affixes > floor:
                         source = Source(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 from ccglab_bridge.jit import Span, Text, compilable, contains, key, stored
@@ -87,21 +87,34 @@ class StemReader:
         return fits and len(self.undone) > 0
 
     def words(self, lemma: Text, word_class: int) -> float:
-        """How many the lemma has in this class."""
+        """How many the lemma has in this class, apart from those left out."""
         words = 0.0
         for entry in self.tables.classes_of(lemma):
             words += entry.words * (entry.word_class == word_class)
-        return words
+        for name in self.left_out:
+            words -= name == key("lemma", lemma, word_class)
+        return max(0.0, words)
+
+    def conversion(self, lemma: Text, word_class: int) -> float:
+        """The chance of a word that has a known lemma in this class, which is new to it."""
+        chance, classes = 0.0, len(self.tables.letter_model.novelty)
+        for entry in self.tables.classes_of(lemma):
+            if not len(self.left_out) or self.words(lemma, entry.word_class):
+                chance += self.tables.conversions[entry.word_class * classes + word_class]
+        return chance
+
+    def new_prior(self, lemma: Text, word_class: int) -> float:
+        spelled, converted = (
+            self.tables.letter_model.log_probability(lemma, word_class),
+            self.conversion(lemma, word_class),
+        )
+        return log(exp(spelled) + converted) if converted else spelled
 
     def source(self, origin: Origin, word_class: int, stem: Text) -> Source:
         tables, lemma = self.tables, self.text(origin.lemma)
-        words = seen = self.words(lemma, word_class)
-        for name in self.left_out:
-            seen -= name == key("lemma", lemma, word_class)
-        prior = (
-            log(seen / tables.words) if seen > 0 else tables.letter_model.log_probability(lemma, word_class)
-        )
+        words = self.words(lemma, word_class)
+        prior = log(words / tables.words) if words else self.new_prior(lemma, word_class)
         alike = tables.numbers.get(key("change", word_class, origin.change), 0)
         usual = (alike if alike else 0.1 ** float(difference(lemma, stem))) / tables.stems
         share = (tables.numbers.get(key("stem", lemma, word_class, stem), 0) + usual) / (words + 1)
-        return Source(prior + log(share + 1e-300) / 2, prior, origin.lemma, word_class, seen <= 0)
+        return Source(prior + log(share + 1e-300) / 2, prior, origin.lemma, word_class, not words)
