@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 from math import log
 from zlib import crc32
 
 from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.align.affix_strings import (
     AffixString,
     Margin,
@@ -15,6 +17,7 @@ from ccglab_bridge.learners.lattice.align.affix_strings import (
     margins,
     mark_copies,
 )
+from ccglab_bridge.learners.lattice.align.anchors import anchored, is_adrift
 from ccglab_bridge.learners.lattice.align.em import expect
 from ccglab_bridge.learners.lattice.align.mdl import MorphSearch
 from ccglab_bridge.learners.lattice.align.ordering import rank_slots, scoped_slots
@@ -25,6 +28,7 @@ from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 
 _EXAMPLES_PER_TAG, _EXAMPLES_PER_PAIR = 12, 2
+_MANY_ADRIFT = 0.05
 
 
 def align(
@@ -40,15 +44,16 @@ def align(
     morphs: dict[Row, tuple[Morph, ...]] = dict.fromkeys(rows, ())
     slots, scoped = [], []
     for members in groups.values():
+        sides |= _reanchored(members, sides, phonology, classes, settings)
         for prefix in (False, True):
             side = mark_copies(members, [sides[row][prefix] for row in members], prefix)
             if has_affixes(members, side):
                 texts, strings = zip(*affix_strings(members, side, phonology, settings), strict=True)
-                order, cuts = _cut(strings, classes, prefix, settings)
+                order, search = _cut(strings, classes, prefix, settings)
                 slots += order.slots
                 scoped += order.scoped
                 for row, text, string in zip(members, texts, strings, strict=True):
-                    morphs[row] += _spelled(cuts[string], text)
+                    morphs[row] += _spelled(order.of(string.tags), search.cuts[string].morphs, text)
     words = [_word(row, counts[row], morphs[row]) for row in rows]
     used = {morph.slot for word in words for morph in word.morphs}.union(scoped)
     order = SlotOrder(classes, [slot for slot in slots if slot in used], scoped)
@@ -64,6 +69,43 @@ def align(
             certain=certain, outlier=share < (settings.outlier_share if certain else settings.slip_share)
         )
     return Alignment(phonology, order, words)
+
+
+def _reanchored(
+    rows: Sequence[Row],
+    sides: dict[Row, tuple[Margin, Margin]],
+    phonology: Phonology,
+    classes: WordClasses,
+    settings: LatticeSettings,
+) -> dict[Row, tuple[Margin, Margin]]:
+    """New margins for the rows whose stem may be anywhere, if they are many and the others can teach them."""
+    adrift = dict.fromkeys(
+        row for row in rows if is_adrift(row) and len(row.form) <= settings.longest_affixes
+    )
+    firm = [row for row in rows if row not in adrift]
+    both = [[sides[row][prefix] for row in firm] for prefix in (False, True)]
+    if not _MANY_ADRIFT * len(rows) < len(adrift) < 2 * len(firm) or not all(
+        has_affixes(firm, side) for side in both
+    ):
+        return {}
+    searches = [
+        _cut(
+            [string for _, string in affix_strings(firm, side, phonology, settings)],
+            classes,
+            bool(prefix),
+            settings,
+        )
+        for prefix, side in enumerate(both)
+    ]
+
+    @cache
+    def cost(tags: Tags, letters: str, prefix: bool) -> float:
+        order, search = searches[prefix]
+        return search.cost(
+            AffixString(tags.tokens, phonology.archiphonemic(letters), (("", 0.0),)), order.of(tags.tokens)
+        )
+
+    return anchored(list(adrift), cost)
 
 
 def _skeletons(word: SegmentedWord, phonology: Phonology, order: SlotOrder) -> Iterable[tuple[Slot, str]]:
@@ -94,8 +136,8 @@ def _phonology(sides: dict[Row, tuple[Margin, Margin]]) -> Phonology:
 
 def _cut(
     strings: Sequence[AffixString], classes: WordClasses, prefix: bool, settings: LatticeSettings
-) -> tuple[SlotOrder, dict[AffixString, list[Morph]]]:
-    """The order of one side's slots, and the overt morphs of each string."""
+) -> tuple[SlotOrder, MorphSearch]:
+    """The order of one side's slots, and the search that has cut each string."""
     distinct = sorted(
         set(strings), key=lambda string: (not string.cuts, crc32(repr(string).encode()), string)
     )
@@ -128,10 +170,7 @@ def _cut(
     for string in distinct:
         if string not in search.cuts:
             search.add(string, slots_of[string.tags])
-    return order, {
-        string: [Morph(*pair) for pair in zip(slots_of[string.tags], cut.morphs, strict=True) if pair[1]]
-        for string, cut in search.cuts.items()
-    }
+    return order, search
 
 
 def _sample(strings: Sequence[AffixString], size: int) -> list[AffixString]:
@@ -148,11 +187,12 @@ def _sample(strings: Sequence[AffixString], size: int) -> list[AffixString]:
     return sample
 
 
-def _spelled(morphs: Sequence[Morph], text: str) -> tuple[Morph, ...]:
-    """`morphs` in the vowels of `text`, whose end they spell."""
-    spelled, start = [], len(text) - sum(len(morph.text) for morph in morphs)
-    for slot, letters in morphs:
-        spelled.append(Morph(slot, text[start : (start := start + len(letters))]))
+def _spelled(slots: Sequence[Slot], morphs: Sequence[str], text: str) -> tuple[Morph, ...]:
+    """The overt `morphs` in the vowels of `text`, whose end they spell."""
+    spelled, start = [], len(text) - sum(map(len, morphs))
+    for slot, letters in zip(slots, morphs, strict=True):
+        if letters:
+            spelled.append(Morph(slot, text[start : (start := start + len(letters))]))
     return tuple(spelled)
 
 

@@ -18,6 +18,7 @@ from ccglab_bridge.learners.lattice.slot_order import Slot
 
 _CROSSING = 40.0
 """The cost of a morph that spans a given cut: it does so only if the tags are too few for the segments."""
+_NEW_LETTER = 15.0
 _HOPELESS = 25.0
 """A move is abandoned once it is this much longer than what it replaces."""
 
@@ -58,9 +59,10 @@ class MorphSearch:
         self, slots: Mapping[Slot, float], letter_costs: Mapping[str, float], settings: LatticeSettings
     ) -> None:
         """`slots` has the prior odds of a morph in each."""
-        self._letter_costs = {
-            letter: cost * settings.spelling_weight for letter, cost in letter_costs.items()
-        }
+        self._letter_costs = defaultdict(
+            lambda: _NEW_LETTER,
+            {letter: cost * settings.spelling_weight for letter, cost in letter_costs.items()},
+        )
         self._prior = settings.silence_prior
         self._settings = settings
         self._slots = {slot: _Restaurant({}, -log(odds)) for slot, odds in slots.items()}
@@ -79,7 +81,7 @@ class MorphSearch:
         self._ends = _Restaurant(ends)
         for string, slots in strings.items():
             self._slots_of[string] = [expected[slot] for slot in slots]
-            self.cuts[string] = self._viterbi(string)
+            self.cuts[string] = self._viterbi(string, self._slots_of[string])[0]
         self._ends = _Restaurant({})
         for string, slots in strings.items():
             self._slots_of[string] = [self._slots[slot] for slot in slots]
@@ -87,8 +89,12 @@ class MorphSearch:
 
     def add(self, string: AffixString, slots: Sequence[Slot]) -> None:
         self._slots_of[string] = [self._slots[slot] for slot in slots]
-        self.cuts[string] = self._viterbi(string)
+        self.cuts[string] = self._viterbi(string, self._slots_of[string])[0]
         self._seat(string, self.cuts[string], 1)
+
+    def cost(self, string: AffixString, slots: Sequence[Slot]) -> float:
+        """That of the best cut of a string that is not counted."""
+        return self._viterbi(string, [self._slots[slot] for slot in slots])[1]
 
     def sweep(self) -> int:
         """Try each string alone, then each morph and each end of a stem. Returns how many moves stood."""
@@ -113,7 +119,7 @@ class MorphSearch:
         before = [self._seat(string, self.cuts[string], -1) for string in reversed(strings)][::-1]
         new, loss = {}, 0.0
         for string, old in zip(strings, before, strict=True):
-            new[string] = self._viterbi(string, ban)
+            new[string] = self._viterbi(string, self._slots_of[string], ban)[0]
             loss += self._seat(string, new[string], 1) - old
             if loss > _HOPELESS:
                 break
@@ -165,7 +171,9 @@ class MorphSearch:
             settings.edit_weight * log((ends.silent + ends.overt + 1) / (count + new + 1e-300)) + 0.1 * cost
         )
 
-    def _viterbi(self, string: AffixString, ban: _Ban | None = None) -> Cut:
+    def _viterbi(
+        self, string: AffixString, slots: Sequence[_Restaurant], ban: _Ban | None = None
+    ) -> tuple[Cut, float]:
         letters, cuts, size = string.letters, string.cuts, len(string.letters)
         best = [
             self._end_cost(name, cost) + 1e3 * (ban == (self._ends, name)) for name, cost in string.stem_ends
@@ -175,7 +183,7 @@ class MorphSearch:
         # Each morph earns what spanning a cut would lose.
         reward = _CROSSING if cuts else 0.0
         starts: list[dict[int, int]] = []
-        for slot in self._slots_of[string]:
+        for slot in slots:
             silence, sound = self._costs(slot)
             sound -= reward
             banned = ban[1] if ban and ban[0] is slot else ""
@@ -199,4 +207,4 @@ class MorphSearch:
             start = came_from.get(end, end)
             morphs.append(letters[start:end])
             end = start
-        return Cut(min(end, len(string.stem_ends) - 1), tuple(reversed(morphs)))
+        return Cut(min(end, len(string.stem_ends) - 1), tuple(reversed(morphs))), best[size]
