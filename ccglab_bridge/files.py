@@ -132,7 +132,7 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, waiting: str = "") -> Iterator[None]:
     """Hold the lock file `path`, waiting for any other process that has it. Death releases it."""
     from filelock import FileLock, Timeout
 
@@ -141,7 +141,7 @@ def locked(path: Path) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        logger.info("Waiting for another run to finish with %s", path.parent)
+        logger.info("%s", waiting or f"Waiting for another run to finish with {path.parent}")
         lock.acquire()
     try:
         yield

@@ -80,6 +80,8 @@ class Folding:
         plain = self.normal(pattern)
         if text.startswith(plain):
             return pattern + text[len(plain) :]
+        if pattern[1:] == plain[1:] and text[:1] == plain[:1] and len(self.lower(pattern[0])) == 1:
+            return pattern[0] + text[1:]
         from difflib import SequenceMatcher
 
         # What stands in `pattern` for each normal letter; a dropped apostrophe goes with the next one.

@@ -43,9 +43,13 @@ class MachineCode:
     def __init__(self, method: Callable[..., Any]) -> None:
         from llvmlite import binding as llvm
 
+        try:
+            code = kept_code(method)
+        except OSError:
+            code = _compiled(method)
         machine = this_machine()
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(_object_code(method)))
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         declared = signature(method)
         words: list[Any] = [ctypes.c_void_p] * 3
@@ -78,20 +82,18 @@ def is_kept(method: Callable[..., Any]) -> bool:
     return any(_folder(method).glob("*.o"))
 
 
-def _object_code(method: Callable[..., Any]) -> bytes:
-    """Runs that start together wait for one of them to compile it."""
+def kept_code(method: Callable[..., Any]) -> bytes:
+    """Runs that start together wait for one of them to compile it. Raises `OSError` if it cannot be kept."""
     from llvmlite import binding as llvm
 
     processor = llvm.get_process_triple() + llvm.get_host_cpu_name() + llvm.get_host_cpu_features().flatten()
     path = _folder(method) / f"{hashlib.sha256(processor.encode()).hexdigest()[:12]}.o"
-    code = _read(path)
-    with suppress(OSError):
-        if not code:
-            with locked(path.with_suffix(".lock")):
-                if not (code := _read(path)):
-                    code = _compiled(method)
-                    path.write_bytes(hashlib.sha256(code).digest() + code)
-    return code or _compiled(method)
+    if not (code := _read(path)):
+        with locked(path.with_suffix(".lock"), "Waiting for the compiler; this happens once."):
+            if not (code := _read(path)):
+                code = _compiled(method)
+                path.write_bytes(hashlib.sha256(code).digest() + code)
+    return code
 
 
 def _read(path: Path) -> bytes:
@@ -104,7 +106,7 @@ def _read(path: Path) -> bytes:
 
 
 def _compiled(method: Callable[..., Any]) -> bytes:
-    logger.info("Compiling a search for this machine; this happens once.")
+    logger.info("Compiling for this machine, to be quick on long inputs; this happens once.")
     from ccglab_bridge.jit.compiler import object_code
 
     return object_code(method)

@@ -17,7 +17,7 @@ Kernel = TypeVar("Kernel")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
-_BEFORE_LOADING, _BEFORE_COMPILING = 0.03, 2.0
+_BEFORE_LOADING, _BEFORE_COMPILING = 0.03, 1.5
 """For how many seconds a method is interpreted, if its machine code is on disk and if it is not."""
 _CACHE_BYTES = 48 << 20
 """Past this size a kernel's caches are emptied and not enlarged, unless one call needs more."""

@@ -5,7 +5,19 @@ from typing import NamedTuple
 import pytest
 from hypothesis import given, strategies as st
 
-from ccglab_bridge.jit import HashTable, Int16, KernelRunner, Single, Span, compilable, keep_best, key, stored
+from ccglab_bridge.jit import (
+    HashTable,
+    Int16,
+    KernelRunner,
+    Single,
+    Span,
+    compilable,
+    keep_best,
+    key,
+    machine_code,
+    stored,
+)
+from ccglab_bridge.jit.aside import compiling_aside
 from ccglab_bridge.jit.runner import expect_work
 from ccglab_bridge.jit.storage import as_saved, packed, unpacked
 
@@ -33,6 +45,9 @@ class Toy:
     numbers: list[int] = field(default_factory=list)
     ranked: list[Entry] = field(default_factory=list)
     seen: dict[int, int] = field(default_factory=dict)
+
+    def size(self, text: Sequence[int]) -> float:
+        return len(text) * self.constants.scale
 
     def run(
         self, text: Sequence[int], start: int, end: int, repeats: int
@@ -89,3 +104,21 @@ def test_arrays_of_another_layout_are_refused():
     arrays = packed(CONSTANTS)
     with pytest.raises(TypeError):
         unpacked(Constants, arrays | {"entries": arrays["small"]})
+
+
+def test_a_damaged_copy_of_the_machine_code_is_compiled_again(runner):
+    code = machine_code.kept_code(Toy.run)
+    (path,) = machine_code._folder(Toy.run).glob("*.o")
+    path.write_bytes(path.read_bytes()[:-9])
+    assert len(machine_code.kept_code(Toy.run)) > len(code) - 9
+    assert path.read_bytes().endswith(machine_code.kept_code(Toy.run))
+
+
+def test_another_process_compiles_while_this_one_works(monkeypatch, tmp_path):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert not machine_code.is_kept(Toy.size)
+    with compiling_aside(Toy.size):
+        monkeypatch.setattr(machine_code, "_compiled", None)
+    expect_work(Toy.size, 1)
+    assert KernelRunner(Toy(as_saved(CONSTANTS))).call(Toy.size, [1, 2]) == 0.6

@@ -21,8 +21,8 @@ from ccglab_bridge.learners.lattice.segmented import Alignment, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
-EDITION = 5
-"""Raise this with any change to a feature, a key or a table. Tables of another edition are built again."""
+EDITION = 6
+"""Raise this with any change to a feature, a key, a table or the saved facts. They are then built again."""
 
 
 @dataclass(frozen=True, slots=True)

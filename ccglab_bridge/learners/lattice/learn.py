@@ -6,15 +6,21 @@ from collections.abc import Iterable, Sequence
 from ccglab_bridge import limits, progress
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.errors import LimitError
+from ccglab_bridge.jit.aside import compiling_aside
 from ccglab_bridge.learners.lattice.align import align
+from ccglab_bridge.learners.lattice.analyze.search import Search
 from ccglab_bridge.learners.lattice.dictionary import listed_classes
 from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.inflect.beam import Beam
+from ccglab_bridge.learners.lattice.inflect.examples import Teacher
 from ccglab_bridge.learners.lattice.model import LatticeModel
 from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
 
 _REPEATS_IN_TEXT = 0.1
 """Rows are running text if this share of them repeats another."""
+_LONG_TABLE = 5000
+"""So many rows take about as long to learn as the kernels take to compile."""
 
 
 def learn(
@@ -34,13 +40,15 @@ def learn(
     }
     if base:
         counts = _merged(counts, base.factors.alignment.words, doubtful)
-    with progress.task("Finding the morphemes"):
-        alignment = align(counts, settings, doubtful)
-    listed = dict(base.factors.listed if base else {}) | listed_classes(
-        lemmas, Factors(alignment, settings, {})
-    )
-    factors = Factors(alignment, settings, listed)
-    _ = factors.tables  # Fitted now, so that the first word is not kept waiting.
+    kernels = (Teacher.collect, Search.read, Beam.generate) if len(counts) >= _LONG_TABLE else ()
+    with compiling_aside(*kernels):
+        with progress.task("Finding the morphemes"):
+            alignment = align(counts, settings, doubtful)
+        listed = dict(base.factors.listed if base else {}) | listed_classes(
+            lemmas, Factors(alignment, settings, {})
+        )
+        factors = Factors(alignment, settings, listed)
+        _ = factors.tables  # Fitted now, so that the first word is not kept waiting.
     return LatticeModel(factors)
 
 

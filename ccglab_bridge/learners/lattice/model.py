@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import log
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
@@ -12,16 +11,15 @@ from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import Const, wrap
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.analyze import ALL, WeighedReading
+from ccglab_bridge.learners.lattice.export.entries import CategoryFacts, EntryWriter
 from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.gloss_facts import GlossFacts
 from ccglab_bridge.learners.lattice.memory import ATTESTED, Memory, with_attested
 from ccglab_bridge.learners.lattice.morphemes import Glosser
-from ccglab_bridge.learners.lattice.saved import read_factors, write_factors
+from ccglab_bridge.learners.lattice.saved import Facts, read_factors, write_factors
 from ccglab_bridge.learners.lattice.segmented import segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.model import Analysis, Composition, Generation
-
-if TYPE_CHECKING:
-    from ccglab_bridge.learners.lattice.export.ccg import GrammarWriter
 
 _SURELY_NOT_FIRST = log(0.0001)
 
@@ -36,8 +34,10 @@ class LatticeModel:
     needs_lemma = needs_segments = False
     rows_used = None
 
-    def __init__(self, factors: Factors) -> None:
+    def __init__(self, factors: Factors, kept: Facts | None = None) -> None:
         self.factors = factors
+        self._kept = kept
+        self._analyses = lru_cache(CACHED)(self._analyze)
         self.memory = Memory(factors.alignment.words)
         self._bundle = lru_cache(CACHED)(self._checked)
 
@@ -47,15 +47,17 @@ class LatticeModel:
 
     @cached_property
     def grammar(self) -> Grammar:
-        return self._writer.grammar()
+        from ccglab_bridge.learners.lattice.export.ccg import GrammarWriter
+
+        return GrammarWriter(self.factors, self._writer).grammar()
 
     @cached_property
     def glosser(self) -> Glosser:
-        return Glosser(self.factors)
+        return Glosser(self.factors, self._gloss_facts)
 
     @cached_property
     def composition(self) -> Composition:
-        from ccglab_bridge.learners.lattice.export import LatticeComposition
+        from ccglab_bridge.learners.lattice.export.composition import LatticeComposition
 
         return LatticeComposition(self.factors, self.glosser)
 
@@ -68,6 +70,11 @@ class LatticeModel:
         unseen: bool = False,
     ) -> list[Analysis]:
         """One analysis for each lemma and bundle, cut in its likeliest way."""
+        return list(self._analyses(word, lemma, tuple(segments) if segments else None, best, unseen))
+
+    def _analyze(
+        self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
+    ) -> list[Analysis]:
         attested = self.memory.by_form.get(word, ())
         left_out = (
             [(each.lemma, self.factors.classes.class_of(each.tags)) for each in attested] if unseen else ()
@@ -75,9 +82,7 @@ class LatticeModel:
         readings = self.factors.analyzer.readings(word, lemma, segments, left_out, ALL if attested else best)
         if attested and not unseen:
             fitting = [
-                each
-                for each in attested
-                if lemma in (None, each.lemma) and (not segments or tuple(segments) == each.segments)
+                each for each in attested if lemma in (None, each.lemma) and segments in (None, each.segments)
             ]
             readings = with_attested(readings, fitting)
         return [self._analysis(word, reading) for reading in readings[:best]]
@@ -141,15 +146,21 @@ class LatticeModel:
     def save(self, folder: Path) -> None:
         from ccglab_bridge.formats.ccglab_files import write_grammar
 
-        write_factors(self.factors, folder)
+        write_factors(self.factors, Facts(self._gloss_facts, self._category_facts), folder)
         write_grammar(self.grammar, folder / "grammar.ccg")
 
     @cached_property
-    def _writer(self) -> "GrammarWriter":
-        from ccglab_bridge.learners.lattice.export.ccg import GrammarWriter
+    def _gloss_facts(self) -> GlossFacts:
+        return self._kept.glosses if self._kept else GlossFacts.of(self.factors)
 
-        return GrammarWriter(self.factors, self.glosser)
+    @cached_property
+    def _category_facts(self) -> CategoryFacts:
+        return self._kept.categories if self._kept else CategoryFacts.of(self.factors, self.glosser)
+
+    @cached_property
+    def _writer(self) -> EntryWriter:
+        return EntryWriter(self.factors, self.glosser, self._category_facts)
 
 
 def load(folder: Path) -> LatticeModel:
-    return LatticeModel(read_factors(folder))
+    return LatticeModel(*read_factors(folder))

@@ -1,22 +1,25 @@
 """A lattice model's own files: the aligned words, the settings, and the tables with the network's weights.
 
-The tables follow from the words, and are kept to start quickly. A model of format 1 is learned again from
-the words that it kept.
+The tables and facts follow from the words, and are kept to start quickly. A model of format 1 is learned
+again from the words that it kept.
 """
 
 import json
 from collections import Counter
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import msgpack
 
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tags import Tags, table_tags
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.jit.storage import packed, unpacked
+from ccglab_bridge.learners.lattice.export.entries import CategoryFacts
 from ccglab_bridge.learners.lattice.factors import EDITION, Factors, Tables
+from ccglab_bridge.learners.lattice.gloss_facts import GlossFacts
 from ccglab_bridge.learners.lattice.phonology import Phonology
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, SegmentedWord, with_copies
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
@@ -26,7 +29,14 @@ from ccglab_bridge.learners.lattice.word_classes import WordClasses
 _WORDS, _SETTINGS, _WEIGHTS = "words.json", "settings.json", "weights.npz"
 
 
-def write_factors(factors: Factors, folder: Path) -> None:
+class Facts(NamedTuple):
+    """What it takes to gloss a word and to draw its derivation."""
+
+    glosses: GlossFacts
+    categories: CategoryFacts
+
+
+def write_factors(factors: Factors, facts: Facts, folder: Path) -> None:
     phonology, order, words = factors.alignment
     bundles = {tags: number for number, tags in enumerate(factors.bundles)}
     chains = {chain: number for number, chain in enumerate(dict.fromkeys(word.morphs for word in words))}
@@ -43,13 +53,14 @@ def write_factors(factors: Factors, folder: Path) -> None:
     }
     write_text(folder / _WORDS, json.dumps(saved, ensure_ascii=False, separators=(",", ":")) + "\n")
     write_text(folder / _SETTINGS, json.dumps(asdict(factors.settings), indent=2) + "\n")
-    np.savez(folder / _WEIGHTS, allow_pickle=False, edition=EDITION, **packed(factors.tables))
+    encoded = np.frombuffer(msgpack.encode(facts), np.uint8)
+    np.savez(folder / _WEIGHTS, allow_pickle=False, edition=EDITION, facts=encoded, **packed(factors.tables))
 
 
-def read_factors(folder: Path) -> Factors:
+def read_factors(folder: Path) -> tuple[Factors, Facts | None]:
     saved = json.loads(read_text(folder / _WORDS))
     if not (folder / _SETTINGS).exists():
-        return _migrated(saved)
+        return _migrated(saved), None
     recorded = json.loads(read_text(folder / _SETTINGS))
     settings = LatticeSettings(
         **{each.name: recorded[each.name] for each in fields(LatticeSettings) if each.name in recorded}
@@ -62,14 +73,12 @@ def read_factors(folder: Path) -> Factors:
         SegmentedWord(lemma, bundles[tags], tokens, stem, chains[chain], certain, outlier)
         for lemma, tags, tokens, stem, chain, certain, outlier in saved["words"]
     ]
+    alignment = Alignment(Phonology(saved["vowels"], saved["harmony"]), order, words)
     with np.load(folder / _WEIGHTS, allow_pickle=False) as stored:
-        tables = unpacked(Tables, stored) if stored["edition"] == EDITION else None
-    return Factors(
-        Alignment(Phonology(saved["vowels"], saved["harmony"]), order, words),
-        settings,
-        saved["lemmas"],
-        tables,
-    )
+        if stored["edition"] != EDITION:
+            return Factors(alignment, settings, saved["lemmas"]), None
+        factors = Factors(alignment, settings, saved["lemmas"], unpacked(Tables, stored))
+        return factors, msgpack.decode(stored["facts"].data, type=Facts)
 
 
 def _migrated(saved: dict[str, Any]) -> Factors:

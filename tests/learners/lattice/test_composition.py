@@ -128,3 +128,52 @@ def test_settings_are_checked_and_saved(tmp_path):
     settings = LatticeSettings(hidden_units=8, fewest_steps=10)
     save_model(learn([Row("ev", "N;PL", "evler")], settings=settings), tmp_path / "model")
     assert load_model(tmp_path / "model").learned.settings == settings
+
+
+def test_a_suppletive_stem_is_found_between_the_affixes_of_other_words():
+    persons, tenses = (
+        {"1": "ni", "2": "hu", "3": "de"},
+        {"PRS": "", "PST": "nak", "FUT": "kes", "COND": "sal"},
+    )
+    numbers = {"SG": "", "PL": "te"}
+
+    def rows(lemma, stem):
+        for (person, prefix), (tense, inner), (number, outer) in product(
+            persons.items(), tenses.items(), numbers.items()
+        ):
+            yield Row(lemma, f"V;{tense};{person};{number}", prefix + stem + inner + outer)
+
+    suppletive = list(rows("esan", "joz"))
+    regular = [row for root in roots(6) for row in rows(root, root)]
+    model = learn(regular + [row for at, row in enumerate(suppletive) if at % 5])
+    assert model.analyze("nijoznakte")[0].segments == ("ni", "joz", "nak", "te")
+    assert [model.generate("esan", row.tags)[0].form for row in suppletive[::5]] == [
+        row.form for row in suppletive[::5]
+    ]
+
+
+def test_a_known_lemma_may_be_of_another_class_if_others_are():
+    lemmas = roots(40)
+    nouns = [
+        Row(root, tags, root + end) for root in lemmas[:20] for tags, end in (("N;SG", ""), ("N;PL", "lar"))
+    ]
+    verbs = [
+        Row(root, tags, root + end) for root in lemmas[20:] for tags, end in (("V;IMP", ""), ("V;PST", "di"))
+    ]
+
+    def verb_reading(rows):
+        return [each.probability for each in learn(rows).analyze(lemmas[9], best=9) if each.tags == "V;IMP"]
+
+    both = [Row(root, "V;PST", root + "di") for root in lemmas[:8]]
+    assert sum(verb_reading(nouns + verbs + both)) > 0.03 > sum(verb_reading(nouns + verbs))
+
+
+def test_capitals_are_evidence_but_do_not_outweigh_a_common_word():
+    others = [Row(root, "N;SG", root) for root in roots(9)]
+    model = learn([*others, Row("Gül", "PROPN;SG", "Gül"), Row("gül", "N;SG", "gül")])
+    assert [model.analyze(word)[0].lemma for word in ("Gül", "gül")] == ["Gül", "gül"]
+    assert model.analyze("gül")[0].probability > 0.8
+    text = learn(
+        [*others, Row("Az", "PROPN;SG", "Az"), Row("Az", "PROPN;SG", "AZ"), *[Row("az", "DET", "az")] * 200]
+    )
+    assert text.analyze("AZ")[0].tags == text.analyze("Az")[0].tags == "DET"

@@ -112,7 +112,7 @@ def test_analysis_scores_a_form_as_generation_does(language):
     for row in held_out[:8] + new[:8]:
         best = inflector.inflections(row.lemma, row.tags)[0]
         (reading,) = [
-            each for each in factors.analyzer.readings(best.form, row.lemma) if each.tags == row.tags
+            each for each in factors.analyzer.readings(best.form, row.lemma) if each.pattern.tags == row.tags
         ]
         assert np.exp(reading.spelling) == pytest.approx(best.probability, abs=0.05)
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ccglab_bridge.learners.lattice.export.positions import Morpheme, Positions
+from ccglab_bridge.learners.lattice.export.positions import Morpheme, Positions, named_slots
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser
 from ccglab_bridge.learners.lattice.phonology import Phonology
@@ -31,7 +31,7 @@ class _Environment(NamedTuple):
 
 def summaries(factors: Factors, glosser: Glosser) -> list[MorphemeSummary]:
     """By class, and from the stem outward."""
-    positions, phonology = Positions(factors, glosser), factors.alignment.phonology
+    positions, phonology = Positions(factors, glosser, named_slots(factors)), factors.alignment.phonology
     seen: dict[Slot, dict[str, Counter[_Environment]]] = defaultdict(lambda: defaultdict(Counter))
     uses: dict[Morpheme, Counter[str]] = defaultdict(Counter)
     examples: dict[tuple[Morpheme, str], tuple[SegmentedWord, Morph]] = {}

@@ -5,33 +5,24 @@ weight is the log probability of its morpheme there, from `continuations`, and o
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
 from math import log
 
-from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Atom, Functor, atom
-from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Item, Scoring, UnaryRule
-from ccglab_bridge.ccg.names import literal, symbol
 from ccglab_bridge.ccg.rules import PRESETS
-from ccglab_bridge.ccg.terms import Const, Term, affix, wrap
-from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.lattice.edits import change_of
 from ccglab_bridge.learners.lattice.export.continuations import Continuations, Step
+from ccglab_bridge.learners.lattice.export.entries import EntryWriter
 from ccglab_bridge.learners.lattice.export.grades import StemGrades
-from ccglab_bridge.learners.lattice.export.harmony import Harmony
 from ccglab_bridge.learners.lattice.export.positions import (
     DERIVATION,
     END,
     STEM,
     Morpheme,
     Position,
-    Positions,
 )
 from ccglab_bridge.learners.lattice.export.pruning import usable_affixes
 from ccglab_bridge.learners.lattice.factors import Factors
-from ccglab_bridge.learners.lattice.morphemes import Glosser, distinct_names
 from ccglab_bridge.learners.lattice.segmented import Morph
 
 SCORING = Scoring("likelihood", rules=PRESETS["application"])
@@ -50,43 +41,12 @@ A unary rule is a morpheme with no sound. The affixes come first, then those rul
 
 
 class GrammarWriter:
-    def __init__(self, factors: Factors, glosser: Glosser) -> None:
+    def __init__(self, factors: Factors, writer: EntryWriter) -> None:
         self._factors = factors
-        self._glosser = glosser
-        self._positions = Positions(factors, glosser)
-        self._harmony = Harmony(factors.alignment.phonology, factors.alignment.words)
-        self._chain = Continuations(factors, self._positions)
-        self._grades = StemGrades(factors, self._positions)
-        self._names = distinct_names(factors.classes.groups, lambda name: name.rpartition("=")[2])
-
-    def derivation(self, lemma: str, tags: Tags, stem: str, morphs: tuple[Morph, ...]) -> Derivation:
-        """With the grammar's categories, also for a stem or an affix that it does not list."""
-        position = Position(self._factors.classes.class_of(tags))
-        harmony = self._harmony.of_stem(stem, [morphs])
-        leaf = self._stem_entry(lemma, position.word_class, stem, harmony, 0.0)
-        word = Derivation(leaf.category, leaf.lf, item=leaf)
-        for morpheme, morph in zip_longest(self._positions.morphemes(tags, morphs), morphs):
-            position = self._chain.after(step := Step(position, morpheme))
-            lf = wrap(word.lf, [self._glosser.constants[tag] for tag in morpheme.meaning])
-            if morph is None:
-                grade = {} if morphs else self._grades.of(step.before.word_class, change_of(lemma, stem))
-                rule = self._zero_rule(step, grade, 0.0)
-                return Derivation(rule.category, lf, rule.name.text, (word,), rule)
-            # A misspelt word is drawn too, without the need that it fails.
-            needs = {
-                name: vowel
-                for name, vowel in self._harmony.needs(morph).items()
-                if harmony.get(name, vowel) == vowel
-            }
-            entry = self._affix_entry(step, morph, morph.written(lemma), needs, 0.0)
-            harmony = self._gives(morph, harmony)
-            leaves = word, Derivation(entry.category, entry.lf, item=entry)
-            word = Derivation(
-                self._atom(position, harmony),
-                lf,
-                *((">", leaves[::-1]) if morph.slot.prefix else ("<", leaves)),
-            )
-        return word
+        self._writer = writer
+        self._positions, self._harmony = writer.positions, writer.harmony
+        self._chain = Continuations(factors, writer.positions, writer.states)
+        self._grades = StemGrades(factors, writer.positions)
 
     def grammar(self) -> Grammar:
         stems = list(self._stems())
@@ -106,8 +66,8 @@ class GrammarWriter:
                 usual[morpheme].update(morphs)
                 hosts[_kind(morpheme)][before] += morphs.total()
         for morpheme in sorted(usual, key=self._positions.place):
-            word_class, slot = morpheme.position
-            heading = f"{self._names[word_class]}, {slot}: {' + '.join(morpheme.meaning) or 'no meaning'}"
+            (word_class, slot), meaning = morpheme.position, " + ".join(morpheme.meaning) or "no meaning"
+            heading = f"{self._writer.class_names[word_class]}, {slot}: {meaning}"
             for before, count in hosts[_kind(morpheme)].most_common():
                 step = Step(before, morpheme)
                 if step in self._chain.spellings or (count > 1 and before.word_class == word_class):
@@ -122,7 +82,7 @@ class GrammarWriter:
             )
             for grade, gain in grades:
                 needs = self._harmony.needs(morph) | grade
-                yield self._affix_entry(step, morph, morph.written(""), needs, weight + rarity + gain)
+                yield self._writer.affix_entry(step, morph, morph.written(""), needs, weight + rarity + gain)
 
     def _zero_rules(self) -> Iterator[UnaryRule]:
         heading = "Morphemes with no sound"
@@ -136,7 +96,8 @@ class GrammarWriter:
             )
             for (grade, gain), (_, loss) in zip(gains, losses, strict=True):
                 yield replace(
-                    self._zero_rule(step, grade, self._chain.weight(step) + gain - loss), heading=heading
+                    self._writer.zero_rule(step, grade, self._chain.weight(step) + gain - loss),
+                    heading=heading,
                 )
 
     def _allomorphs(self, here: Counter[Morph], anywhere: Counter[Morph]) -> dict[Morph, float]:
@@ -168,57 +129,9 @@ class GrammarWriter:
                     harmony = self._harmony.of_stem(stem, set(chains[lemma, word_class]))
                     rarity = min(0.0, log(share / _RARE_ALLOMORPH))
                     yield replace(
-                        self._stem_entry(lemma, word_class, stem, harmony, weight + rarity), heading=heading
+                        self._writer.stem_entry(lemma, word_class, stem, harmony, weight + rarity),
+                        heading=heading,
                     )
-
-    def _stem_entry(
-        self, lemma: str, word_class: str, stem: str, harmony: dict[str, str], weight: float
-    ) -> Entry:
-        category = self._atom(
-            Position(word_class), harmony | self._grades.of(word_class, change_of(lemma, stem))
-        )
-        return Entry(0, literal(stem), symbol("stem"), category, Const(literal(lemma)), _rounded(weight))
-
-    def _affix_entry(
-        self, step: Step, morph: Morph, text: str, needs: dict[str, str], weight: float
-    ) -> Entry:
-        passed = {name: f"?{name}" for name in self._harmony.features}
-        gives = self._gives(morph, passed)
-        argument = self._atom(step.before, needs | passed if gives is passed else needs)
-        category = Functor(
-            self._atom(self._chain.after(step), gives),
-            FORWARD if morph.slot.prefix else BACKWARD,
-            argument,
-            "*",
-        )
-        return Entry(
-            0, literal(text), symbol("aff"), category, self._meaning(step.morpheme.meaning), _rounded(weight)
-        )
-
-    def _gives(self, morph: Morph, before: dict[str, str]) -> dict[str, str]:
-        """The word's harmony after `morph`."""
-        if morph.slot.prefix:
-            return {}
-        vowels = self._factors.alignment.phonology.vowels_of(morph.text)
-        return self._harmony.after[vowels[-1]] if vowels else before
-
-    def _zero_rule(self, step: Step, grade: dict[str, str], weight: float) -> UnaryRule:
-        before, (position, meaning, _) = step
-        name = "-".join(self._glosser.constants[tag].name.text for tag in meaning)
-        return UnaryRule(
-            0,
-            symbol(f"zero-{name}"),
-            self._atom(before, grade),
-            self._atom(position, {}),
-            self._meaning(meaning),
-            _rounded(weight),
-        )
-
-    def _atom(self, position: Position, harmony: dict[str, str]) -> Atom:
-        return atom(self._names[position.word_class], slot=position.slot, **harmony)
-
-    def _meaning(self, tags: Sequence[str]) -> Term:
-        return affix(self._glosser.constants[tag] for tag in tags)
 
 
 def _kind(morpheme: Morpheme) -> Hashable:
@@ -226,7 +139,3 @@ def _kind(morpheme: Morpheme) -> Hashable:
     if morpheme.position.slot == DERIVATION:
         return morpheme
     return morpheme.position, tuple(tag for tag in morpheme.meaning if tag != morpheme.tag)
-
-
-def _rounded(weight: float) -> float:
-    return round(weight, 2) or 0.0

@@ -29,38 +29,47 @@ class Step(NamedTuple):
     morpheme: Morpheme
 
 
-class Continuations:
-    """A Markov chain over the morphemes of the training words."""
+def merged_states(factors: Factors, positions: Positions) -> dict[Step, Position]:
+    """The state after each step that training takes, which starts from a slot."""
+    onward: dict[Step, Counter[object]] = defaultdict(Counter)
+    for pattern, count in factors.patterns.items():
+        slot, morphemes = Position(factors.classes.class_of(pattern.tags)), positions.morphemes(*pattern)
+        for morpheme, later in zip_longest(morphemes, morphemes[1:]):
+            kind = later and (later if later.position.slot == END else later.position)
+            onward[Step(slot, morpheme)][kind] += count
+            slot = morpheme.position
+    return _named(_merged(onward))
 
-    def __init__(self, factors: Factors, positions: Positions) -> None:
-        words = [(positions.morphemes(*pattern), pattern, n) for pattern, n in factors.patterns.items()]
-        onward: dict[Step, Counter[object]] = defaultdict(Counter)
-        for morphemes, (tags, _), count in words:
-            slot = Position(factors.classes.class_of(tags))
-            for morpheme, later in zip_longest(morphemes, morphemes[1:]):
-                kind = later and (later if later.position.slot == END else later.position)
-                onward[Step(slot, morpheme)][kind] += count
-                slot = morpheme.position
-        self._states = _named(_merged(onward))
-        self._slots = {state: step.morpheme.position for step, state in self._states.items()}
-        self._usual = {step.morpheme: state for step, state in reversed(self._states.items())}
-        self._following: dict[Position, Counter[Morpheme | None]] = defaultdict(Counter)
-        self.spellings: dict[Step, Counter[Morph]] = defaultdict(Counter)
-        for morphemes, (tags, morphs), count in words:
-            state = Position(factors.classes.class_of(tags))
-            for at, morpheme in enumerate(morphemes):
-                self._following[state][morpheme] += count
-                self.spellings[step := Step(state, morpheme)].update(
-                    dict.fromkeys(morphs[at : at + 1], count)
-                )
-                state = self.after(step)
-            self._following[state][None] += count
+
+class States:
+    def __init__(self, states: Mapping[Step, Position]) -> None:
+        self._states = states
+        self._slots = {state: step.morpheme.position for step, state in states.items()}
+        self._usual = {step.morpheme: state for step, state in reversed(list(states.items()))}
 
     def after(self, step: Step) -> Position:
         before, morpheme = step
         word_class, slot = morpheme.position
         state = self._states.get(Step(self._slots.get(before, before), morpheme)) or self._usual.get(morpheme)
         return state or Position(word_class, slot.rstrip("-"))
+
+
+class Continuations:
+    """A Markov chain over the morphemes of the training words."""
+
+    def __init__(self, factors: Factors, positions: Positions, states: States) -> None:
+        self._after = states.after
+        self._following: dict[Position, Counter[Morpheme | None]] = defaultdict(Counter)
+        self.spellings: dict[Step, Counter[Morph]] = defaultdict(Counter)
+        for (tags, morphs), count in factors.patterns.items():
+            state = Position(factors.classes.class_of(tags))
+            for at, morpheme in enumerate(positions.morphemes(tags, morphs)):
+                self._following[state][morpheme] += count
+                self.spellings[step := Step(state, morpheme)].update(
+                    dict.fromkeys(morphs[at : at + 1], count)
+                )
+                state = self._after(step)
+            self._following[state][None] += count
 
     def chance(self, state: Position, morpheme: Morpheme | None) -> float:
         """The log probability that `morpheme` comes next, or with `None` that the word ends."""
@@ -69,7 +78,7 @@ class Continuations:
 
     def weight(self, step: Step) -> float:
         """CCG has no start symbol, so a step pays for ending the word, and the next takes that back."""
-        return self.chance(*step) + self.chance(self.after(step), None) - self.chance(step.before, None)
+        return self.chance(*step) + self.chance(self._after(step), None) - self.chance(step.before, None)
 
 
 def _merged(onward: Mapping[Step, Counter[object]]) -> dict[Step, Step]:

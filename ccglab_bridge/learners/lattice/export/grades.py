@@ -20,15 +20,19 @@ _DECISIVE = 0.9
 _OTHER = "0"
 
 
+Grades: TypeAlias = dict[str, dict[Change, str]]
+"""By word class."""
+
+
+def grade_of(grades: Grades, word_class: str, change: Change) -> dict[str, str]:
+    """A stem's feature, if its class has grades."""
+    return {"grade": own.get(change, _OTHER)} if (own := grades.get(word_class)) else {}
+
+
 class StemGrades:
     def __init__(self, factors: Factors, positions: Positions) -> None:
         self._factors = factors
         self._positions = positions
-
-    def of(self, word_class: str, change: Change) -> dict[str, str]:
-        """A stem's feature, if its class has grades."""
-        grades = self._grades.get(word_class)
-        return {"grade": grades.get(change, _OTHER)} if grades else {}
 
     def corrections(
         self, word_class: str, text: str, meaning: Morpheme | None
@@ -37,10 +41,10 @@ class StemGrades:
         if (word_class, text) not in self._decisive:
             return [({}, 0.0)]
         by_grade: dict[str, _Meanings] = {
-            grade: Counter() for grade in (_OTHER, *self._grades[word_class].values())
+            grade: Counter() for grade in (_OTHER, *self.grades[word_class].values())
         }
         for change, meanings in self._meanings[word_class, text].items():
-            by_grade[self.of(word_class, change)["grade"]].update(meanings)
+            by_grade[grade_of(self.grades, word_class, change)["grade"]].update(meanings)
         every = sum(by_grade.values(), Counter())
         usual = (every[meaning] + 0.1) / every.total()
         return [
@@ -81,7 +85,7 @@ class StemGrades:
         return dict(found)
 
     @cached_property
-    def _grades(self) -> dict[str, dict[Change, str]]:
+    def grades(self) -> Grades:
         changes: dict[str, set[Change]] = defaultdict(set)
         for (word_class, _), decisive in self._decisive.items():
             changes[word_class].update(decisive)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from typing import TypeAlias
 
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
 from ccglab_bridge.learners.lattice.phonology import Phonology
@@ -13,24 +14,33 @@ _NEARLY_ALWAYS = 0.9
 _ENOUGH = 3
 
 
+SuffixUses: TypeAlias = dict[tuple[Slot, str], dict[tuple[str, str], int]]
+"""For each suffix but for its harmony, how often each spelling follows each vowel."""
+
+
+def suffix_uses(phonology: Phonology, words: Iterable[SegmentedWord]) -> SuffixUses:
+    uses: SuffixUses = defaultdict(lambda: defaultdict(int))
+    chains = Counter(
+        [(phonology.vowels_of(word.stem)[-1:], word.morphs) for word in words if not word.outlier]
+    )
+    for (vowel, morphs), count in chains.items():
+        for slot, text in morphs:
+            if not slot.prefix and (own := phonology.vowels_of(text)):
+                uses[slot, phonology.archiphonemic(text)][vowel, text] += count
+                vowel = own[-1]
+    return dict(uses)
+
+
 class Harmony:
     """Prefixes are left out. A set's feature is named by its commonest vowel, as an archiphoneme is."""
 
-    def __init__(self, phonology: Phonology, words: Iterable[SegmentedWord]) -> None:
+    def __init__(self, phonology: Phonology, uses: SuffixUses) -> None:
         self._phonology = phonology
-        self._uses: dict[tuple[Slot, str], Counter[tuple[str, str]]] = defaultdict(Counter)
-        """For each suffix but for its harmony, how often each spelling follows each vowel."""
-        for (vowel, morphs), count in Counter(
-            [(phonology.vowels_of(word.stem)[-1:], word.morphs) for word in words if not word.outlier]
-        ).items():
-            for slot, text in morphs:
-                if not slot.prefix and (own := phonology.vowels_of(text)):
-                    self._uses[slot, phonology.archiphonemic(text)][vowel, text] += count
-                    vowel = own[-1]
+        self._uses = uses
         calls: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for uses in self._uses.values():
-            if len({phonology.vowels_of(text)[0] for _, text in uses}) > 1:
-                for (vowel, text), count in uses.items():
+        for spellings in uses.values():
+            if len({phonology.vowels_of(text)[0] for _, text in spellings}) > 1:
+                for (vowel, text), count in spellings.items():
                     first = phonology.vowels_of(text)[0]
                     calls[vowel, phonology.archiphonemic(first)][first] += count
         every = sum(calls.values(), Counter[str]())
@@ -51,13 +61,13 @@ class Harmony:
         first = self._phonology.vowels_of(morph.text)[:1]
         if morph.slot.prefix or (name := self._name.get(first)) not in self.features or name is None:
             return {}
-        uses = self._uses.get((morph.slot, self._phonology.archiphonemic(morph.text)), Counter())
+        uses = self._uses.get((morph.slot, self._phonology.archiphonemic(morph.text)), {})
         against = sum(
             count
             for (vowel, text), count in uses.items()
             if self.after[vowel].get(name) not in (None, self._phonology.vowels_of(text)[0])
         )
-        return {name: first} if against <= (1 - _NEARLY_ALWAYS) * uses.total() else {}
+        return {name: first} if against <= (1 - _NEARLY_ALWAYS) * sum(uses.values()) else {}
 
     def _variants(self, morph: Morph) -> list[str]:
         """The suffix's spellings after each vowel."""

@@ -1,7 +1,8 @@
 """Position classes: the slots of a word, each filled by the morphemes of one dimension."""
 
 from collections import Counter, defaultdict
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 from itertools import count as count_from
 from typing import NamedTuple
 
@@ -32,33 +33,49 @@ class Morpheme(NamedTuple):
     """The tag that it is the morph of. The others of `meaning` are fused with that one, or silent."""
 
 
+class SlotName(NamedTuple):
+    text: str
+    rank: int
+    """That of the commonest slot with this name."""
+
+
+def named_slots(factors: Factors) -> dict[Slot, SlotName]:
+    def derives(slot: Slot) -> bool:
+        return slot.tag != slot.group and bool(factors.classes.derives(slot.tag))
+
+    uses, rank = Counter[Slot](), factors.alignment.order.rank
+    for (_, morphs), count in factors.patterns.items():
+        uses.update(dict.fromkeys([morph.slot for morph in morphs], count))
+    filled: dict[tuple[str, bool, str, bool], list[Slot]] = defaultdict(list)
+    for slot, _ in uses.most_common():
+        dimension = factors.morphotactics(slot.group).dimensions.of[slot.tag]
+        filled[slot.group, slot.prefix, "" if derives(slot) else dimension, slot.second].append(slot)
+    named: dict[Slot, SlotName] = {}
+    for slots in sorted(filled.values(), key=lambda slots: rank[slots[0]]):
+        first = slots[0]
+        base = DERIVATION if derives(first) else slot_name(Counter({slot.tag: uses[slot] for slot in slots}))
+        taken = {STEM, END, *[name.text for slot, name in named.items() if slot.group == first.group]}
+        names = (f"{base}{number if number > 1 else ''}{'-' * first.prefix}" for number in count_from(1))
+        named |= dict.fromkeys(
+            slots, SlotName(next(name for name in names if name not in taken), rank[first])
+        )
+    return named
+
+
 class Positions:
-    def __init__(self, factors: Factors, glosser: Glosser) -> None:
+    def __init__(self, factors: Factors, glosser: Glosser, names: Mapping[Slot, SlotName]) -> None:
         self._factors = factors
         self._glosser = glosser
+        self._names = {slot: name.text for slot, name in names.items()}
+        self._ranks = {(slot.group, name.text): name.rank for slot, name in names.items()}
         self.morphemes = lru_cache(CACHED)(self._morphemes)
-        uses, self._sizes = Counter[Slot](), Counter[str]()
-        for (tags, morphs), count in factors.patterns.items():
-            uses.update(dict.fromkeys([morph.slot for morph in morphs], count))
-            self._sizes[factors.classes.class_of(tags)] += count
-        filled: dict[tuple[str, bool, str, bool], list[Slot]] = defaultdict(list)
-        for slot, _ in uses.most_common():
-            dimension = factors.morphotactics(slot.group).dimensions.of[slot.tag]
-            filled[slot.group, slot.prefix, "" if self._derives(slot) else dimension, slot.second].append(
-                slot
-            )
-        self._names: dict[Slot, str] = {}
-        self._ranks: dict[tuple[str, str], int] = {}
-        for slots in sorted(filled.values(), key=lambda slots: factors.alignment.order.rank[slots[0]]):
-            first = slots[0]
-            base = DERIVATION if self._derives(first) else slot_name(Counter({s.tag: uses[s] for s in slots}))
-            names = (f"{base}{number if number > 1 else ''}{'-' * first.prefix}" for number in count_from(1))
-            name = next(n for n in names if (first.group, n) not in self._ranks and n not in (STEM, END))
-            self._ranks[first.group, name] = factors.alignment.order.rank[first]
-            self._names |= dict.fromkeys(slots, name)
 
-    def _derives(self, slot: Slot) -> bool:
-        return slot.tag != slot.group and bool(self._factors.classes.derives(slot.tag))
+    @cached_property
+    def _sizes(self) -> Counter[str]:
+        sizes: Counter[str] = Counter()
+        for (tags, _), count in self._factors.patterns.items():
+            sizes[self._factors.classes.class_of(tags)] += count
+        return sizes
 
     def _morphemes(self, tags: Tags, morphs: tuple[Morph, ...]) -> list[Morpheme]:
         """One for each morph, then a silent one if any meaning is left."""

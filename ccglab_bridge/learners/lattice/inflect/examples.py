@@ -46,7 +46,7 @@ class _TrainingWord(NamedTuple):
 
 @compilable
 @dataclass(slots=True)
-class _Teacher:
+class Teacher:
     scorer: Scorer
     words: Sequence[_TrainingWord]
     numbers: Sequence[int]
@@ -97,9 +97,9 @@ def collected(
         for word in _most_telling_first(alignment.words, settings.seed)
     ]
     scorer, network = Scorer(decisions, collects=True), decisions.network
-    runner = KernelRunner(_Teacher(scorer, words, numbers))
-    expect_work(_Teacher.collect, _SECONDS_TO_INTERPRET * len(words))
-    runner.call(_Teacher.collect, settings.most_decisions)
+    runner = KernelRunner(Teacher(scorer, words, numbers))
+    expect_work(Teacher.collect, _SECONDS_TO_INTERPRET * len(words))
+    runner.call(Teacher.collect, settings.most_decisions)
     return Examples(
         runner.contents(scorer, "examples"),
         runner.contents(scorer, "counts"),

@@ -73,6 +73,7 @@ class LemmaFeatures:
     numbers: dict[int, int] = field(default_factory=dict)
     texts: list[int] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
+    letter_bags: dict[int, int] = field(default_factory=dict)
     vowels: list[int] = field(default_factory=list)
 
     def of(self, text: Text, word_class: int, without: int) -> Lemma:
@@ -140,6 +141,15 @@ class LemmaFeatures:
 
     def letter_bag(self, lemma: Lemma, letter: Letter, later: Later) -> int:
         """What the decision on one letter sees around it."""
+        name = key(
+            "letter", lemma.text.start, letter.at, later.neighbour, later.nearest, later.second_nearest
+        )
+        bag = self.letter_bags.get(name, NONE)
+        if bag == NONE:
+            bag = self.letter_bags[name] = self._letter_bag(lemma, letter, later)
+        return bag
+
+    def _letter_bag(self, lemma: Lemma, letter: Letter, later: Later) -> int:
         network, text, at = self.network, self.text_of(lemma), letter.at
         skeleton, own, left = (
             self.texts[lemma.text.end : lemma.text.end + len(text)],

@@ -1,0 +1,35 @@
+"""Compiling in a second process, while the first has other work."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from ccglab_bridge.jit.machine_code import is_kept, kept_code
+
+
+@contextmanager
+def compiling_aside(*methods: Callable[..., Any]) -> Iterator[None]:
+    """Put the machine code of `methods` in the cache. If that fails, each is compiled when it is needed."""
+    names = [f"{method.__module__}:{method.__qualname__}" for method in methods if not is_kept(method)]
+    if not names or (os.cpu_count() or 1) < 2:
+        yield
+        return
+    path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+    quiet = subprocess.DEVNULL
+    command, variables = [sys.executable, "-P", "-m", __name__, *names], os.environ | {"PYTHONPATH": path}
+    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=variables) as helper:
+        try:
+            yield
+            helper.wait()
+        finally:
+            helper.kill()
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        kept_code(resolve_name(name))

@@ -1,0 +1,33 @@
+import pytest
+
+from ccglab_bridge.jit import runner
+from ccglab_bridge.jit.storage import packed
+from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.model import LatticeModel
+from tests.learners.lattice.languages import LANGUAGES, trained
+
+
+def answers(language, monkeypatch, patience):
+    """Those of a model that is fitted anew, by kernels that are interpreted for `patience` seconds."""
+    monkeypatch.setattr(runner, "_machine_code", {})
+    monkeypatch.setattr(runner, "_BEFORE_LOADING", patience)
+    monkeypatch.setattr(runner, "_BEFORE_COMPILING", patience)
+    learned, held_out, new = trained(language)
+    model = LatticeModel(Factors(learned.factors.alignment, learned.settings, {}))
+    found = [{name: array.tobytes() for name, array in packed(model.factors.tables).items()}]
+    for row in [*held_out[:4], *new[:4]]:
+        analyses = model.analyze(row.form, best=9)
+        found += [
+            analyses,
+            model.analyze(row.form + row.form[-1], row.lemma),
+            model.analyze(row.form, None, analyses[0].segments, unseen=True),
+            model.generate(row.lemma, row.tags, 9),
+            model.factors.lemmas.log_probability(row.form, model.factors.classes.class_of(row.tags)),
+        ]
+    assert len(runner._machine_code) == (0 if patience else 4)
+    return found
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_model_and_its_answers_are_the_same_whether_compiled_or_not(language, monkeypatch):
+    assert answers(language, monkeypatch, 0) == answers(language, monkeypatch, float("inf"))
