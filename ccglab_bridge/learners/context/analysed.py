@@ -16,6 +16,7 @@ from ccglab_bridge.data.sentences.glosses import (
 from ccglab_bridge.data.sentences.universal import is_nominal, leipzig_label, split_tags
 from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.learners.lattice.model import LatticeModel
 from ccglab_bridge.learners.model import Analysis
 
 if TYPE_CHECKING:
@@ -44,10 +45,9 @@ class AnalysedWords:
         return [self._with_morphemes(form, None, unseen) for form in forms]
 
     def attested(self, form: str) -> Analysed:
-        """Those that the model remembers from training, which need no search."""
-        return (
-            self._with_morphemes(form, None) if self._model.spelling.normal(form) in self._model.forms else []
-        )
+        """Those that a lattice model remembers from training, which need no search."""
+        learned, normal = self._model.learned, self._model.spelling.normal(form)
+        return self._in_text(form, learned.attested(normal)) if isinstance(learned, LatticeModel) else []
 
     def _with_morphemes(self, form: str, morphemes: Sequence[str] | None, unseen: bool = False) -> Analysed:
         # The model refuses a word that is too long, or that its morphemes do not spell.

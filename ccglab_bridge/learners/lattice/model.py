@@ -87,6 +87,10 @@ class LatticeModel:
             readings = with_attested(readings, fitting)
         return [self._analysis(word, reading) for reading in readings[:best]]
 
+    def attested(self, word: str) -> list[Analysis]:
+        """The table's own analyses of `word`, which need no search."""
+        return [self._analysis(word, each) for each in with_attested((), self.memory.by_form.get(word, ()))]
+
     def _analysis(self, word: str, reading: WeighedReading) -> Analysis:
         probability, lemma, stem, pattern, spelling, is_new = reading
         gloss = self.glosser.gloss(*pattern)

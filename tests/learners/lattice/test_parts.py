@@ -8,14 +8,14 @@ from hypothesis import given, strategies as st
 
 from ccglab_bridge import LatticeSettings, Row
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import key, letters_of
+from ccglab_bridge.jit import HashTable, key, letters_of
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
 from ccglab_bridge.learners.lattice.inflect.examples import collected
-from ccglab_bridge.learners.lattice.inflect.network import VECTOR_UNIT
+from ccglab_bridge.learners.lattice.inflect.network import VECTOR_UNIT, Weights
 from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
 from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
 from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
@@ -70,7 +70,8 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
     factors, random = trained("agglutinating")[0].factors, np.random.default_rng(1)
     inflection, units = factors.tables.inflection, 3
     words = factors.alignment._replace(words=factors.alignment.words[::25])
-    examples = collected(words, factors.numbering, inflection.decisions(factors.settings), factors.settings)
+    blank = replace(inflection, weights=Weights(HashTable.of({}), [], 0))
+    examples = collected(words, factors.numbering, blank.decisions(factors.settings), factors.settings)
     data = training._TrainingSet(examples)
     data.weights = examples.counts.astype(np.float32)
 
