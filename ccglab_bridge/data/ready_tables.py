@@ -10,7 +10,7 @@ from ccglab_bridge.data.turkish.writing import CONVENTIONS
 def _turkish() -> list[Row]:
     from ccglab_bridge.data.turkish.ready_rows import ready_rows
 
-    return ready_rows()
+    return list(ready_rows())
 
 
 READY_TABLES: dict[str, Callable[[], list[Row]]] = {"turkish": _turkish}

@@ -137,14 +137,6 @@ def _token(text: str, columns: Sequence[str], position: int, source: str | Path,
     return Token._make((*cells, others, line))
 
 
-def read_tokens(text: str, path: str | Path) -> Iterator[Token]:
-    """The syntactic words of CoNLL-U text, without multiword ranges and empty nodes."""
-    for sentence in conllu_sentences(enumerate(text.split("\n"), 1), path):
-        for token in sentence.tokens:
-            if token.is_word:
-                yield token._replace(form=tidy(token.form), lemma=tidy(token.lemma))
-
-
 def sentence_rows(sentence: ConlluSentence) -> Iterator[Row]:
     """A row for each word with a lemma, and one more for each multiword token."""
     for token, words in sentence.written_tokens():

@@ -4,6 +4,8 @@ The ready model takes `hastalıklar` back to `hasta`, by `N.NESS`. In running te
 noun `hastalık`. Voices, participles and `-ki` stay inflections.
 """
 
+from functools import lru_cache
+
 from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.data.tags import Tags
@@ -16,6 +18,7 @@ _AUXILIARIES = dict.fromkeys(("mi", "mı", "mu", "mü"), "mi") | dict.fromkeys(
 )
 
 
+@lru_cache(1 << 14)
 def headword(form: str, lemma: str, tags: str) -> WordReading:
     """UD's treebanks of Turkish also say that a noun is in the third person, and that a verb is positive."""
     reading = _derived(form, lemma, tags)

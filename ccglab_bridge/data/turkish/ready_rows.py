@@ -7,6 +7,7 @@ the one behaviour that spells most of its words, and a word is kept only if that
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ccglab_bridge.data.orthography import turkish_lower
@@ -14,7 +15,7 @@ from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.data.tables.conllu import Token
 from ccglab_bridge.data.turkish.suffixation import Root, possible_roots, suffixed
-from ccglab_bridge.data.turkish.tagging import possible_tags
+from ccglab_bridge.data.turkish.tagging import Bundles, possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_words
 from ccglab_bridge.data.turkish.writing import CONVENTIONS
 from ccglab_bridge.files import shipped
@@ -29,7 +30,7 @@ _VOICED_IN_SPEECH = re.compile("[pçk]'[aeıioöuü]")
 
 class _Word(NamedTuple):
     lemma: str
-    readings: tuple[tuple[str, ...], ...]
+    readings: Bundles
     form: str
     """As written for a name, and otherwise in lower case without an apostrophe."""
 
@@ -38,7 +39,8 @@ class _Word(NamedTuple):
         return self.form[0].isupper()
 
 
-def ready_rows() -> list[Row]:
+@cache
+def ready_rows() -> tuple[Row, ...]:
     """Every row has segments, and a row is repeated as often as the treebank has its word."""
     written = read_table(shipped("grammars") / "turkish-supplement.tsv")
     closed: dict[str, Row] = {}
@@ -46,7 +48,7 @@ def ready_rows() -> list[Row]:
         if row.tags.part_of_speech in _CLOSED_CLASSES:
             closed.setdefault(row.form, row)
     rows, words = list(written), Counter[_Word]()
-    tokens = list(treebank_words())
+    tokens = [word for sentence in treebank_words() for word in sentence]
     adjectives, names = _adjectives(tokens), _names(tokens)
     for word in tokens:
         root, form = word[0], "".join(token.form for token in word)
@@ -59,11 +61,11 @@ def ready_rows() -> list[Row]:
             if named and not form[0].isupper():
                 continue
             spelled = form.replace("’", "'") if named else _plain(form)
-            words[_Word(turkish_lower(root.lemma), tuple(map(tuple, readings)), spelled)] += 1
+            words[_Word(turkish_lower(root.lemma), readings, spelled)] += 1
     # The treebank takes some forms of pronouns for lemmas: benim, bunlar.
     forms = closed.keys() - {row.lemma for row in closed.values()}
     kept = {word: n for word, n in words.items() if word.readings[0][0] != "PRO" or word.lemma not in forms}
-    return rows + list(_standard_rows(kept, written))
+    return (*rows, *_standard_rows(kept, written))
 
 
 def _names(words: Sequence[Sequence[Token]]) -> set[str | None]:
@@ -127,6 +129,7 @@ def _likeliest_root(lemma: str, verb: bool, trusted: Sequence[_Word], words: Seq
     return best
 
 
+@lru_cache(1 << 12)
 def _row(word: _Word, root: Root) -> Row | None:
     """The word under the first reading that spells it."""
     plain = _plain(word.form)

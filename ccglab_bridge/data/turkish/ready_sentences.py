@@ -2,17 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
-from ccglab_bridge.data.tables.conllu import Token, read_conllu
-from ccglab_bridge.data.text import tidy
+from ccglab_bridge.data.tables.conllu import Token
 from ccglab_bridge.data.turkish.headwords import as_name, headword
 from ccglab_bridge.data.turkish.ready_rows import ready_rows
 from ccglab_bridge.data.turkish.tagging import possible_tags
-from ccglab_bridge.data.turkish.treebank import treebank_files
+from ccglab_bridge.data.turkish.treebank import treebank_words
 
 ABBREVIATIONS = ("alb", "bkz", "cad", "doç", "dr", "hz", "mah", "prof", "sn", "uzm", "yrd", "örn")
 """Those that never end a sentence. The treebank has too few of them to learn from."""
@@ -35,12 +34,9 @@ def ready_sentences() -> list[Sentence]:
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(ready_rows()):
         rows[_plain(row.form)].append(row)
-    sentences = (each for path in treebank_files() for each in read_conllu(path) if each.tokens)
     return [
-        Sentence(
-            tuple(word for parts in _grouped(each.tokens) for word in _words(parts, rows, number % 2 == 1))
-        )
-        for number, each in enumerate(sentences)
+        Sentence(tuple(word for parts in sentence for word in _words(parts, rows, number % 2 == 1)))
+        for number, sentence in enumerate(treebank_words())
     ]
 
 
@@ -48,17 +44,8 @@ def _plain(form: str) -> str:
     return _APOSTROPHE.sub("", turkish_lower(form))
 
 
-def _grouped(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
-    """The treebank makes a token of the root and of each derivation."""
-    start = 0
-    for end, token in enumerate(tokens, 1):
-        if not token.joins_next:
-            yield tokens[start:end]
-            start = end
-
-
 def _words(parts: Sequence[Token], rows: Mapping[str, Sequence[Row]], splits: bool) -> list[TextWord]:
-    root, form = parts[0], tidy("".join(token.form for token in parts))
+    root, form = parts[0], "".join(token.form for token in parts)
     spaced = "SpaceAfter=No" not in parts[-1].misc
     if root.upos == "PUNCT":
         return [TextWord(form, WordReading(form, "PUNCT"), spaced)]
@@ -95,7 +82,7 @@ def _row(parts: Sequence[Token], form: str, rows: Sequence[Row]) -> Row | None:
     return (
         fitting[0]
         if fitting
-        else Row(tidy(root.lemma), bundles[0], form)
+        else Row(root.lemma, bundles[0], form)
         if bundles and root.lemma != "_"
         else None
     )

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cache
+from typing import TypeAlias
 
 from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.tables.conllu import Token
 from ccglab_bridge.data.turkish.suffixation import CASES, POSSESSIVES
 from ccglab_bridge.data.turkish.treebank import FEATURE_TAGS, part_of_speech
+
+Bundles: TypeAlias = tuple[tuple[str, ...], ...]
 
 _DERIVATIONS = {
     "Cau": "CAUS", "Pass": "PASS", "Able": "POT", "Inf": "NFIN", "Nonf": "MSDR",
@@ -41,7 +45,7 @@ _RELABELLINGS = [
 ]
 
 
-def possible_tags(word: Sequence[Token], adjectives: Collection[str]) -> list[list[str]]:
+def possible_tags(word: Sequence[Token], adjectives: Collection[str]) -> Bundles:
     """The treebank's own tags, then what else its labels may stand for; none for a rare derivation.
 
     Args:
@@ -49,26 +53,34 @@ def possible_tags(word: Sequence[Token], adjectives: Collection[str]) -> list[li
         adjectives: Lemmas that are adjectives, though the treebank calls them nouns before a suffix.
     """
     root = word[0]
-    tags = [part_of_speech(root) or _OTHER_WORDS.get(root.xpos, "")]
-    for token in word:
-        for name, _, value in (feature.partition("=") for feature in token.features):
-            if name == "Derivation" and token is not root:
-                is_noun = value == "For" and token.xpos != "JJ"
+    category = part_of_speech(root) or _OTHER_WORDS.get(root.xpos, "")
+    labels = tuple([(token.feats, token.xpos) for token in word])
+    return _possible_tags(category, labels, turkish_lower(root.lemma) in adjectives)
+
+
+@cache
+def _possible_tags(category: str, labels: tuple[tuple[str, str], ...], adjective: bool) -> Bundles:
+    """`labels` has the FEATS and XPOS of the root and of each derivation."""
+    tags = [category]
+    for at, (feats, xpos) in enumerate(labels):
+        for name, _, value in (feature.partition("=") for feature in feats.split("|")):
+            if name == "Derivation" and at:
+                is_noun = value == "For" and xpos != "JJ"
                 tags.append("N.NESS" if is_noun else _DERIVATIONS.get(value, ""))
             elif value in _OWN_TAGS and _OWN_TAGS[value] not in ("SG", "NOM"):
                 tags.append(_OWN_TAGS[value])
     if not all(tags):
-        return []
+        return ()
     inflected = not _NOMINAL.isdisjoint(tags[1:2])
     if tags[0] == "ADP" and inflected:
         tags[0] = "N"
-    elif tags[0] == "N" and not inflected and turkish_lower(root.lemma or "") in adjectives:
+    elif tags[0] == "N" and not inflected and adjective:
         tags[0] = "ADJ"
     own = ";".join(tags)
     bundles = dict.fromkeys([own, *(old.sub(new, own, count=1) for old, new in _RELABELLINGS)])
-    finite = word[-1].xpos == "VB"
-    silent = ";3SG(?=;)" if finite else ";3SG"
-    return [with_silent_tags(re.sub(silent, "", each).split(";")) for each in bundles]
+    _, last_xpos = labels[-1]
+    silent = ";3SG(?=;)" if last_xpos == "VB" else ";3SG"
+    return tuple(tuple(with_silent_tags(re.sub(silent, "", each).split(";"))) for each in bundles)
 
 
 def with_silent_tags(tags: Sequence[str]) -> list[str]:

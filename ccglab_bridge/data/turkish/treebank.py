@@ -1,13 +1,14 @@
 """The Turkish Web Treebank (Kayadelen, Öztürel and Bohnet 2020), from the `turkish-treebanks` package."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.tables.conllu import Token, read_tokens
+from ccglab_bridge.data.tables.conllu import Token, read_conllu
+from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import BridgeError
 from ccglab_bridge.files import read_text
 
@@ -50,18 +51,28 @@ def treebank_rows() -> tuple[Row, ...]:
 
     A verb's lemma is its bare stem, and its tags read `V;NEG;PROG;COP.PST;1SG`.
     """
-    return tuple(row for word in treebank_words() if len(word) == 1 and (row := _row(word[0])))
+    words = (word for sentence in treebank_words() for word in sentence)
+    return tuple(row for word in words if len(word) == 1 and (row := _row(word[0])))
 
 
-def treebank_words() -> Iterator[list[Token]]:
-    """The treebank makes a token of the root and of each derivation."""
-    for path in treebank_files():
-        word = []
-        for token in read_tokens(read_text(path), path):
-            word.append(token)
-            if not token.joins_next:
-                yield word
-                word = []
+@cache
+def treebank_words() -> list[list[Sequence[Token]]]:
+    """Each sentence's words. The treebank makes a token of the root and of each derivation."""
+    return [
+        list(_grouped(each.tokens)) for path in treebank_files() for each in read_conllu(path) if each.tokens
+    ]
+
+
+def _grouped(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    word = []
+    for token in tokens:
+        form, lemma = tidy(token.form), tidy(token.lemma)
+        word.append(
+            token if (form, lemma) == (token.form, token.lemma) else token._replace(form=form, lemma=lemma)
+        )
+        if not token.joins_next:
+            yield word
+            word = []
 
 
 def part_of_speech(root: Token) -> str | None:
