@@ -13,9 +13,11 @@ from ccglab_bridge.errors import InputError
 from ccglab_bridge.wording import counted
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_WIDTH = len(COLUMNS)
 _DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
 _TOKEN_LINE = re.compile(r"\s*\d+(-\d+)? *(\t[^\t]+){9}")
 _ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+_USUAL_IDS = frozenset(map(str, range(1, 100)))
 _NOT_WORDS = {"PUNCT", "SYM", "X"}
 _NOT_MODELS = {"Typo=Yes", "Foreign=Yes"}
 _CLITIC_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
@@ -79,10 +81,10 @@ class ConlluSentence:
 
     def __str__(self) -> str:
         """The sentence in its file's columns, with the blank line that ends it."""
+        if self.columns is COLUMNS:
+            return "\n".join([*self.comments, *["\t".join(each[:_WIDTH]) for each in self.tokens]]) + "\n\n"  # type: ignore[arg-type]
         names = (*COLUMNS, *(name for name in self.columns if name not in COLUMNS))
-        cells = (
-            dict(zip(names, (*token[: len(COLUMNS)], *token.others), strict=False)) for token in self.tokens
-        )
+        cells = (dict(zip(names, (*token[:_WIDTH], *token.others), strict=False)) for token in self.tokens)
         lines = ("\t".join(str(each.get(name, "_")) for name in self.columns) for each in cells)
         return "\n".join((*self.comments, *lines)) + "\n\n"
 
@@ -105,7 +107,7 @@ def conllu_sentences(lines: Iterable[NumberedLine], source: str | Path) -> Itera
     for number, raw in lines:
         text = raw.lstrip("\ufeff").strip()
         # Without its blank line, a sentence ends where the numbering starts again.
-        restarts = tokens and tokens[-1].is_word and text.startswith(("1\t", "1-")) and columns[0] == "ID"
+        restarts = text.startswith(("1\t", "1-")) and tokens and tokens[-1].is_word and columns[0] == "ID"
         if tokens and (not text or restarts):
             yield ConlluSentence(tuple(comments), tuple(tokens), columns)
             comments, tokens = [], []
@@ -132,7 +134,7 @@ def _token(text: str, columns: Sequence[str], position: int, source: str | Path,
     if columns is not COLUMNS:
         named = {"ID": str(position)} | dict(zip(columns, cells, strict=True))
         cells, others = [named.pop(name, "_") for name in COLUMNS], tuple(named.values())
-    if not _ID.fullmatch(cells[0]):
+    if cells[0] not in _USUAL_IDS and not _ID.fullmatch(cells[0]):
         raise InputError(f"not a CoNLL-U line: {cells[0]!r} is no ID, such as 1, 1-2 or 1.1", source, line)
     return Token._make((*cells, others, line))
 

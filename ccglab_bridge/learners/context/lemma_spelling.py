@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping
 
 from ccglab_bridge.data.sentences.glosses import shared_letters
 from ccglab_bridge.data.sentences.values import WordReading
-from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.learners.context.offers import word_class
 from ccglab_bridge.learners.context.word_features import shape
 
 _MARK = re.compile(r"(?<=\w)[#_+=](?=\w)")
+_START = re.compile(r"\w{2,4}\b")
 
 
 def unmarked(lemma: str, form: str) -> str:
@@ -17,22 +18,31 @@ def unmarked(lemma: str, form: str) -> str:
     return lemma if lemma.isalpha() else _MARK.sub(lambda mark: mark[0] if mark[0] in form else "", lemma)
 
 
+def _outline(form: str) -> str:
+    """How a form uses capitals. A few in a row are an abbreviation, and more may be a shouted word."""
+    if form.islower():
+        return "a"
+    start = _START.match(form)
+    return "short" if start and start[0].isupper() else shape(form)[:2]
+
+
 class LemmaSpelling:
     def __init__(self, counts: Mapping[tuple[str, WordReading], int], lower: Callable[[str], str]) -> None:
-        self._ways: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        self._ways: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
         self._keeps_capitals: Counter[tuple[str, str]] = Counter()
         lemmas = {}
         for (form, reading), count in counts.items():
-            kind, plain = Tags(reading.tags).part_of_speech, lower(unmarked(reading.lemma, form))
-            for key in ((plain, kind, form), (plain, kind, shape(form)[:2]), (plain, kind)):
-                self._ways[key][reading.lemma] += count
-            self._keeps_capitals[kind, shape(form)[:2]] += 1 if any(map(str.isupper, reading.lemma)) else -1
+            kind, plain = word_class(reading.tags), lower(unmarked(reading.lemma, form))
+            outline = _outline(form)
+            for key in ((plain, kind, form), (plain, kind, outline), (plain, kind)):
+                self._ways[key][reading.lemma] = self._ways[key].get(reading.lemma, 0) + count
+            self._keeps_capitals[kind, outline] += -1 if reading.lemma == reading.lemma.lower() else 1
             lemmas[plain, kind] = lower(reading.lemma)
         self._parts = _marked_parts(lemmas)
 
     def written(self, lemma: str, tags: str, form: str, lower_form: str) -> str:
         """A lower-case, unmarked `lemma` of `form`."""
-        kind, outline = Tags(tags).part_of_speech, shape(form)[:2]
+        kind, outline = word_class(tags), _outline(form)
         for key in ((lemma, kind, form), (lemma, kind, outline), (lemma, kind)):
             if key in self._ways:
                 return max(self._ways[key], key=self._ways[key].__getitem__)

@@ -30,8 +30,8 @@ from ccglab_bridge.learners.context.network import (
     weighed,
 )
 
-_EPOCHS = 6
-_LEAST_STEPS = 300
+_LEAST_EPOCHS, _MOST_EPOCHS = 4, 40
+_LEAST_STEPS = 450
 _BATCH_TOKENS = 300
 _LAYER_RATE = 0.006
 _FEATURE_RATE = 0.02
@@ -154,7 +154,7 @@ def fit(
         batch.words, batch.readings = batch.words.among(kept), batch.readings.among(kept)
     weights = initial_weights(int(kept.sum()), batch.evidence.shape[1], random)
     optimiser = _Optimiser(weights)
-    epochs = min(max(_EPOCHS, _LEAST_STEPS // len(batches)), 5 * _EPOCHS)
+    epochs = min(max(_LEAST_EPOCHS, _LEAST_STEPS // len(batches)), _MOST_EPOCHS)
     order = np.concatenate([random.permutation(len(batches)) for _ in range(epochs)])
     with progress.task("Learning from context", len(order)) as advance:
         for step, at in enumerate(order):
