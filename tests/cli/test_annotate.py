@@ -49,6 +49,16 @@ def test_the_sentence_decides_between_the_readings_of_a_new_word(models, run):
     )
 
 
+def test_only_new_words_are_searched_for(models, monkeypatch):
+    asked, analyze = [], bridge.Model.analyze
+    monkeypatch.setattr(
+        bridge.Model, "analyze", lambda *given, **more: asked.append(given[1]) or analyze(*given, **more)
+    )
+    [sentence] = bridge.annotate(bridge.load_model(models / "treebank"), "Biz evleri filleri filleri sevdi.")
+    assert asked == ["filleri"]
+    assert sentence.words[4].reading.morphemes == "sev-di"
+
+
 def test_conllu_keeps_all_but_the_columns_that_it_gains(models, run):
     given = (
         toy.conllu(NEW)
@@ -188,9 +198,15 @@ def test_what_cannot_be_learned_or_scored_is_refused(models, run, tmp_path):
 
 
 @pytest.mark.parametrize(("kind", "gloss"), [("treebank", "POSS.3"), ("cut", "house-POSS")])
-def test_a_saved_context_model_still_reads(kind, gloss, models):
-    saved = Path(__file__).parents[1] / "saved/context-format-2" / kind
+@pytest.mark.parametrize("sample", ["context-format-2", "context-version-2"])
+def test_a_saved_context_model_still_reads(sample, kind, gloss, models):
+    saved = Path(__file__).parents[1] / "saved" / sample / kind
     words = bridge.load_model(models / kind)
     model = replace(words, context=lambda: ContextModel.load(saved, words))
     owned, seen = (each.words[1].reading for each in bridge.annotate(model, "Onun evi sevdi. Biz evi sevdi."))
     assert (gloss in owned.gloss, seen.gloss.endswith("ACC")) == (True, True)
+
+
+def test_a_later_context_model_is_refused(models):
+    with pytest.raises(bridge.InputError, match="upgrade"):
+        ContextModel.from_bytes(b'{"version": 3}', b"", bridge.load_model(models / "cut"))

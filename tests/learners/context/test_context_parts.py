@@ -127,7 +127,15 @@ def test_new_lemmas_are_written_as_the_treebank_writes_its_own():
     assert [spelling.written(*each, each[2].lower()) for each in asked] == ["be+ül", "Buda", "kert"]
 
 
+def test_an_abbreviation_keeps_its_capitals_and_a_shouted_word_does_not():
+    words = [("TRT", "TRT"), ("KİTAPLAR", "kitap"), ("DENIZDE", "deniz")]
+    spelling = LemmaSpelling({(form, WordReading(lemma, "N")): 1 for form, lemma in words}, str.lower)
+    asked = [("mhk", "MHK'ye"), ("okul", "OKULDA")]
+    assert [spelling.written(lemma, "N", form, form.lower()) for lemma, form in asked] == ["MHK", "okul"]
+
+
 def test_a_derived_turkish_word_is_its_own_lemma():
     assert headword("hastalığı", "hasta", "N;N.NESS;SG;ACC") == WordReading("hastalık", "N;3;SG;ACC")
     assert headword("başlıyor", "baş", "N;V.MAKE;PROG;3SG") == WordReading("başla", "V;POS;PROG;3SG")
+    assert headword("anlattı", "anla", "V;CAUS;PST;3SG") == WordReading("anlat", "V;POS;PST;3SG")
     assert headword("yapıldı", "yap", "V;PASS;PST;3SG") == WordReading("yap", "V;POS;PASS;PST;3SG")
