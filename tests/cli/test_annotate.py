@@ -182,7 +182,9 @@ def test_glosses_are_scored_by_their_place(models, run, tmp_path):
 def test_what_cannot_be_learned_or_scored_is_refused(models, run, tmp_path):
     (tmp_path / "bare.txt").write_text("\\t biz evi sevdi\n\\g\n", encoding="utf-8")
     (tmp_path / "red.txt").write_text("\\t biz\n\x1b[31m\\g we\n", encoding="utf-8")
+    (tmp_path / "red.conllu").write_text("\x1b[31m# text = biz\n", encoding="utf-8")
     for arguments, message in [
+        (("annotate", models / "cut", tmp_path / "red.conllu"), "red.conllu:1: holds the control character"),
         (("annotate", models / "cut", tmp_path / "red.txt"), "red.txt:2: holds the control character"),
         (("learn", tmp_path / "bare.txt", "-o", tmp_path / "model"), "bare.txt: no word has tags or a gloss"),
         (

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ccglab_bridge.data.lines import NumberedLine, file_lines
 from ccglab_bridge.data.rows import Row
+from ccglab_bridge.data.tables.cells import require_plain
 from ccglab_bridge.data.text import tidy
-from ccglab_bridge.errors import InputError
+from ccglab_bridge.errors import InputError, in_file
 from ccglab_bridge.wording import counted
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -126,6 +127,8 @@ def conllu_sentences(lines: Iterable[NumberedLine], source: str | Path) -> Itera
 def _token(text: str, columns: Sequence[str], position: int, source: str | Path, line: int) -> Token:
     cells = text.split("\t")
     if len(cells) != len(columns):
+        with in_file(source):
+            require_plain(text, line)
         found = counted(len(cells), "field")
         raise InputError(f"{found} instead of CoNLL-U's {len(columns)}, between tabs", source, line)
     if " " in text or "" in cells or "\xa0" in text:
