@@ -68,7 +68,7 @@ class Analyzer:
         )
         self._search = KernelRunner(
             Search(
-                StemFinder(chains),
+                StemFinder(chains, settings.longest_affixes),
                 chains,
                 StemReader(tables.lemmas),
                 completer,

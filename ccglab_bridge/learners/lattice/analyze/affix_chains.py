@@ -15,6 +15,8 @@ from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL
 
 _MARGIN = 12.0
 _NEW_VOWELS_COST = 2.0
+_MOST_MORPHS = 20
+"""On one side. Derivations can go round, and the work grows with the cube of their number."""
 
 
 class Chain(NamedTuple):
@@ -25,6 +27,7 @@ class Chain(NamedTuple):
     option: int
     text: Span
     outer: int
+    morphs: int
 
 
 @compilable
@@ -67,7 +70,7 @@ class AffixReader:
 
     def spell(self, chain: int, affixes: list[int]) -> None:
         while self.chains[chain].slot != NONE:
-            _, _, option, text, chain = self.chains[chain]
+            _, _, option, text, chain, _ = self.chains[chain]
             affixes.append(~option)
             stored(affixes, self.texts[text.start : text.end])
 
@@ -78,7 +81,7 @@ class AffixReader:
         """Those of each shorter end of the letters are known."""
         tables, letters, start = self.tables, self.texts[where.start : where.end], len(self.chains)
         if not len(letters):
-            self.chains.append(Chain(0.0, NONE, NONE, NOWHERE, NONE))
+            self.chains.append(Chain(0.0, NONE, NONE, NOWHERE, NONE, 0))
         for size in range(1, len(letters) + 1):
             number = tables.numbers.get(key("skeleton", prefix, skeleton[:size]), NONE)
             if number == NONE:
@@ -96,10 +99,14 @@ class AffixReader:
                 )
                 for at in range(outer.start, outer.end if own > -2 * _MARGIN else outer.start):
                     score = own + self.seams[at - outer.start] + tables.step(slot, self.chains[at].slot)
-                    if score > -inf:
+                    morphs = 1 + self.chains[at].morphs
+                    if score > -inf and morphs <= _MOST_MORPHS:
                         text = Span(where.start, where.start + size)
                         keep_best(
-                            self.chains, start, Chain(score, slot, exponent.option, text, at), self.most
+                            self.chains,
+                            start,
+                            Chain(score, slot, exponent.option, text, at, morphs),
+                            self.most,
                         )
         while len(self.chains) > start and self.chains[-1].score <= self.chains[start].score - _MARGIN:
             self.chains.pop()

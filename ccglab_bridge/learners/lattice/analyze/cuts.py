@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Span, Text, compilable, key, stored
+from ccglab_bridge.jit import Span, Text, compilable, stored
 from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixReader
 from ccglab_bridge.learners.lattice.analyze.affix_tables import Copy
+from ccglab_bridge.learners.lattice.edits import difference
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes
 
 
@@ -26,6 +27,8 @@ _NO_COPY = Copy(NONE, 0)
 @dataclass(slots=True)
 class StemFinder:
     reader: AffixReader
+    longest: int
+    """How many letters the affixes around a copy may have."""
     cuts: list[StemPlace] = field(default_factory=list)
     heads: list[Span] = field(default_factory=list)
     backward: list[int] = field(default_factory=list)
@@ -46,14 +49,15 @@ class StemFinder:
             for start, head in enumerate(self.heads[:end]):
                 self._add(StemPlace(Span(start, end), tail, head, _NO_COPY))
                 for copy in self.reader.tables.copies:
-                    size = min(copy.length, end - start)
-                    first = len(word) - start
-                    after = self._with_mark(word[end:], word[start : start + size], copy.mark, False)
-                    self._add(StemPlace(Span(start, end), after, head, copy))
-                    before = self._with_mark(
-                        self.backward[first:], self.backward[first - size : first], copy.mark, True
-                    )
-                    self._add(StemPlace(Span(start, end), tail, before, copy))
+                    size, first = min(copy.length, end - start), len(word) - start
+                    if head.start < head.end:
+                        after = self._with_mark(word[end:], word[start : start + size], copy.mark, False)
+                        self._add(StemPlace(Span(start, end), after, head, copy))
+                    if tail.start < tail.end:
+                        before = self._with_mark(
+                            self.backward[first:], self.backward[first - size : first], copy.mark, True
+                        )
+                        self._add(StemPlace(Span(start, end), tail, before, copy))
         return self.cuts[:]
 
     def _add(self, cut: StemPlace) -> None:
@@ -63,9 +67,9 @@ class StemFinder:
     def _with_mark(self, letters: Text, copied: Text, mark: int, prefix: bool) -> Span:
         """The chains of `letters` with the leftmost `copied` in them marked; none if there is none."""
         places = len(letters) - len(copied) + 1
-        for place in range(places):
+        for place in range(places if places <= self.longest else 0):
             at = places - 1 - place if prefix else place
-            if key("text", letters[at : at + len(copied)]) == key("text", copied):
+            if letters[at] == copied[0] and not difference(letters[at : at + len(copied)], copied):
                 self.marked.clear()
                 stored(self.marked, letters[:at])
                 self.marked.append(mark)
@@ -78,7 +82,7 @@ class StemFinder:
     ) -> bool:
         """Whether any copy is one of the lemma, and the pieces have the lengths of any `segments`."""
         copied = lemma[: cut.copy.length]
-        if key("text", copied) != key("text", stem[: cut.copy.length]):
+        if difference(copied, stem[: cut.copy.length]):
             return False
         inventory, prefixes = self.reader.inventory, 0
         self.lengths.clear()

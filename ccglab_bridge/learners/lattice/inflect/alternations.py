@@ -27,6 +27,7 @@ class VowelAlternations:
         self._phonology = phonology
         self._sites = sites
         self._followers = Counter(pair for form in forms for pair in pairwise(phonology.vowels_of(form)))
+        self._after_any = Counter(vowel for _, vowel in self._followers.elements())
         self._sites_with: dict[str, set[str]] = defaultdict(set)
         for site, seen in sites.items():
             for _, vowel in seen:
@@ -37,8 +38,9 @@ class VowelAlternations:
 
     def _affinity(self, previous: str, vowel: str) -> float:
         """How often `vowel` has `previous` before it, in any word."""
-        after_any = sum(self._followers[other, vowel] for other in self._phonology.vowels)
-        return (self._followers[previous, vowel] + (1 if vowel == previous else 0.3)) / (after_any + 2)
+        return (self._followers[previous, vowel] + (1 if vowel == previous else 0.3)) / (
+            self._after_any[vowel] + 2
+        )
 
     def _odds(self, site: str, vowel: str) -> float:
         """That the site has `vowel` too, which it was not seen with."""
