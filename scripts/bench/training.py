@@ -137,17 +137,10 @@ def ccglab_thesis_size(bench: Bench) -> Iterator[Row]:
 
 def grammar_tools(bench: Bench) -> Iterator[Row]:
     for folder in (bench.file(_CASE_18), bench.file(_THESIS), _ten_times(bench, _THESIS)):
-        compiled, source, size = (
-            _job(folder)[0],
-            bench.scratch / "converted.ccg",
-            _size(folder).split(", ")[1],
-        )
+        (compiled, _), source = _job(folder), bench.scratch / "converted.ccg"
+        _, size = _size(folder).split(", ")
         for work, command, api in [
-            (
-                "`convert` .ind to .ccg",
-                bridge("convert", compiled, source),
-                call("convert", compiled, source),
-            ),
+            ("`convert` to .ccg", bridge("convert", compiled, source), call("convert", compiled, source)),
             ("`inspect --check`", bridge("inspect", source, "--check"), call("check", source)),
             ("`compare`", bridge("compare", compiled, source), call("compare", compiled, source)),
         ]:
