@@ -10,7 +10,8 @@ from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import Const, wrap
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.lattice.analyze import ALL, WeighedReading
+from ccglab_bridge.learners.lattice.analyze import WeighedReading
+from ccglab_bridge.learners.lattice.analyze.search import ALL
 from ccglab_bridge.learners.lattice.export.entries import CategoryFacts, EntryWriter
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.gloss_facts import GlossFacts

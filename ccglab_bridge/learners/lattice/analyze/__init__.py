@@ -16,7 +16,8 @@ from ccglab_bridge.learners.lattice.analyze.bundle_search import BundleSearch
 from ccglab_bridge.learners.lattice.analyze.completion import Completer
 from ccglab_bridge.learners.lattice.analyze.cuts import StemFinder
 from ccglab_bridge.learners.lattice.analyze.lemma_tables import LemmaTables
-from ccglab_bridge.learners.lattice.analyze.search import Search
+from ccglab_bridge.learners.lattice.analyze.proposals import Proposer
+from ccglab_bridge.learners.lattice.analyze.search import ALL, Search
 from ccglab_bridge.learners.lattice.analyze.stems import StemReader
 from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
 from ccglab_bridge.learners.lattice.inflect import InflectionTables
@@ -26,8 +27,6 @@ from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.segmented import Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import SlotOrder
-
-ALL = 1 << 30
 
 
 class WeighedReading(NamedTuple):
@@ -58,25 +57,15 @@ class Analyzer:
         settings: LatticeSettings,
     ) -> None:
         inventory, decisions = inflection.inventory, inflection.decisions(settings)
-        chains, bundles = AffixReader(tables.affixes, inventory, settings.most_chains), decisions.bundles
-        completer = Completer(
-            tables.tags,
-            inventory,
-            bundles,
-            BundleSearch(tables.tags, inventory, bundles),
-            settings.most_bundles,
+        bundles, scorer = decisions.bundles, Scorer(decisions)
+        chains = AffixReader(tables.affixes, inventory, settings.most_chains)
+        proposer = Proposer(
+            StemFinder(chains, settings.longest_affixes), chains, StemReader(tables.lemmas), scorer
         )
-        self._search = KernelRunner(
-            Search(
-                StemFinder(chains, settings.longest_affixes),
-                chains,
-                StemReader(tables.lemmas),
-                completer,
-                Scorer(decisions),
-                settings.reading_margin,
-                settings.guess_margin,
-            )
-        )
+        search = BundleSearch(tables.tags, inventory, bundles)
+        completer = Completer(tables.tags, inventory, bundles, search, settings.most_bundles)
+        margins = settings.reading_margin, settings.guess_margin
+        self._search = KernelRunner(Search(proposer, completer, scorer, *margins))
         self._numbering, self._as_written = numbering, as_written
         self._morphs = MorphDecoder(inventory, order).morphs
         self._patterns: dict[int, Pattern] = {}
@@ -96,7 +85,7 @@ class Analyzer:
             letters_of(lemma or ""),
             list(map(len, segments or ())),
             [key("lemma", letters_of(each), self._numbering.classes[name]) for each, name in left_out],
-            min(most, ALL),
+            most if 0 < most < ALL else ALL,
         )
         readings = []
         for probability, spelling, is_new, name, start, stem, tags, affixes, end in found:

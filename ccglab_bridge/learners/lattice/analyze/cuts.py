@@ -29,14 +29,14 @@ class StemFinder:
     reader: AffixReader
     longest: int
     """How many letters the affixes around a copy may have."""
-    cuts: list[StemPlace] = field(default_factory=list)
+    places: list[StemPlace] = field(default_factory=list)
     heads: list[Span] = field(default_factory=list)
     backward: list[int] = field(default_factory=list)
     marked: list[int] = field(default_factory=list)
     lengths: list[int] = field(default_factory=list)
 
-    def of(self, word: Text) -> Sequence[StemPlace]:
-        self.cuts.clear()
+    def find(self, word: Text) -> None:
+        self.places.clear()
         self.heads.clear()
         self.backward.clear()
         for at in range(len(word)):
@@ -58,11 +58,10 @@ class StemFinder:
                             self.backward[first:], self.backward[first - size : first], copy.mark, True
                         )
                         self._add(StemPlace(Span(start, end), tail, before, copy))
-        return self.cuts[:]
 
-    def _add(self, cut: StemPlace) -> None:
-        if cut.suffixes.start < cut.suffixes.end and cut.prefixes.start < cut.prefixes.end:
-            self.cuts.append(cut)
+    def _add(self, place: StemPlace) -> None:
+        if place.suffixes.start < place.suffixes.end and place.prefixes.start < place.prefixes.end:
+            self.places.append(place)
 
     def _with_mark(self, letters: Text, copied: Text, mark: int, prefix: bool) -> Span:
         """The chains of `letters` with the leftmost `copied` in them marked; none if there is none."""
@@ -78,11 +77,11 @@ class StemFinder:
         return Span(0, 0)
 
     def fits(
-        self, cut: StemPlace, stem: Text, lemma: Text, affixes: Affixes, segments: Sequence[int]
+        self, place: StemPlace, stem: Text, lemma: Text, affixes: Affixes, segments: Sequence[int]
     ) -> bool:
         """Whether any copy is one of the lemma, and the pieces have the lengths of any `segments`."""
-        copied = lemma[: cut.copy.length]
-        if difference(copied, stem[: cut.copy.length]):
+        copied = lemma[: place.copy.length]
+        if difference(copied, stem[: place.copy.length]):
             return False
         inventory, prefixes = self.reader.inventory, 0
         self.lengths.clear()
@@ -92,7 +91,7 @@ class StemFinder:
                 self.lengths.append(0)
                 prefixes += inventory.slots[inventory.options[~item].slot].prefix
             else:
-                self.lengths[-1] += len(copied) if item == cut.copy.mark else 1
+                self.lengths[-1] += len(copied) if item == place.copy.mark else 1
         # The lengths are those of the stem, the suffixes and the prefixes, each read outward.
         for at, length in enumerate(segments):
             if (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Atom, Functor, atom
@@ -23,7 +24,10 @@ from ccglab_bridge.learners.lattice.export.positions import (
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser, distinct_names
 from ccglab_bridge.learners.lattice.segmented import Morph
+from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot
+
+_cached_atom = lru_cache(CACHED)(atom)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +129,7 @@ class EntryWriter:
         )
 
     def _atom(self, position: Position, harmony: dict[str, str]) -> Atom:
-        return atom(self.class_names[position.word_class], slot=position.slot, **harmony)
+        return _cached_atom(self.class_names[position.word_class], slot=position.slot, **harmony)
 
     def _meaning(self, tags: Sequence[str]) -> Term:
         return affix(self._glosser.constants[tag] for tag in tags)
