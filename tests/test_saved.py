@@ -54,3 +54,17 @@ def test_a_lattice_model_of_format_2_has_its_words_spelling_and_dictionary():
         assert model.generate(lemma, tags)[0].form == form
         assert (model.analyze(form)[0].lemma, model.analyze(form)[0].tags) == (lemma, tags)
     assert [model.analyze(word)[0].guess for word in ("karlarda", "narlarda")] == [False, True]
+
+
+def test_a_lattice_model_of_format_2_with_its_tables_inflects_and_derives():
+    """This fails if a change to the tables or to their keys leaves `EDITION` as it was."""
+    model = load_model(SAVED.with_name("format-2") / "lattice-with-tables")
+    asked = {
+        ("göz", "N;PL;LOC"): "gözlerde",
+        ("kol", "N;PL;PSS1P;LOC"): "kollarımızda",
+        ("el", "N;PL;DAT"): "ellere",
+    }
+    for (lemma, tags), form in asked.items():
+        assert model.generate(lemma, tags)[0].form == form
+        best = model.analyze(form)[0]
+        assert (best.lemma, best.tags, model.derive(best).lf) == (lemma, tags, best.lf)

@@ -30,7 +30,7 @@ class TagRecognizer:
         rows = [
             [
                 self._ngrams.setdefault(ngram, len(self._ngrams))
-                for ngram in self._added(word.lemma, word.form)
+                for ngram in self._added(self._ngrams_of(word.lemma), word.form)
             ]
             for word in words
         ]
@@ -52,18 +52,20 @@ class TagRecognizer:
     def errors(self, lemma: str, tags: Tags, forms: Sequence[str]) -> list[float]:
         wanted = np.array(self._indicators(tags))
         length, unusual = len(lemma) + float(wanted @ self._growth), wanted - self._usual
-        errors = []
+        errors, own = [], self._ngrams_of(lemma)
         for form in forms:
-            rows = [self._ngrams[ngram] for ngram in self._added(lemma, form) if ngram in self._ngrams]
+            rows = [self._ngrams[ngram] for ngram in self._added(own, form) if ngram in self._ngrams]
             missed = self._by_ngram.take(rows, 0).sum(axis=0) - unusual
             errors.append(float(missed @ missed) + _LENGTH_WEIGHT * abs(len(form) - length) / self._spread)
         return errors
 
     def _indicators(self, tags: Tags) -> list[float]:
-        return [float(tag in tags.tokens) for tag in self._tags]
+        own = set(tags.tokens)
+        return [float(tag in own) for tag in self._tags]
 
-    def _added(self, lemma: str, form: str) -> list[str]:
-        return list(self._ngrams_of(form) - self._ngrams_of(lemma))
+    def _added(self, own: Counter[str], form: str) -> list[str]:
+        """The n-grams that `form` has more often than its lemma, which has these."""
+        return [ngram for ngram, count in self._ngrams_of(form).items() if count > own.get(ngram, 0)]
 
     def _ngrams_of(self, word: str) -> Counter[str]:
         text = f"\n{self._phonology.archiphonemic(word)}\n"
