@@ -29,7 +29,10 @@ from ccglab_bridge.learners.context.plain_readings import PlainReadings
 from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.context.word_features import FAMILIAR, scaled_logs, shape, word_features
 
-_RARE = 3
+_RARE = 10
+"""A word seen up to so often may yet have another reading."""
+_UNAIDED = 3
+"""One in so many training words goes without the word model, which saves time and teaches self-reliance."""
 _REMEMBERED = 20_000
 
 
@@ -161,7 +164,11 @@ class TaggedWords:
 
     def _analysed(self, words: Sequence[_Word]) -> tuple[Offers, Offers]:
         """The word model's probabilities for the new words, and which of its readings are no guesses."""
-        new = {at: (word.form, bool(word.left_out)) for at, word in enumerate(words) if not word.tokens}
+        new = {
+            at: (word.form, bool(word.left_out))
+            for at, word in enumerate(words)
+            if not (word.tokens or (word.left_out and at % _UNAIDED == 0))
+        }
         shares: dict[tuple[int, str, str], float] = defaultdict(float)
         spelled = {}
         for at, found in zip(new, self._plain.analyses(list(new.values())), strict=True):
