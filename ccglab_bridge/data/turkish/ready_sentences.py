@@ -30,12 +30,12 @@ _CLITICS = {
 
 
 def ready_sentences() -> list[Sentence]:
-    """Half the sentences have their clitics split off, so that CoNLL-U which does that is read well too."""
+    """Every other sentence has its clitics split off, so that CoNLL-U which does that is read well too."""
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(ready_rows()):
         rows[_plain(row.form)].append(row)
     return [
-        Sentence(tuple(word for parts in sentence for word in _words(parts, rows, number % 4 >= 2)))
+        Sentence(tuple(word for parts in sentence for word in _words(parts, rows, number % 2 == 1)))
         for number, sentence in enumerate(treebank_words())
     ]
 

@@ -57,15 +57,11 @@ def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
 
 
 def learn_context(model: Model, sentences: Sequence[Sentence], ready: str | None = None) -> ContextModel:
-    """For a word model that has learned these tagged sentences' words.
-
-    A `ready` model is learned while its user waits, and its network does as well with half the sentences.
-    """
+    """For a word model that has learned these tagged sentences' words."""
     counts = Counter(
         (word.form, word.reading) for each in sentences for word in each.words if is_tagged(word.reading)
     )
-    lessons = sentences[::2] if ready else sentences
-    return _fitted(model, TaggedLexicon(counts, ready), lessons, Tokenizer.learned(sentences))
+    return _fitted(model, TaggedLexicon(counts, ready), sentences, Tokenizer.learned(sentences))
 
 
 def _rows(sentences: Iterable[Sentence]) -> list[Row]:
