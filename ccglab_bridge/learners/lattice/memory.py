@@ -22,6 +22,11 @@ class Memory:
         self._words = words
 
     @cached_property
+    def is_of_text(self) -> bool:
+        """Whether the words are a sample of running text, where new ones are often names or foreign."""
+        return not all(word.certain for word in self._words)
+
+    @cached_property
     def by_form(self) -> dict[str, list[SegmentedWord]]:
         found: dict[str, list[SegmentedWord]] = {}
         for word in self._words:

@@ -86,6 +86,9 @@ class LatticeModel:
                 each for each in attested if lemma in (None, each.lemma) and segments in (None, each.segments)
             ]
             readings = with_attested(readings, fitting)
+        elif readings and readings[0].new_lemma and not lemma and self.memory.is_of_text:
+            share = self.settings.guess_coverage
+            readings = [WeighedReading(share * each.probability, *each[1:]) for each in readings]
         return [self._analysis(word, reading) for reading in readings[:best]]
 
     def attested(self, word: str) -> list[Analysis]:

@@ -76,6 +76,8 @@ class LatticeSettings:
     """Analysis drops a reading that is this far behind the best."""
     guess_margin: float = 4.0
     """Likewise for a reading with a new lemma."""
+    guess_coverage: float = 0.8
+    """In running text, how often a word with a new lemma has its right reading among the model's at all."""
     most_chains: int = 40
     """How many ways to cut one string of affixes are kept."""
     most_bundles: int = 8
@@ -85,7 +87,7 @@ class LatticeSettings:
         for field in fields(self):
             value = getattr(self, field.name)
             least = 0 if field.name in _MAY_BE_ZERO else 1 if field.type is int else 1e-9
-            most = 0.9 if field.name in _SHARES else 1e6
+            most = 0.9 if field.name in _SHARES else 1 if field.name in _CHANCES else 1e6
             if isinstance(value, bool) or not isinstance(value, int if field.type is int else int | float):
                 raise InputError(f"the setting {field.name} must be a {'whole ' * (field.type is int)}number")
             if not least <= value <= most:
@@ -99,4 +101,5 @@ class LatticeSettings:
 
 
 _SHARES = ("dropout", "outlier_share", "slip_share")
+_CHANCES = ("guess_coverage",)
 _MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "seed")

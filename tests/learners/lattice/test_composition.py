@@ -177,3 +177,15 @@ def test_capitals_are_evidence_but_do_not_outweigh_a_common_word():
         [*others, Row("Az", "PROPN;SG", "Az"), Row("Az", "PROPN;SG", "AZ"), *[Row("az", "DET", "az")] * 200]
     )
     assert text.analyze("AZ")[0].tags == text.analyze("Az")[0].tags == "DET"
+
+
+def test_in_running_text_a_new_lemma_leaves_room_for_readings_not_found():
+    *known, new = roots(21)
+    table = [Row(root, tags, root + end) for root in known for tags, end in (("N;SG", ""), ("N;PL", "lar"))]
+
+    def total(rows, word):
+        return sum(each.probability for each in learn(rows).analyze(word, best=99))
+
+    text = table + table[:20]
+    assert [total(table, new + "lar"), total(text, known[0] + "lar")] == pytest.approx([1, 1])
+    assert total(text, new + "lar") == pytest.approx(LatticeSettings().guess_coverage)
