@@ -1,13 +1,12 @@
 """`ccglab-bridge analyze`."""
 
 import shutil
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import lru_cache
 
 import click
 
-from ccglab_bridge.cli.console import echo_json, echo_line
+from ccglab_bridge.cli.console import echo_line, json_line
 from ccglab_bridge.cli.lists import listed_lines
 from ccglab_bridge.cli.options import columns_option
 from ccglab_bridge.data.tables.word_lists import list_cells, read_word_query, word_query
@@ -19,33 +18,18 @@ from ccglab_bridge.learners.store import load_model
 from ccglab_bridge.views.analyses import analyses_json, analyses_latex, analyses_text
 from ccglab_bridge.views.latex import latex_document
 
-
-@dataclass(frozen=True, slots=True)
-class _Answer:
-    word: str
-    analyses: list[Analysis] = field(default_factory=list)
-    reason: str | None = None
-    failed: bool = False
+_REMEMBERED_LINES = 1 << 16
+"""Running text repeats its words."""
 
 
-def _answers(
-    model: Model,
-    words: tuple[str, ...],
-    lemma: str | None,
-    segments: str | None,
-    best: int,
-    columns: str | None,
-) -> Iterator[_Answer]:
-    fields, headings = ("form", "lemma", "segments"), () if model.knows("word") else ("word", "words")
-    for place, line in [("", word) for word in words] or listed_lines(fields, headings, columns):
-        try:
-            query = word_query(tidy(line), None, segments) if words else read_word_query(line)
-            asked = query.word, query.lemma or lemma, query.segments
-            analyses = model.analyze(*asked, best)
-            yield _Answer(query.word, analyses, None if analyses else model.explain(*asked))
-        except InputError as error:
-            click.echo(f"Error: {place}{error.reason}", err=True)
-            yield _Answer("".join(list_cells(line)[:1]), reason=error.reason, failed=True)
+def _shown(
+    model: Model, style: str, width: int, word: str, analyses: Sequence[Analysis], reason: str | None
+) -> str:
+    if style == "json":
+        return json_line(analyses_json(model, word, analyses, reason))
+    if style == "latex":
+        return analyses_latex(model, word, analyses, reason)
+    return analyses_text(model, word, analyses, reason, width) + "\n"
 
 
 @click.command("analyze")
@@ -80,22 +64,25 @@ def command(
     if segments and len(words) != 1:
         raise click.UsageError("--segments goes with one WORD; on standard input, use a third column")
     model = load_model(source)
-    width = shutil.get_terminal_size().columns
+    width, failed, pages = shutil.get_terminal_size().columns, False, list[str]()
+    show = pages.append if style == "latex" else echo_line
 
-    @lru_cache(1 << 14)  # Running text repeats its words, and a derivation takes a while to draw.
-    def text(word: str, analyses: tuple[Analysis, ...], reason: str | None) -> str:
-        return analyses_text(model, word, analyses, reason, width) + "\n"
+    @lru_cache(_REMEMBERED_LINES)
+    def answer(line: str) -> str:
+        query = word_query(tidy(line), None, segments) if words else read_word_query(line)
+        asked = query.word, query.lemma or lemma, query.segments
+        analyses = model.analyze(*asked, best)
+        return _shown(model, style, width, query.word, analyses, None if analyses else model.explain(*asked))
 
-    failed, pages = False, []
-    for answer in _answers(model, words, lemma, segments, best, columns):
-        failed |= answer.failed
-        shown = model, answer.word, answer.analyses, answer.reason
-        if style == "json":
-            echo_json(analyses_json(*shown))
-        elif style == "latex":
-            pages.append(analyses_latex(*shown))
-        elif not answer.failed:
-            echo_line(text(answer.word, tuple(answer.analyses), answer.reason))
+    fields, headings = ("form", "lemma", "segments"), () if model.knows("word") else ("word", "words")
+    for place, line in [("", word) for word in words] or listed_lines(fields, headings, columns):
+        try:
+            show(answer(line))
+        except InputError as error:
+            failed = True
+            click.echo(f"Error: {place}{error.reason}", err=True)
+            if style != "text":
+                show(_shown(model, style, width, "".join(list_cells(line)[:1]), [], error.reason))
     if style == "latex":
         click.echo(latex_document(pages))
     if failed:

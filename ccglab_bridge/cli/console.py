@@ -19,7 +19,7 @@ from ccglab_bridge.errors import InputError
 
 STDIN = "<stdin>"
 _SECONDS_BETWEEN_LINES = 15
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+json_line = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class _Handler(logging.Handler):
@@ -105,4 +105,4 @@ def echo_line(text: str) -> None:
 
 
 def echo_json(value: object) -> None:
-    echo_line(_to_json(value))
+    echo_line(json_line(value))
