@@ -1,5 +1,6 @@
 """The Makefile, run with stand-ins for Python, pip and the command, which only log their arguments."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -31,8 +32,9 @@ def make(tmp_path):
         (tmp_path / f"python3.{minor}").chmod(0o755)
 
     def invoke(*arguments):
-        command = ["env", "-u", "MAKEFLAGS", "-u", "PYTHON", "make", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode
+        # make takes its variables, such as VECTORS, from the environment too.
+        bare = {"PATH": os.environ["PATH"]}
+        return subprocess.run(["make", *arguments], cwd=tmp_path, env=bare, capture_output=True).returncode
 
     return invoke
 
