@@ -55,10 +55,6 @@ class Mirror:
         self.address = self._mirrored(kernel)
 
     @property
-    def scratch_bytes(self) -> int:
-        return sum(each.array.nbytes for each in self._scratch.values())
-
-    @property
     def is_full(self) -> bool:
         return any(each.used == each.capacity for each in self._scratch.values())
 
@@ -66,10 +62,11 @@ class Mirror:
         items = self._scratch[id(owner), name]
         return items.array[: items.used]
 
-    def empty(self, grow: bool) -> None:
-        """Forget all that is cached. With `grow`, whatever was more than half full gets more room."""
+    def empty(self, most_bytes: float) -> None:
+        """Forget all that is cached. Whatever was more than half full gets more room, up to `most_bytes`."""
         for each in self._scratch.values():
-            each.renew(each.capacity * (_GROWTH if grow and 2 * each.used > each.capacity else 1))
+            grows = 2 * each.used > each.capacity and _GROWTH * each.array.nbytes <= most_bytes
+            each.renew(each.capacity * (_GROWTH if grows else 1))
 
     def _mirrored(self, thing: Any) -> int:
         if id(thing) not in self._blocks:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from math import inf
 from threading import RLock
 from time import perf_counter
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, get_args
@@ -19,8 +20,8 @@ Arguments = ParamSpec("Arguments")
 
 _BEFORE_LOADING, _BEFORE_COMPILING = 0.03, 1.5
 """For how many seconds a method is interpreted, if its machine code is on disk and if it is not."""
-_CACHE_BYTES = 48 << 20
-"""Past this size a kernel's caches are emptied and not enlarged, unless one call needs more."""
+_CACHE_BYTES = 16 << 20
+"""No list or dictionary grows past this, unless one call needs more."""
 _interpreted: dict[object, float] = defaultdict(float)
 _machine_code: dict[object, MachineCode] = {}
 
@@ -64,7 +65,7 @@ class KernelRunner(Generic[Kernel]):
             except IndexError:
                 if not mirror.is_full:
                     raise
-                mirror.empty(grow=emptied or mirror.scratch_bytes < _CACHE_BYTES)
+                mirror.empty(inf if emptied else _CACHE_BYTES)
                 emptied = True
 
 

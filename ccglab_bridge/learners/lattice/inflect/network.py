@@ -74,6 +74,7 @@ class Network:
     bag_numbers: dict[int, int] = field(default_factory=dict)
     sums: list[Int32] = field(default_factory=list)
     alternatives: list[Alternative] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
     hidden: list[Int32] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
 
@@ -99,8 +100,12 @@ class Network:
         weights, start = self.weights, len(self.sums)
         for _ in range(weights.units):
             self.sums.append(0)
-        for name, scale in self.noted:
-            row = weights.rows.get(name, NONE)
+        # Looked up together, the rows wait for memory at the same time.
+        self.rows.clear()
+        for feature in self.noted:
+            self.rows.append(weights.rows.get(feature.name, NONE))
+        for at, row in enumerate(self.rows):
+            scale = self.noted[at].scale
             if row != NONE:
                 add_scaled(
                     self.sums, start, weights.vectors[row * weights.units : (row + 1) * weights.units], scale
