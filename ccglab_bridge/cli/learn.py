@@ -77,9 +77,9 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
 def command(
     table: Path, output: Path, method: str, columns: str | None, force: bool, whole_words: bool, **given: Any
 ) -> None:
-    """Learn a model from a word table.
+    """Learn a model from a word table, a treebank or glossed text.
 
-    TABLE holds a lemma, a form and tags on each row, as in SIGMORPHON 2016 or UniMorph, or is CoNLL-U.
+    TABLE has a lemma, a form and tags on each row, as in UniMorph, or is CoNLL-U, Toolbox or FLEx.
     A fourth column may hold segments, such as ev-ler-de; --method morpheme needs it, and lattice obeys it.
 
     From a .supervision file of sentences and their meanings, learn a grammar file instead: -o OUT.ccg.

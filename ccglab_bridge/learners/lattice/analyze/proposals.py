@@ -21,7 +21,7 @@ _SLACK = 1.0
 """How far a chain's score may fall short of its bundle's."""
 
 
-class Proposal(NamedTuple):
+class WordProposal(NamedTuple):
     estimate: float
     source: Source
     place: StemPlace
@@ -47,7 +47,7 @@ class Proposer:
     segments: list[int] = field(default_factory=list)
     """Their lengths, if they are given."""
     met: list[_Known] = field(default_factory=list)
-    proposals: list[Proposal] = field(default_factory=list)
+    proposals: list[WordProposal] = field(default_factory=list)
     spelled: list[int] = field(default_factory=list)
 
     def begin(self, word: Text, segments: Sequence[int], left_out: Sequence[int]) -> None:
@@ -61,13 +61,13 @@ class Proposer:
     def stem(self, place: StemPlace) -> Text:
         return self.word[place.stem.start : place.stem.end]
 
-    def affixes(self, proposal: Proposal) -> Affixes:
+    def affixes(self, proposal: WordProposal) -> Affixes:
         self.spelled.clear()
         self.chains.spell(proposal.suffixes, self.spelled)
         self.chains.spell(proposal.prefixes, self.spelled)
         return self.spelled[:]
 
-    def known(self) -> Sequence[Proposal]:
+    def known(self) -> Sequence[WordProposal]:
         stems = self.stems
         self.met.clear()
         self.proposals.clear()
@@ -79,7 +79,7 @@ class Proposer:
                         self._propose(place, stems.source(origin, entry.word_class, self.stem(place)))
         return self.proposals[:]
 
-    def given(self, lemma: Text) -> Sequence[Proposal]:
+    def given(self, lemma: Text) -> Sequence[WordProposal]:
         """For the stems that the lemma can have, or else for those that are likest to it."""
         least = len(lemma) + len(self.word)
         self.proposals.clear()
@@ -92,7 +92,7 @@ class Proposer:
                     self._propose(place, self.stems.source(origin, word_class, self.stem(place)))
         return self.proposals[:]
 
-    def guessed(self, floor: float) -> Sequence[Proposal]:
+    def guessed(self, floor: float) -> Sequence[WordProposal]:
         """What may reach `floor`: `known` lemmas in another class, as names may be nouns, and new ones."""
         stems = self.stems
         self.proposals.clear()
@@ -155,11 +155,11 @@ class Proposer:
                 if so_far + chains.chains[prefixes].score <= floor:
                     break
                 estimate = so_far + chains.on_stem(prefixes, source.word_class, True)
-                proposal = Proposal(estimate, source, place, suffixes, prefixes)
+                proposal = WordProposal(estimate, source, place, suffixes, prefixes)
                 if estimate > floor and self._fits(proposal):
                     keep_best(self.proposals, 0, proposal, chains.most)
 
-    def _fits(self, proposal: Proposal) -> bool:
+    def _fits(self, proposal: WordProposal) -> bool:
         place, lemma = proposal.place, self.stems.text(proposal.source.lemma)
         if not len(self.segments) and not place.copy.length:
             return True

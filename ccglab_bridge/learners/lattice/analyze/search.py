@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ccglab_bridge.jit import Text, compilable, keep_best, key, stored
 from ccglab_bridge.learners.lattice.analyze.completion import Completer
-from ccglab_bridge.learners.lattice.analyze.proposals import Proposal, Proposer
+from ccglab_bridge.learners.lattice.analyze.proposals import Proposer, WordProposal
 from ccglab_bridge.learners.lattice.inflect.scoring import MISSPELLING, Scorer
 
 _PLAUSIBLE = -3.0
@@ -71,13 +71,13 @@ class Search:
             self._score(self.proposer.guessed(self.best - self.guess_margin), self.guess_margin, False)
         return self._merged(most), self.numbers[:]
 
-    def _score(self, proposals: Sequence[Proposal], margin: float, thorough: bool) -> None:
+    def _score(self, proposals: Sequence[WordProposal], margin: float, thorough: bool) -> None:
         for proposal in proposals:
             if proposal.estimate < self.best_estimate - margin:
                 break
             self._try(proposal, margin, thorough)
 
-    def _try(self, proposal: Proposal, margin: float, thorough: bool) -> None:
+    def _try(self, proposal: WordProposal, margin: float, thorough: bool) -> None:
         """Keep its readings that the inflector leaves within `margin` of the best."""
         proposer, source, numbers = self.proposer, proposal.source, self.numbers
         lemma, stem = proposer.stems.text(source.lemma), proposer.stem(proposal.place)
