@@ -11,6 +11,7 @@ from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.jit import HashTable, key, letters_of
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
+from ccglab_bridge.learners.lattice.align.anchors import suppletive
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
@@ -152,3 +153,8 @@ def test_words_beyond_the_most_decisions_are_still_remembered():
     model = learn([*NOUNS, Row("su", "N;SG;ABL", "suyun")], settings=LatticeSettings(most_decisions=1))
     assert [model.generate(row.lemma, row.tags)[0].form for row in NOUNS] == [row.form for row in NOUNS]
     assert model.generate("su", "N;SG;ABL")[0].form == "suyun"
+
+
+def test_a_broken_up_root_is_not_suppletion():
+    rows = [Row("kataba", "V;PRS", "yaktubu"), Row("esan", "V;PRS", "diotsat"), Row("gel", "V;PRS", "gelir")]
+    assert suppletive(rows) == [rows[1]]

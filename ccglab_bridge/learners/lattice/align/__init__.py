@@ -17,7 +17,7 @@ from ccglab_bridge.learners.lattice.align.affix_strings import (
     margins,
     mark_copies,
 )
-from ccglab_bridge.learners.lattice.align.anchors import anchored, is_adrift
+from ccglab_bridge.learners.lattice.align.anchors import anchored, suppletive
 from ccglab_bridge.learners.lattice.align.em import expect
 from ccglab_bridge.learners.lattice.align.mdl import MorphSearch
 from ccglab_bridge.learners.lattice.align.ordering import rank_slots, scoped_slots
@@ -79,9 +79,7 @@ def _reanchored(
     settings: LatticeSettings,
 ) -> dict[Row, tuple[Margin, Margin]]:
     """New margins for the rows whose stem may be anywhere, if they are many and the others can teach them."""
-    adrift = dict.fromkeys(
-        row for row in rows if is_adrift(row) and len(row.form) <= settings.longest_affixes
-    )
+    adrift = dict.fromkeys(row for row in suppletive(rows) if len(row.form) <= settings.longest_affixes)
     firm = [row for row in rows if row not in adrift]
     both = [[sides[row][prefix] for row in firm] for prefix in (False, True)]
     if not _MANY_ADRIFT * len(rows) < len(adrift) < 2 * len(firm) or not all(

@@ -5,8 +5,9 @@ the best has known prefixes, known suffixes, and a middle that the lemma's other
 The middles are counted by expectation maximisation.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 from math import exp, log
 
 from ccglab_bridge.data.rows import Row
@@ -20,9 +21,19 @@ _LONGEST_STEM, _ROUNDS = 5, 6
 _LETTER_COST = 3.0
 
 
-def is_adrift(row: Row) -> bool:
-    shared = longest_match(row.lemma, row.form)[2]
-    return shared <= _CHANCE_MATCH and 2 * shared <= len(row.lemma) and not row.segments
+def suppletive(rows: Sequence[Row]) -> list[Row]:
+    """Those whose stem may be anywhere. A root that is only broken up, as `k-t-b` is, still shows it."""
+    weak = [
+        row
+        for row in rows
+        if not row.segments
+        and longest_match(row.lemma, row.form)[2] <= min(_CHANCE_MATCH, len(row.lemma) / 2)
+    ]
+    votes: Counter[str] = Counter()
+    for row in weak:
+        blocks = SequenceMatcher(None, row.lemma, row.form).get_matching_blocks()
+        votes[row.lemma] += 1 if sum(block.size for block in blocks) <= _CHANCE_MATCH else -1
+    return [row for row in weak if votes[row.lemma] > 0]
 
 
 def anchored(
