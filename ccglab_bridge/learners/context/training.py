@@ -63,7 +63,7 @@ def descent(weights: Weights, batch: Batch, right: Floats, drop: Dropout) -> Tra
 
 
 class _Masks:
-    """Each mask is a stretch of one long one, since drawing it anew would take a tenth of the time."""
+    """Each mask is a stretch of one long one, which is much quicker than drawing it anew."""
 
     def __init__(self, rate: float, random: np.random.Generator) -> None:
         self._rate, self._random = rate, random
