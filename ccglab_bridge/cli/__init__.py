@@ -96,7 +96,7 @@ def main() -> None:
     # One BLAS thread keeps sums in one order on any number of cores, and starts faster.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Lexicons and charts are millions of objects that stay alive; rescanning them, even at exit, is waste.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(1_000_000, 20, 100)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     prepare_streams()

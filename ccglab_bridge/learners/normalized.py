@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ccglab_bridge.learners.context.model import ContextModel
 
 _REMEMBERED_BUNDLES = 1 << 14
-_REMEMBERED_WORDS = 1 << 17
+_REMEMBERED_WORDS = 1 << 16
 """Running text repeats its words."""
 
 
