@@ -20,6 +20,7 @@ _COMPLETENESS = 30.0
 _HEADINGS = {
     "stem": "Stems and whole words",
     "phrase": "Phrases",
+    "prefix": "Prefixes",
     "suffix": "Suffixes",
     EMPTY.text: "Tokens that may add nothing: before a phrase (@X), or at the end (S)",
     "rule": "What may be a whole sentence",

@@ -26,7 +26,7 @@ class Collocation(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(token.text for token in self.tokens).replace(" -", "")
+        return " ".join(token.text for token in self.tokens).replace(" -", "").replace("- ", "")
 
 
 def _heads(split: MeaningSplit) -> list[Head | None]:
@@ -37,7 +37,7 @@ def _heads(split: MeaningSplit) -> list[Head | None]:
 def _runs(split: MeaningSplit) -> Iterator[tuple[range, Collocation]]:
     """Every few words in a row that hold none of the seed's names. The last may go on with suffixes."""
     tokens, heads, free = split.sentence.tokens, _heads(split), set(split.sentence.positions())
-    stems = [position for position, token in enumerate(tokens) if not token.text.startswith("-")]
+    stems = [position for position, token in enumerate(tokens) if token.text.strip("-") == token.text]
     for number, first in enumerate(stems):
         for last in stems[number + 1 : number + _MOST_WORDS]:
             if free.issuperset(span := range(first, last + 1)):

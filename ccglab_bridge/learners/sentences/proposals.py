@@ -50,12 +50,8 @@ class Proposal(NamedTuple):
 
 
 def _entry(text: str, category: Category, lf: Term, weight: float) -> Entry:
-    tag = (
-        EMPTY
-        if lf == IDENTITY
-        else symbol("suffix" if text[0] == "-" else "phrase" if " " in text else "stem")
-    )
-    return Entry(0, literal(text), tag, category, lf, weight)
+    tag = "suffix" if text[0] == "-" else "prefix" if text[-1] == "-" else "phrase" if " " in text else "stem"
+    return Entry(0, literal(text), EMPTY if lf == IDENTITY else symbol(tag), category, lf, weight)
 
 
 def _meaningful(factors: SplitModel, head: Head, root: str) -> Iterator[Proposal]:
@@ -92,7 +88,7 @@ def _meaningful(factors: SplitModel, head: Head, root: str) -> Iterator[Proposal
 
 def _meaningless(factors: SplitModel) -> Iterator[Proposal]:
     total = sum(factors.empty.values())
-    words = [root for root, texts in factors.texts.items() if any(text[0] != "-" for text in texts)]
+    words = [root for root, texts in factors.texts.items() if any(text.strip("-") == text for text in texts)]
     is_wordy = sum(factors.empty.get(root, 0) for root in words) > _WORDY * sum(
         map(factors.seen.__getitem__, words)
     )

@@ -13,6 +13,7 @@ from ccglab_bridge.ccg.terms import Term, subterms
 from ccglab_bridge.ccg.written import Cutter
 from ccglab_bridge.learners.sentences.meanings import Constant, Subtree, tree_of
 from ccglab_bridge.learners.sentences.morphs import cut_words
+from ccglab_bridge.learners.sentences.prefixes import find_prefixes
 
 _SHORTEST_SUFFIXED_NAME = 3
 _NEARLY_ALL = 0.9
@@ -20,7 +21,7 @@ _FEW = 50
 
 
 class TrainingToken(NamedTuple):
-    """A stem, a `-suffix`, or a seed entry's words."""
+    """A `prefix-`, a stem, a `-suffix`, or a seed entry's words."""
 
     text: str
     root: str
@@ -123,6 +124,21 @@ def _at_hyphens(word: str) -> list[str]:
     return [word] if not all(suffixes) else [stem] * bool(stem) + [f"-{suffix}" for suffix in suffixes]
 
 
+def _cut(sentences: Sequence[tuple[list[str], list[Constant]]]) -> dict[str, list[TrainingToken]]:
+    """Each word's prefixes, stem and suffixes."""
+    prefixes = find_prefixes(sentences)
+    rest = {word: word.removeprefix("".join(found)) for word, found in prefixes.items()}
+    cuts = cut_words([([rest[word] for word in words], constants) for words, constants in sentences])
+    return {
+        word: [
+            *(TrainingToken(f"{prefix}-", f"{prefix}-") for prefix in prefixes[word]),
+            TrainingToken(cuts[bare].stem, cuts[bare].root),
+            *(TrainingToken(f"-{suffix}", suffix) for suffix in cuts[bare].suffixes),
+        ]
+        for word, bare in rest.items()
+    }
+
+
 def read_sentences(
     pairs: Sequence[Pair], seed: Sequence[Entry], wrapper: Constant | None, suffixes: bool
 ) -> list[TrainingSentence]:
@@ -143,7 +159,7 @@ def read_sentences(
     ]
     stems = [[each for each in row if isinstance(each, str) and each[0] != "-"] for row in rows]
     constants = [[part.constant for part in tree.walk() if part.constant] for tree in trees]
-    cuts = cut_words(list(zip(stems, constants, strict=True))) if suffixes else {}
+    cuts = _cut(list(zip(stems, constants, strict=True))) if suffixes else {}
     sentences = []
     for row, tree in zip(rows, trees, strict=True):
         tokens, named = list[TrainingToken](), {}
@@ -151,11 +167,8 @@ def read_sentences(
             if isinstance(each, _Mention):
                 named[each.tree] = Named(len(tokens), each.entry)
                 tokens.append(TrainingToken(each.entry.form.text, ""))
-            elif cut := cuts.get(each):
-                tokens += [
-                    TrainingToken(cut.stem, cut.root),
-                    *(TrainingToken(f"-{suffix}", suffix) for suffix in cut.suffixes),
-                ]
+            elif each in cuts:
+                tokens += cuts[each]
             else:
                 tokens.append(TrainingToken(each, each.removeprefix("-")))
         sentences.append(TrainingSentence(tuple(tokens), tree, named, {}))

@@ -98,6 +98,25 @@ def test_a_suffix_between_a_verb_and_its_arguments_takes_scope_over_the_clause()
     assert best(grammar, "lipo ada bob") == read_lf("!lipo !bob !ada")
 
 
+def test_prefixes_are_separate_entries_and_join_new_stems():
+    nouns = {"toto": "!child", "geni": "!guest", "pishi": "!cook", "limu": "!teacher"}
+    verbs = {"lala": "!sleep", "imba": "!sing", "cheza": "!play", "soma": "!read"}
+    lines = [
+        f"{number}{noun} {tense}{verb} : {when} ({verbs[verb]} ({plural} {nouns[noun]}));"
+        for noun, verb in product(nouns, verbs)
+        for number, plural in (("m", ""), ("wa", "!plu"))
+        for tense, when in (("li", "!past"), ("ta", "!future"))
+        if (number, noun) != ("wa", "geni") and (tense, verb) != ("ta", "soma")
+    ]
+    grammar = learn_grammar(pairs_from_source("\n".join(lines))).grammar
+    assert {"wa-", "li-", "ta-"} <= {each.form.text for each in grammar.entries if each.tag.text == "prefix"}
+    assert best(grammar, "wageni tasoma") == read_lf("!future (!read (!plu !guest))")
+
+
+def test_stems_before_a_common_suffix_are_not_taken_for_prefixes(learned):
+    assert not [each for each in learned.grammar.entries if each.form.text.endswith("-")]
+
+
 def test_pairs_that_it_cannot_explain_are_named():
     extra = f"ada uyudu : !run !can;\n{'ada ' * 61}: !ada;\nada : (\\x.x x) (\\x.x x);\n? : !ada;"
     pairs = [*read_pairs(QUESTIONS), *pairs_from_source(extra)]
