@@ -82,7 +82,7 @@ def learn_grammar(
     Args:
         pairs: Sentences with their logical forms, or their file.
         seed: A grammar to start from, or its file: a list of names, or a grammar that lacks some words.
-        suffixes: Whether an induced lexicon has stems and suffixes, or whole words.
+        suffixes: Whether an induced lexicon has stems and affixes, or whole words.
     """
     pairs = read_pairs(pairs) if isinstance(pairs, str | Path) else pairs
     seed = read_grammar(seed) if isinstance(seed, str | Path) else seed or Grammar(())

@@ -20,16 +20,20 @@ def find_prefixes(sentences: Sequence[tuple[Collection[str], Collection[Constant
     """The prefixes of each word of `sentences`, which are words with the constants of their meaning."""
     backwards = cut_words([([word[::-1] for word in words], constants) for words, constants in sentences])
     stems: dict[str, set[str]] = defaultdict(set)
+    openings: dict[str, set[str]] = defaultdict(set)
     prefixes: dict[str, set[str]] = defaultdict(set)
     for cut in backwards.values():
         for prefix in cut.suffixes:
             prefixes[cut.root].add(prefix)
             if len(cut.stem) >= _SHORTEST_STEM:
                 stems[prefix].add(cut.root)
+                # Stems that start alike may be one stem with suffixes: `yuk-sek`, `yuk-selti`.
+                openings[prefix].add(cut.stem[-2:])
     productive = {
         prefix
         for prefix, roots in stems.items()
-        if len(roots) >= _FEWEST_STEMS and len(roots) > fmean(len(prefixes[root]) for root in roots)
+        if len(openings[prefix]) >= _FEWEST_STEMS
+        and len(roots) > fmean(len(prefixes[root]) for root in roots)
     }
     return {
         word[::-1]: [prefix[::-1] for prefix in reversed(cut.suffixes)] * productive.issuperset(cut.suffixes)

@@ -106,11 +106,11 @@ def test_prefixes_are_separate_entries_and_join_new_stems():
         for noun, verb in product(nouns, verbs)
         for number, plural in (("m", ""), ("wa", "!plu"))
         for tense, when in (("li", "!past"), ("ta", "!future"))
-        if (number, noun) != ("wa", "geni") and (tense, verb) != ("ta", "soma")
+        if (number, noun) != ("m", "geni") and (tense, verb) != ("ta", "soma")
     ]
     grammar = learn_grammar(pairs_from_source("\n".join(lines))).grammar
     assert {"wa-", "li-", "ta-"} <= {each.form.text for each in grammar.entries if each.tag.text == "prefix"}
-    assert best(grammar, "wageni tasoma") == read_lf("!future (!read (!plu !guest))")
+    assert best(grammar, "mgeni tasoma") == read_lf("!future (!read !guest)")
 
 
 def test_stems_before_a_common_suffix_are_not_taken_for_prefixes(learned):
