@@ -24,7 +24,7 @@ from ccglab_bridge.wording import counted
 logger = logging.getLogger(__name__)
 
 whole_words_option = click.option(
-    "--whole-words", is_flag=True, help="Supervision: look for no stems and suffixes."
+    "--whole-words", is_flag=True, help="Supervision: look for no stems and affixes."
 )
 
 
