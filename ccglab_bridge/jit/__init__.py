@@ -2,8 +2,8 @@
 
 A kernel is a dataclass marked `@compilable`. Its methods use numbers, NamedTuples of numbers, and its fields:
 
-    Sequence[T], `HashTable`     read-only data, which `storage` saves as arrays
-    list[T], dict[int, int]  scratch space and caches; they may be emptied between any two calls
+    Sequence[T], `HashTable`  read-only data, which `storage` saves as arrays
+    list[T], dict[int, int]   scratch space and caches; they may be emptied between any two calls
     another such dataclass
 
 Text is a sequence of code points, and `key` names anything by one integer. A method makes no new objects. It

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Text, compilable, letters_of, text_of
+from ccglab_bridge.jit import Text, compilable, letters_of, stored, text_of
 
 SAME = "\x01"
 """In an action or a pattern: the lemma's own letter, whichever it is."""
@@ -45,8 +45,7 @@ def rewrite_ends(
         return False
     result.clear()
     _fill(text, old_head, new_head, result)
-    for letter in text[start:end]:
-        result.append(letter)
+    stored(result, text[start:end])
     _fill(text[end:], old_tail, new_tail, result)
     return True
 

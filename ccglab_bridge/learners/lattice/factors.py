@@ -57,7 +57,7 @@ class Factors:
 
     @cached_property
     def inflector(self) -> Inflector:
-        return Inflector(self._regular, self.numbering, self.tables.inflection, self.settings)
+        return Inflector(self.regular, self.numbering, self.tables.inflection, self.settings)
 
     @cached_property
     def analyzer(self) -> Analyzer:
@@ -72,8 +72,8 @@ class Factors:
     def tables(self) -> Tables:
         if self._saved:
             return self._saved
-        seen = MorphInventory(*self._regular)
-        inflection = InflectionTables.fitted(self._regular, seen, self.numbering, self.settings)
+        seen = MorphInventory(*self.regular)
+        inflection = InflectionTables.fitted(self.regular, seen, self.numbering, self.settings)
         shared = seen, inflection.inventory, self.alignment.order, self.numbering, self.patterns
         analysis = AnalysisTables(
             tabulated_affixes(*shared, self._excludes),
@@ -83,7 +83,8 @@ class Factors:
         return as_saved(Tables(inflection, analysis))
 
     @cached_property
-    def _regular(self) -> Alignment:
+    def regular(self) -> Alignment:
+        """Without the outliers, which are remembered but teach nothing."""
         return self.alignment._replace(words=[word for word in self.alignment.words if not word.outlier])
 
     def _excludes(self, inner: Slot, outer: Slot) -> bool:
@@ -93,7 +94,7 @@ class Factors:
     @cached_property
     def patterns(self) -> Counter[Pattern]:
         """How many regular words have each bundle with each chain of morphs."""
-        return Counter([Pattern(word.tags, word.morphs) for word in self._regular.words])
+        return Counter([Pattern(word.tags, word.morphs) for word in self.regular.words])
 
     @cached_property
     def bundles(self) -> Counter[Tags]:

@@ -41,7 +41,7 @@ class LemmaLexicon:
         ]
         # Good and Turing's estimate: new lemmas are as common as those that were seen once.
         once = Counter([name for _, name, count in self._seen if count == 1])
-        kinds = Counter([name for _, name, _ in self._seen])
+        kinds = self._kinds = Counter([name for _, name, _ in self._seen])
         self.novelty = {
             name: log((once[name] + count / kinds.total()) / self.total) for name, count in kinds.items()
         }
@@ -59,7 +59,6 @@ class LemmaLexicon:
 
         By Good and Turing's estimate: as often as a lemma of the one was seen just once in the other.
         """
-        kinds = Counter([name for _, name, _ in self._seen])
         once = Counter(
             (known, name)
             for lemma, name, count in self._seen
@@ -67,7 +66,7 @@ class LemmaLexicon:
             for known in self.counts[lemma].keys() - {name}
         )
         return {
-            (known, name): count / kinds[known] / self.total
+            (known, name): count / self._kinds[known] / self.total
             for (known, name), count in once.items()
             if count > 1
         }

@@ -42,7 +42,7 @@ class CategoryFacts:
     @classmethod
     def of(cls, factors: Factors, glosser: Glosser) -> "CategoryFacts":
         positions = Positions(factors, glosser, slots := named_slots(factors))
-        suffixes = suffix_uses(factors.alignment.phonology, factors.alignment.words)
+        suffixes = suffix_uses(factors.alignment.phonology, factors.regular.words)
         return cls(slots, merged_states(factors, positions), suffixes, StemGrades(factors, positions).grades)
 
 

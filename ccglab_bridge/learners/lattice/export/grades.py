@@ -56,13 +56,7 @@ class StemGrades:
     def _meanings(self) -> dict[tuple[str, str], dict[Change, _Meanings]]:
         """By class, innermost morph and stem change."""
         found: dict[tuple[str, str], dict[Change, _Meanings]] = defaultdict(lambda: defaultdict(Counter))
-        kinds = Counter(
-            [
-                (w.tags, w.morphs, change_of(w.lemma, w.stem))
-                for w in self._factors.alignment.words
-                if not w.outlier
-            ]
-        )
+        kinds = Counter([(w.tags, w.morphs, change_of(w.lemma, w.stem)) for w in self._factors.regular.words])
         for (tags, morphs, change), count in kinds.items():
             first = next(iter(self._positions.morphemes(tags, morphs)), None)
             found[self._factors.classes.class_of(tags), morphs[0].text if morphs else ""][change][first] += (

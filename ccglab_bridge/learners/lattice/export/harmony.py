@@ -20,9 +20,7 @@ SuffixUses: TypeAlias = dict[tuple[Slot, str], dict[tuple[str, str], int]]
 
 def suffix_uses(phonology: Phonology, words: Iterable[SegmentedWord]) -> SuffixUses:
     uses: SuffixUses = defaultdict(lambda: defaultdict(int))
-    chains = Counter(
-        [(phonology.vowels_of(word.stem)[-1:], word.morphs) for word in words if not word.outlier]
-    )
+    chains = Counter([(phonology.vowels_of(word.stem)[-1:], word.morphs) for word in words])
     for (vowel, morphs), count in chains.items():
         for slot, text in morphs:
             if not slot.prefix and (own := phonology.vowels_of(text)):

@@ -8,7 +8,7 @@ from ccglab_bridge.jit import NOWHERE, Span, Text, compilable, keep_best, stored
 from ccglab_bridge.learners.lattice.edits import SAME_LETTER
 from ccglab_bridge.learners.lattice.inflect.bundles import Bundle
 from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker, Word
-from ccglab_bridge.learners.lattice.inflect.lemma_features import KEPT, UNEDITED, Later, Lemma, edited
+from ccglab_bridge.learners.lattice.inflect.lemma_features import UNEDITED, Later, Lemma, edited
 from ccglab_bridge.learners.lattice.inflect.tables import NONE
 
 
@@ -89,7 +89,6 @@ class Beam:
             for score, later, spelled in self.stems[start:end]:
                 if score <= floor:
                     break
-                later = later if at + 1 == edge else edited(later, 0, 0, KEPT)
                 decision = decisions.edit(lemma, bundle, letter, later)
                 for place, cost in enumerate(network.log_probabilities(decision)):
                     option, first = (

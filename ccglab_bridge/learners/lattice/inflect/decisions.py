@@ -13,7 +13,14 @@ from typing import NamedTuple
 
 from ccglab_bridge.jit import Span, Text, compilable, contains, key
 from ccglab_bridge.learners.lattice.inflect.bundles import STEM, Bundle, BundleFeatures
-from ccglab_bridge.learners.lattice.inflect.lemma_features import KEPT, Later, Lemma, LemmaFeatures, Letter
+from ccglab_bridge.learners.lattice.inflect.lemma_features import (
+    KEPT,
+    Later,
+    Lemma,
+    LemmaFeatures,
+    Letter,
+    with_edit,
+)
 from ccglab_bridge.learners.lattice.inflect.network import Alternative, Decision, Network
 from ccglab_bridge.learners.lattice.inflect.precedents import StemPrecedent
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes, Inventory
@@ -184,7 +191,7 @@ class DecisionMaker:
         edits, action = 0, KEPT
         for edit in self.lemmas.precedents.edits[stem.edits.start : stem.edits.end]:
             if edit.distance < distance:
-                edits = key("edits", edits, edit.distance, edit.action)
+                edits = with_edit(edits, edit.distance, edit.action)
             elif edit.distance == distance:
                 action = edit.action
         return action if edits == later.edits else NONE

@@ -96,7 +96,7 @@ def collected(
         )
         for word in _most_telling_first(alignment.words, settings.seed)
     ]
-    scorer, network = Scorer(decisions, collects=True), decisions.network
+    scorer, network = Scorer(decisions), decisions.network
     runner = KernelRunner(Teacher(scorer, words, numbers))
     expect_work(Teacher.collect, _SECONDS_TO_INTERPRET * len(words))
     runner.call(Teacher.collect, settings.most_decisions)

@@ -23,6 +23,8 @@ class Letter(NamedTuple):
     at: int
     zone: int
     candidates: int
+    is_adjacent: bool
+    """Whether the letter to its right may change too."""
 
 
 class Lemma(NamedTuple):
@@ -54,12 +56,18 @@ UNEDITED = Later(0, 0, KEPT, KEPT, KEPT)
 
 
 @compilable
+def with_edit(edits: int, distance: int, action: int) -> int:
+    """`Later.edits`, with one more."""
+    return key("edits", edits, distance, action)
+
+
+@compilable
 def edited(later: Later, distance: int, letter: int, action: int) -> Later:
     """`later`, as the next letter to the left sees it."""
     if action == KEPT:
         return Later(later.edits, later.change, KEPT, later.nearest, later.second_nearest)
     change = key("change", later.change, min(distance, 4), letter, action)
-    return Later(key("edits", later.edits, distance, action), change, action, action, later.nearest)
+    return Later(with_edit(later.edits, distance, action), change, action, action, later.nearest)
 
 
 @compilable
@@ -105,7 +113,8 @@ class LemmaFeatures:
             )
             candidates = inventory.numbers.get(key("edits", group, zone, text[at]), of_kind)
             if candidates != NONE:
-                self.letters.append(Letter(at, zone, candidates))
+                is_adjacent = len(self.letters) > start and self.letters[-1].at == at + 1
+                self.letters.append(Letter(at, zone, candidates, is_adjacent))
         head = own = key("lemma", word_class, text)
         for at in range(len(text) - _SHORTEST_HEAD, 1, -1):
             if histories.get(key("lemma", word_class, text[at:]), NONE) != NONE:
@@ -141,6 +150,7 @@ class LemmaFeatures:
 
     def letter_bag(self, lemma: Lemma, letter: Letter, later: Later) -> int:
         """What the decision on one letter sees around it."""
+        later = later if letter.is_adjacent else edited(later, 0, 0, KEPT)
         name = key(
             "letter", lemma.text.start, letter.at, later.neighbour, later.nearest, later.second_nearest
         )

@@ -78,6 +78,10 @@ class Network:
     hidden: list[Int32] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
 
+    def is_fitted(self) -> bool:
+        """Until it is, decisions are collected for training and not scored."""
+        return self.weights.units > 0
+
     def note(self, name: int, scale: int = SCALE_UNIT) -> None:
         self.noted.append(Feature(name, scale))
 
@@ -90,8 +94,8 @@ class Network:
         number = self.bag_numbers.get(name, NONE)
         if number == NONE and len(self.noted):
             number = self.bag_numbers[name] = len(self.bags)
-            # Only training, which has no weights yet, reads a bag's features again.
-            self.bags.append(NOWHERE if self.weights.units else stored(self.features, self.noted[:]))
+            # Only training reads a bag's features again.
+            self.bags.append(NOWHERE if self.is_fitted() else stored(self.features, self.noted[:]))
             self._sum_noted()
         self.noted.clear()
         return number

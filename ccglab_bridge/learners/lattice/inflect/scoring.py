@@ -38,8 +38,6 @@ class _Way(NamedTuple):
 @dataclass(slots=True)
 class Scorer:
     decisions: DecisionMaker
-    collects: bool = False
-    """Whether decisions are counted, instead of being put to the network."""
     examples: list[Answered] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
     example_numbers: dict[int, int] = field(default_factory=dict)
@@ -63,14 +61,10 @@ class Scorer:
     def of_stem(self, lemma: Lemma, bundle: Bundle, actions: Sequence[int]) -> tuple[float, int]:
         """The log probability of an action for each of the lemma's letters, and the change that they make."""
         decisions, text = self.decisions, self.decisions.lemmas.text_of(lemma)
-        total, later, edge = 0.0, UNEDITED, len(text)
+        total, later = 0.0, UNEDITED
         for letter in decisions.lemmas.letters[lemma.letters.start : lemma.letters.end]:
-            later = later if letter.at + 1 == edge else edited(later, 0, 0, KEPT)
             total += self._answer(decisions.edit(lemma, bundle, letter, later), actions[letter.at])
-            later, edge = (
-                edited(later, len(text) - 1 - letter.at, text[letter.at], actions[letter.at]),
-                letter.at,
-            )
+            later = edited(later, len(text) - 1 - letter.at, text[letter.at], actions[letter.at])
         return total, later.change
 
     def of_affixes(self, word: Word, stem: Text, affixes: Affixes, floor: float) -> float:
@@ -95,7 +89,7 @@ class Scorer:
         network, (start, end) = self.decisions.network, decision.alternatives
         for at, alternative in enumerate(network.alternatives[start:end]):
             if self.decisions.inventory.options[alternative.option].name == name:
-                if not self.collects:
+                if network.is_fitted():
                     return max(network.log_probabilities(decision)[at], MISSPELLING)
                 if end - start > 1:
                     self._count(decision, at)
@@ -119,7 +113,7 @@ class Scorer:
         edge = len(text)
         self.ways.clear()
         self.ways.append(_Way(KEPT, len(stem), NONE))
-        for at, _, candidates in lemmas.letters[lemma.letters.start : lemma.letters.end]:
+        for at, _, candidates, _ in lemmas.letters[lemma.letters.start : lemma.letters.end]:
             (first, last), end = inventory.candidates[candidates].options, len(self.ways)
             for way in range(start, min(end, start + _MOST_WAYS)):
                 rest = _without_end(stem, self.ways[way].unspelled, text[at + 1 : edge], 0)

@@ -7,9 +7,10 @@ of the first person, so long as some case follows some possessive.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from ccglab_bridge.learners.lattice.morphotactics.dimensions import Dimensions
+from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 
 END = ""
@@ -40,6 +41,7 @@ class Morphotactics:
                 self.dimensions.of.get(tag, END) for tag in following
             )
         self._after = cache(self._after_recent)
+        self._remembered = lru_cache(CACHED)(self.following)
 
     def first_tags(self, word_class: str) -> dict[str, float]:
         """The probability of each tag that opens a bundle of the class."""
@@ -47,7 +49,7 @@ class Morphotactics:
         return {tag: count / counts.total() for tag, count in counts.items()}
 
     def chance(self, history: tuple[str, ...], tag: str) -> float:
-        return self.following(history).get(tag, _UNSEEN_STEP**3)
+        return self._remembered(history).get(tag, _UNSEEN_STEP**3)
 
     def whole_histories(self) -> Iterator[tuple[tuple[str, ...], dict[str, float]]]:
         """Each beginning of a training bundle, with what may follow it."""
