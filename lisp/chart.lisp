@@ -19,10 +19,10 @@
   ;; By the meanings of the children: the meaning of the whole. Origins with one TERM share it.
   meanings)
 
-(declaim (inline make-item))
+(declaim (inline make-item chart-item))
 (defstruct (item (:constructor make-item (origin)))
   "LEFT and RIGHT are both the item itself for an entry, and both the input for a unary rule."
-  (origin nil :type origin) param left right meaning)
+  (origin nil :type origin) param (left nil :type (or null item)) (right nil :type (or null item)) meaning)
 
 (defstruct cell
   (items (vector nil) :type simple-vector)
@@ -53,7 +53,6 @@
   (let ((cell (aref *cells* length start)))
     (and (<= number (cell-count cell)) (svref (cell-items cell) (1- number)))))
 
-(declaim (inline chart-item))
 (defun chart-item (place)
   (if (listp place) (chart-at (first place) (second place) (third place)) place))
 
@@ -161,6 +160,9 @@
 
 (defun listed-value (key fields)
   (if (item-p fields) (table-value key fields) (second (assoc key fields))))
+
+(defmacro lab::cky-sem (place)
+  `(lab::gethash ,place lab::*cky-hashtable*))
 
 (defmacro lab::cell-len (place)
   `(let ((place ,place))

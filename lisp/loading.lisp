@@ -3,7 +3,7 @@
 
 (in-package :bridge)
 
-(defparameter *replaced-macros* '(lab::nv-list-val lab::cell-len))
+(defparameter *replaced-accessors* '(lab::nv-list-val lab::cell-len lab::cky-sem))
 
 (defun read-forms (path)
   (with-open-file (stream path :external-format '(:utf-8 :replacement #\?))
@@ -32,11 +32,11 @@
         (sb-ext:*evaluator-mode* :interpret))
     (loop for form in forms
           for (head name) = form
-          do (case head
+          do (case (unless (member name *replaced-accessors*) head)
                ;; NOTINLINE, so that every call reaches the wrappers of memo.lisp and shards.lisp.
                (defun (proclaim `(notinline ,name))
                       (define-when-called name form))
-               (defmacro (unless (member name *replaced-macros*) (eval form)))
+               (defmacro (eval form))
                ((defparameter lab::defccglab lab::defswitch) (proclaim `(special ,name)))))
     (loop for (head name value) in forms
           when (member head '(defparameter lab::defccglab lab::defswitch))

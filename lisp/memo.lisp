@@ -113,6 +113,10 @@
   (forget-all)
   (original))
 
+;; What survives one collection is nearly all chart, which lives until the next input. Do not copy it again.
+(setf (sb-ext:generation-number-of-gcs-before-promotion 0) 0
+      (sb-ext:generation-bytes-consed-between-gcs 1) (floor (sb-ext:dynamic-space-size) 4))
+
 (wrap lab::ccg-deduce (words)
   (clear-chart (length words))
   (when (or (> (length *terms*) (/ (chart-capacity) 32)) (> (hash-table-count *states*) +most-states-kept+))

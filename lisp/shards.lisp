@@ -18,9 +18,9 @@
                    (visit left solution)
                    (unless (eq left (item-right item))
                      (visit (item-right item) solution))))))
-      (dolist (solution solutions)
+      (dolist (solution (reverse solutions))
         (visit (chart-at length 1 (first solution)) solution)))
-    (map-into users #'nreverse users)))
+    users))
 
 (defun induce-without-totals (words)
   "Training ignores the totals by logical form, but with none at all the parse looks failed."
@@ -29,6 +29,32 @@
                       (lambda (place) (when (eql (third place) 1) (funcall tally place)))))
       (lab::ccg-induce words))))
 
+(defun key-depth (item key)
+  "How deep ITEM uses KEY: 0 if it does not, or NIL if it does twice or has a unary step."
+  (declare (optimize speed) (item item) (fixnum key))
+  (let ((found 0))
+    (declare (fixnum found))
+    (labels ((visit (item depth)
+               (declare (item item) (fixnum depth))
+               (let ((left (item-left item)) (right (item-right item)))
+                 (cond ((not (eq left right)) (visit left (1+ depth)) (visit right (1+ depth)))
+                       ((not (eq left item)) (return-from key-depth nil))
+                       ((not (eq (origin-key (item-origin item)) key)))
+                       ((zerop found) (setf found depth))
+                       (t (return-from key-depth nil))))))
+      (visit item 1))
+    found))
+
+(defun feature-counter (length)
+  "CCGlab's COUNT-FEATURE, asked once for each KEY-DEPTH: its count depends on nothing else."
+  (let ((original (fdefinition 'lab::count-feature))
+        (counts (make-array (1+ length) :initial-element nil)))
+    (lambda (key place &rest within)
+      (let ((depth (and (not within) (key-depth (chart-item place) key))))
+        (if depth
+            (or (svref counts depth) (setf (svref counts depth) (funcall original key place)))
+            (apply original key place within))))))
+
 (defun derivative-sums (pair solutions users)
   "For each key in use, the arguments that CCGlab's derivative loop gives UPDATE-DERIVATIVE.
 
@@ -36,6 +62,7 @@ A derivation without the key adds exactly zero to the two sums of counts, so for
 sees only the key's USERS. The two normalisers are the same for all keys and take one full pass."
   (let (shown sums)
     (with-stand-ins ((lab::ccg-induce (constantly t))
+                     (lab::count-feature (feature-counter (length (first pair))))
                      (lab::make-sorted-solutions (lambda (&rest span) (declare (ignore span)) shown))
                      (lab::update-derivative (lambda (&rest arguments) (setf sums arguments))))
       (flet ((sums (key solutions)
@@ -43,13 +70,12 @@ sees only the key's USERS. The two normalisers are the same for all keys and tak
                      (gethash 1 lab::*training-non0-hashtable*) (list key))
                (lab::find-derivative-of-log-likelihood pair 1 nil nil)
                sums))
-        (loop with normalisers
+        (loop with normalisers = (with-stand-ins ((lab::count-feature (constantly 0.0)))
+                                   (subseq (sums 1 solutions) 1 3))
               for key from 0
               for own across users
               when own
-                collect (append (list key)
-                                (or normalisers (setf normalisers (subseq (sums key solutions) 1 3)))
-                                (nthcdr 3 (sums key own))))))))
+                collect (append (list key) normalisers (nthcdr 3 (sums key own))))))))
 
 (define-request :derivatives (switches items pairs &aux (pair (first pairs)))
   (use-switches switches)

@@ -83,6 +83,13 @@ def test_each_key_gets_the_derivations_that_use_it_once_and_in_order(check):
     assert users == [[], [[3], [2], [1]], [[3], [1]], [[3]]]
 
 
+def test_a_key_has_a_depth_only_if_it_is_used_once_under_binary_steps(check):
+    asked = "(key-depth (chart-at 2 1 1) 2) (key-depth (chart-at 2 1 1) 3)"
+    twice_or_unary = "(key-depth (chart-at 2 1 2) 1) (key-depth (chart-at 2 1 3) 2)"
+    depths = check("chart training shards", f"(lambda () {STORE} (list {asked} {twice_or_unary}))")
+    assert depths == [2, 0, [], []]
+
+
 def test_a_full_chart_is_refused_before_the_heap_is(check):
     with pytest.raises(LimitError, match="more than 491,520 derivations"):
         check("chart", "(lambda () (clear-chart 1) (setf *room* 2) (loop (add-item nil 1 1)))", heap_mb=150)
