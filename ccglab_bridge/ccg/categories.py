@@ -3,7 +3,7 @@
 Two categories are equal when their `key`s are. Keys are plain tuples, which are quick to hash.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -94,12 +94,10 @@ def head(category: Category) -> Atom | Singleton:
     return category
 
 
-def singletons(category: Category) -> Iterator[Singleton]:
-    if isinstance(category, Singleton):
-        yield category
-    elif isinstance(category, Functor):
-        yield from singletons(category.result)
-        yield from singletons(category.argument)
+def singletons(category: Category) -> tuple[Singleton, ...]:
+    if isinstance(category, Functor):
+        return singletons(category.result) + singletons(category.argument)
+    return (category,) if isinstance(category, Singleton) else ()
 
 
 def atom(name: str, /, **features: str) -> Atom:

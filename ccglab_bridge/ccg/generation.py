@@ -171,7 +171,7 @@ class Realizer:
         entries = [entry for entry in offered if all(each in wanted for each in leaves(entry.lf))]
         for entry, lexeme in zip(entries, chart.column(entries).lexemes, strict=True):
             signs.add_entry(lexeme, (entry.form,))
-        if any(discards(entry.lf) and not any(singletons(entry.category)) for entry in entries):
+        if any(discards(entry.lf) and not singletons(entry.category) for entry in entries):
             everything = parser.grammar.entries
             for entry, lexeme in zip(everything, chart.column(everything).lexemes, strict=True):
                 signs.add_entry(lexeme, (entry.form,), to_discard=True)

@@ -106,7 +106,7 @@ class Parser:
 
     def _forget(self) -> None:
         self.chart = Chart(self.grammar.unary_rules, self.grammar.scoring)
-        self._columns: dict[Name, Column] = {}
+        self._columns: dict[str, Column] = {}
         self._affix_columns: dict[Name, Column] = {}
         fixed = dict.fromkeys(each for rule in self.chart.unary for each in rule.constants)
         self._fixed_numbers = {constant: number for number, constant in enumerate(fixed)}
@@ -134,7 +134,9 @@ class Parser:
 
     def tokens(self, words: Sequence[Name]) -> Tokens:
         if not self.grammar.scoring.segment:
-            return Tokens(self.columns(words), tuple(words), self.unknown(words))
+            columns = self.columns(words)
+            all_listed = all(column.lexemes for column in columns) and not self.grammar.scoring.guess_unknown
+            return Tokens(columns, tuple(words), () if all_listed else self.unknown(words))
         cuts = self._cutter.cut(words)
         forms = tuple([arc.form for arc in cuts.arcs])
         columns = [
@@ -145,7 +147,7 @@ class Parser:
 
     def _affix_column(self, form: Name) -> Column:
         if form not in self._affix_columns:
-            pairs = zip(self.lexicon[form], self._columns[form].lexemes, strict=True)
+            pairs = zip(self.lexicon[form], self._columns[form.key].lexemes, strict=True)
             self._affix_columns[form] = Column.of([lexeme for entry, lexeme in pairs if is_affix(entry)])
         return self._affix_columns[form]
 
@@ -157,10 +159,10 @@ class Parser:
     def columns(self, words: Iterable[Name]) -> list[Column]:
         columns = []
         for word in words:
-            column = self._columns.get(word)
+            column = self._columns.get(word.key)
             if column is None:
                 guesses = guessed_entries(word) if self.grammar.scoring.guess_unknown else []
-                column = self._columns[word] = self.chart.column(self.lexicon.get(word, guesses))
+                column = self._columns[word.key] = self.chart.column(self.lexicon.get(word, guesses))
             columns.append(column)
         return columns
 

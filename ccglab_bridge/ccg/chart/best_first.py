@@ -182,6 +182,8 @@ def best_first(
             yield Found(score, [(terms.template, choices) for terms, choices in members])
             continue
         branches = [members]
+        if len(members) == 1 and all(choice.options == 1 for choice in members[0][1]):
+            filled = slots
         while len(branches) == 1 and filled < slots:
             branches = _branches(branches[0], filled)
             filled += 1

@@ -1,7 +1,8 @@
 """The one CKY chart. It looks at categories only; `lf_forest` adds logical forms to its forests."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 
 from ccglab_bridge import limits
@@ -22,6 +23,7 @@ Spans: TypeAlias = tuple[Span, ...] | None
 Words: TypeAlias = tuple[Name, ...]
 Sides: TypeAlias = tuple[Words, Words]
 """The words of two neighbours, where they are those of a singleton category."""
+_Outcomes: TypeAlias = Sequence[tuple[int, int]]
 
 _TOO_LARGE = (
     f"the chart passes the limit of {limits.CHART_EDGES:,} combinations or "
@@ -29,7 +31,9 @@ _TOO_LARGE = (
 )
 
 
-def _last_place(columns: Sequence[Column], spans: Spans) -> int:
+def _checked_length(columns: Sequence[Column], spans: Spans) -> int:
+    if spans is None and len(columns) > limits.INPUT_TOKENS:
+        raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
     return max(end for _, end in spans) if spans else len(columns)
 
 
@@ -48,7 +52,7 @@ class Chart:
         self._sketches: list[Sketch] = []
         self._constant_ids: dict[Hashable, int] = {}
         self._singletons: set[Words] = set()
-        self._outcomes: dict[tuple[int, Sides], dict[int, Sequence[tuple[int, int]]]] = {}
+        self._outcomes: dict[Sides, dict[int, dict[int, _Outcomes]]] = defaultdict(partial(defaultdict, dict))
         self._pairs = 0
         self._raised: dict[tuple[int, bool], list[tuple[int, int]]] = {}
         self._forests: dict[object, Forest] = {}
@@ -79,8 +83,8 @@ class Chart:
         if number == len(self.constituents):
             self.constituents.append(constituent)
             self._sketches.append(Sketch(category))
-            if lexical:
-                self._singletons.update([each.words for each in singletons(category)])
+            for singleton in singletons(category) if lexical else ():
+                self._singletons.add(singleton.words)
         return number
 
     def _lexeme(self, item: Item) -> Lexeme:
@@ -137,10 +141,14 @@ class Chart:
         `words` has each column's form. Columns follow one another, unless `spans` places them in a lattice.
         """
         spelled = self._singleton_spans(words, spans)
-        key = tuple([column.shape for column in columns]), tuple(spelled.items()), goal, spans
+        shapes = tuple([column.shape for column in columns])
+        key = shapes, tuple(spelled.items()), goal, spans
         forest = self._forests.get(key)
         if forest is None:
-            roots = self.cells(columns, words, spans).get((0, _last_place(columns, spans)), [])
+            length = _checked_length(columns, spans)
+            # Every derivation needs an entry for each token, unless another cut goes round it.
+            hopeless = spans is None and not all(shapes)
+            roots = [] if hopeless else self._cells(columns, length, spelled, spans).get((0, length), [])
             if goal is not None:
                 roots = [root for root in roots if match(goal, self.category(root))]
             forest = self._forests[key] = Forest(len(columns), roots, spans is not None)
@@ -157,72 +165,89 @@ class Chart:
         """Where the words of a singleton category stand."""
         if not self._singletons:
             return {}
-        places: dict[Name, list[Span]] = {}
+        places: dict[str, list[Span]] = {}
         for index, word in enumerate(words):
-            places.setdefault(word, []).append(spans[index] if spans else (index, index + 1))
+            places.setdefault(word.key, []).append(spans[index] if spans else (index, index + 1))
         spelled = {}
         for singleton in self._singletons:
-            found = places.get(singleton[0], []) if singleton else []
+            found = places.get(singleton[0].key) if singleton else None
+            if not found:
+                continue
             for word in singleton[1:]:
-                following = places.get(word, ())
+                following = places.get(word.key, ())
                 found = [(start, end) for start, gap in found for middle, end in following if gap == middle]
             spelled.update(dict.fromkeys(found, singleton))
         return spelled
 
     def cells(self, columns: Sequence[Column], words: Words, spans: Spans = None) -> dict[Span, list[Node]]:
         """The whole chart, with the constituents that lead nowhere."""
-        length, spelled = _last_place(columns, spans), self._singleton_spans(words, spans)
-        if spans is None and length > limits.INPUT_TOKENS:
-            raise LimitError(f"the input is past the limit of {limits.INPUT_TOKENS} tokens")
+        return self._cells(
+            columns, _checked_length(columns, spans), self._singleton_spans(words, spans), spans
+        )
+
+    def _cells(
+        self, columns: Sequence[Column], length: int, spelled: dict[Span, Words], spans: Spans
+    ) -> dict[Span, list[Node]]:
         cells: dict[Span, list[Node]] = {}
         for index, column in enumerate(columns):
             start, end = spans[index] if spans else (index, index + 1)
             if leaves := [Node(start, end, label, 0, index) for label in column.shape]:
                 cells.setdefault((start, end), []).extend(self._with_unary(leaves, True))
-        most_edges, most_pairs = self.size + limits.CHART_EDGES, self._pairs + limits.CATEGORY_PAIRS
+        most = self.size + limits.CHART_EDGES, self._pairs + limits.CATEGORY_PAIRS
         # Most cells are empty, so each place lists those that start there, shortest first.
         starting: list[list[tuple[int, list[Node]]]] = [[] for _ in range(length)]
+        built: dict[int, Node] = {}
+        sides: Sides = (), ()
         for end in range(1, length + 1):
             ending: dict[int, list[Node]] = {}
             for start in range(end - 1, -1, -1):
-                built: dict[int, Node] = {}
                 for middle, lefts in starting[start]:
-                    if rights := ending.get(middle):
-                        sides = spelled.get((start, middle), ()), spelled.get((middle, end), ())
-                        for left in lefts:
-                            self._extend(left, rights, sides, built)
-                            if self.size > most_edges or self._pairs > most_pairs:
-                                raise LimitError(_TOO_LARGE)
+                    if middle in ending:
+                        if spelled:
+                            sides = spelled.get((start, middle), ()), spelled.get((middle, end), ())
+                        self._extend(lefts, ending[middle], sides, built, most)
                 if built:
-                    cells.setdefault((start, end), []).extend(self._with_unary(list(built.values()), False))
+                    cells.setdefault((start, end), []).extend(self._with_unary([*built.values()], False))
+                    built.clear()
                 if cell := cells.get((start, end)):
                     ending[start] = cell
                     starting[start].append((end, cell))
         return cells
 
-    def _extend(self, left: Node, rights: list[Node], sides: Sides, built: dict[int, Node]) -> None:
-        """Combine `left` with each of `rights`."""
-        known = self._outcomes.setdefault((left.constituent, sides), {})
-        for right in rights:
-            outcomes = known.get(right.constituent)
-            if outcomes is None:
-                outcomes = known[right.constituent] = self.combinations(
-                    left.constituent, right.constituent, sides
-                )
-            for rule, constituent in outcomes:
-                node = built.get(constituent)
-                if node is None:
-                    node = built[constituent] = Node(left.start, right.end, (constituent, NO_TERM))
-                node.edges.append((rule, left, right))
-                self.size += 1
+    def _extend(
+        self,
+        lefts: list[Node],
+        rights: list[Node],
+        sides: Sides,
+        built: dict[int, Node],
+        most: tuple[int, int],
+    ) -> None:
+        """Combine each of `lefts` with each of `rights`, within the `most` edges and pairs."""
+        by_left, (most_edges, most_pairs) = self._outcomes[sides], most
+        for left in lefts:
+            known = by_left[left.constituent]
+            for right in rights:
+                outcomes = known.get(right.constituent)
+                if outcomes is None:
+                    outcomes = known[right.constituent] = self.combinations(
+                        left.constituent, right.constituent, sides
+                    )
+                for rule, constituent in outcomes:
+                    node = built.get(constituent)
+                    if node is None:
+                        node = built[constituent] = Node(left.start, right.end, (constituent, NO_TERM))
+                    node.edges.append((rule, left, right))
+                    self.size += 1
+            if self.size > most_edges or self._pairs > most_pairs:
+                raise LimitError(_TOO_LARGE)
 
-    def combinations(self, left: int, right: int, sides: Sides) -> Sequence[tuple[int, int]]:
+    def combinations(self, left: int, right: int, sides: Sides) -> _Outcomes:
         """The binary rules that take two constituents, each with what it builds."""
         self._pairs += 1
         if not (rules := worth_trying(self._sketches[left], self._sketches[right]) & self._rules.active):
             return ()
         found = self._rules.combine(self.constituents[left], self.constituents[right], sides, rules)
-        return [(rule, self._constituent_id(made)) for rule, made in found]
+        return [(rule, self._constituent_id(made)) for rule, made in found] if found else ()
 
     def _with_unary(self, cell: list[Node], lexical: bool) -> list[Node]:
         """Each rule runs once, in file order, and sees the earlier rules' output but not its own."""

@@ -9,6 +9,7 @@ places between pieces, and a derivation uses only the columns along one path.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from ccglab_bridge.ccg.chart.term_store import TermId
@@ -63,13 +64,14 @@ class Forest:
                 if right is not None and right not in seen:
                     seen.add(right)
                     found.append(right)
-        self.nodes = sorted(found, key=lambda node: (node.end - node.start if node.edges else 0, node.stage))
-        self.leaves = [node for node in self.nodes if not node.edges]
+        self.leaves = [node for node in found if not node.edges]
+        inner = [node for node in found if node.edges]
+        self.nodes = self.leaves + sorted(inner, key=lambda node: (node.end - node.start, node.stage))
         labels: list[list[Label]] = [[] for _ in range(length)]
         for leaf in self.leaves:
             labels[leaf.column].append(leaf.label)
-        self.labels = [frozenset(each) for each in labels]
-        self.has_unary = any(node.stage for node in self.nodes)
+        self.labels = list(map(frozenset, labels))
+        self.has_unary = any(map(attrgetter("stage"), inner))
         self.derived: dict[Any, Any] = {}
         """Whatever readers compute from the forest alone, kept for the next input that shares it."""
 
@@ -127,6 +129,8 @@ class Packed(NamedTuple):
 
     @classmethod
     def of(cls, forest: Forest, columns: Iterable[Column]) -> "Packed":
+        if not forest.roots:
+            return cls(forest, (Column((), ()),) * forest.length)
         return cls(forest, tuple(map(Column.only, columns, forest.labels)))
 
     def forms(self) -> tuple[Name, ...]:

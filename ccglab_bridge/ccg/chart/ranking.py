@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -49,16 +48,20 @@ def _has_ties(forms: list[_Form]) -> bool:
 def _first_place(packed: Packed, template: Template, choices: Sequence[Choice]) -> tuple[Any, ...]:
     """Where the first of these derivations stands in CCGlab's chart, whose order `expansion` describes."""
 
-    @cache
+    places: dict[Node, tuple[Any, ...]] = {
+        leaf: (0, -column.lexemes.index(choice.lexemes[-1]))
+        for leaf, column, choice in zip(template.leaves, packed.columns, choices, strict=True)
+    }
+
     def place(node: Node) -> tuple[Any, ...]:
-        if not node.edges:
-            return 0, -packed.columns[node.start].lexemes.index(choices[node.start].lexemes[-1])
-        return min(
-            [
-                (node.stage, left.end, place(left), right and place(right), rule)
-                for rule, left, right in node.edges
-            ]
-        )
+        if node not in places:
+            places[node] = min(
+                [
+                    (node.stage, left.end, place(left), right and place(right), rule)
+                    for rule, left, right in node.edges
+                ]
+            )
+        return places[node]
 
     return place(template.root)
 

@@ -59,7 +59,8 @@ class TermStore:
     def abstract(self, body: TermId) -> TermId:
         term = self._ids.get(node := (LAMBDA, body, 0))
         if term is None:
-            return self._add(node, max(self._reach[body] - 1, 0), self._size[body] + 1, self._depth[body] + 1)
+            reach = self._reach[body]
+            return self._add(node, reach and reach - 1, self._size[body] + 1, self._depth[body] + 1)
         return term
 
     def _apply(self, function: TermId, argument: TermId) -> TermId:
@@ -91,7 +92,9 @@ class TermStore:
             return term
         kind, first, second = self.nodes[term]
         if kind == VARIABLE:
-            return self._shift(value, index, 0) if first == index else self._variable(first - 1)
+            if first != index:
+                return self._variable(first - 1)
+            return self._shift(value, index, 0) if index and self._reach[value] else value
         if kind == LAMBDA:
             return self.abstract(self._substitute(first, index + 1, value, done))
         result = done.get((term, index))
@@ -101,7 +104,7 @@ class TermStore:
         return result
 
     def _shift(self, term: TermId, by: int, below: int) -> TermId:
-        if not by or self._reach[term] <= below:
+        if self._reach[term] <= below:
             return term
         kind, first, second = self.nodes[term]
         if kind == VARIABLE:

@@ -139,7 +139,7 @@ class CCGlabEngine(Engine):
         newer = {
             "normal-form parsing": uses_normal_form(scoring),
             "unknown-word guessing": scoring.guess_unknown,
-            "singleton categories": any(any(singletons(item.category)) for item in grammar.items),
+            "singleton categories": any(singletons(item.category) for item in grammar.items),
         }
         if self.version == "3.4" and (wanted := [feature for feature, on in newer.items() if on]):
             raise EngineError(f"CCGlab 3.4 has no {' or '.join(wanted)}; 7.3 has")
