@@ -35,7 +35,7 @@ class InputError(BridgeError):
 
 
 class LimitError(InputError):
-    """The input is past a limit in `limits`. A batch reports it and goes on."""
+    """The input is past a stated limit. A batch reports it and goes on."""
 
 
 class EngineError(BridgeError):

@@ -32,11 +32,11 @@ from ccglab_bridge.views.tables import table_text
 def command(
     source: str, table: Path, tasks: tuple[str, ...], style: str, columns: str | None, **for_grammar: Any
 ) -> None:
-    """Score a model on a word table, or test a grammar on a suite.
+    """Score a model on a word table, a treebank or glossed text, or test a grammar on a suite.
 
     Analysis, with the lemma given and not, and generation get top-1 and top-3 accuracy, with seen and
     unseen lemmas and forms apart. Each tag gets precision and recall, and so do boundaries if TABLE has
-    a column of segments.
+    a column of segments. A treebank is scored as running text, unless --task is given.
 
     SUITE is a .supervision file: `words;` must parse, `* words;` must not, and `words : lf;` must rank that
     meaning first. Any failure exits with 1.
