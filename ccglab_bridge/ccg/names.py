@@ -87,7 +87,9 @@ def is_bare(text: str) -> bool:
 @remembered
 def literal(text: str) -> Name:
     """A name for arbitrary text: bare where that is safe, else quoted. Distinct texts stay distinct."""
-    lower_case = all(_upper(letter.lower()) != letter or letter.lower() == letter for letter in text)
+    lower_case = text.lower() == text or all(
+        _upper(letter.lower()) != letter or letter.lower() == letter for letter in text
+    )
     if lower_case and unicodedata.is_normalized("NFKC", text) and is_bare(text):
         return symbol(text)
     return quoted(text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import TypeAlias
 
@@ -66,6 +67,22 @@ def wrap(core: Term, functions: Iterable[Term]) -> Term:
     for function in functions:
         core = Apply(function, core)
     return core
+
+
+@dataclass(frozen=True)
+class Wrapping:
+    """Constants that many terms are wrapped in, innermost first. Their text is worked out once."""
+
+    functions: tuple[Const, ...] = ()
+
+    def text_around(self, core: Term) -> str:
+        """`str(wrap(core, functions))`."""
+        before, _, after = self._around
+        return f"{before}{core}{after}"
+
+    @cached_property
+    def _around(self) -> tuple[str, str, str]:
+        return str(wrap(Free(UNNAMED), self.functions)).rpartition(str(UNNAMED))
 
 
 def affix(functions: Iterable[Term]) -> Term:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import click
 
-from ccglab_bridge.cli.console import echo_line, json_line
+from ccglab_bridge.cli.console import echo_line
 from ccglab_bridge.cli.lists import listed_lines
 from ccglab_bridge.cli.options import columns_option
 from ccglab_bridge.data.tables.word_lists import list_cells, read_word_query, word_query
@@ -26,7 +26,7 @@ def _shown(
     model: Model, style: str, width: int, word: str, analyses: Sequence[Analysis], reason: str | None
 ) -> str:
     if style == "json":
-        return json_line(analyses_json(model, word, analyses, reason))
+        return analyses_json(model, word, analyses, reason)
     if style == "latex":
         return analyses_latex(model, word, analyses, reason)
     return analyses_text(model, word, analyses, reason, width) + "\n"
@@ -74,15 +74,19 @@ def command(
         analyses = model.analyze(*asked, best)
         return _shown(model, style, width, query.word, analyses, None if analyses else model.explain(*asked))
 
+    def preview(lines: list[str]) -> None:
+        model.expect(() if lemma else (line for line in lines if "\t" not in line))
+
     fields, headings = ("form", "lemma", "segments"), () if model.knows("word") else ("word", "words")
-    for place, line in [("", word) for word in words] or listed_lines(fields, headings, columns):
+    for place, line in [("", word) for word in words] or listed_lines(fields, headings, columns, preview):
         try:
             show(answer(line))
         except InputError as error:
             failed = True
             click.echo(f"Error: {place}{error.reason}", err=True)
             if style != "text":
-                show(_shown(model, style, width, "".join(list_cells(line)[:1]), [], error.reason))
+                word = "".join(list_cells(line)[:1]).encode(errors="backslashreplace").decode()
+                show(_shown(model, style, width, word, [], error.reason))
     if style == "latex":
         click.echo(latex_document(pages))
     if failed:

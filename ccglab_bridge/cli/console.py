@@ -14,7 +14,7 @@ from typing import cast
 import click
 
 from ccglab_bridge import progress
-from ccglab_bridge.data.lines import NumberedLine, numbered_lines
+from ccglab_bridge.data.lines import NumberedLine, Preview, numbered_lines
 from ccglab_bridge.errors import InputError
 
 STDIN = "<stdin>"
@@ -60,6 +60,7 @@ def prepare_streams() -> None:
         sys.exit("Error: standard output is closed; to discard it, redirect it with > /dev/null")
     for stream in (sys.stdout, sys.stderr):
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
+    cast(TextIOWrapper, sys.stdout).reconfigure(write_through=False)
 
 
 def _flush() -> None:
@@ -87,7 +88,7 @@ def reporting() -> Iterator[None]:
         _flush()
 
 
-def input_lines() -> Iterator[NumberedLine]:
+def input_lines(preview: Preview | None = None) -> Iterator[NumberedLine]:
     """The lines of standard input, as they arrive. What was echoed goes out before each wait for more."""
     if sys.stdin is None:
         raise InputError("standard input is closed; pipe the input in, or give it as arguments")
@@ -96,7 +97,7 @@ def input_lines() -> Iterator[NumberedLine]:
         _flush()
         return cast(BufferedIOBase, sys.stdin.buffer).read1(size)
 
-    return numbered_lines(read, STDIN)
+    return numbered_lines(read, STDIN, preview)
 
 
 def echo_line(text: str) -> None:

@@ -82,6 +82,8 @@ class Folding:
             return pattern + text[len(plain) :]
         if pattern[1:] == plain[1:] and text[:1] == plain[:1] and len(self.lower(pattern[0])) == 1:
             return pattern[0] + text[1:]
+        if plain.startswith(text) and self.lower(pattern[: len(text)]) == text:
+            return pattern[: len(text)]
         from difflib import SequenceMatcher
 
         # What stands in `pattern` for each normal letter; a dropped apostrophe goes with the next one.

@@ -19,8 +19,10 @@ from ccglab_bridge.files import HOLDS_NUL, NOT_UTF8, unreadable
 
 NumberedLine: TypeAlias = tuple[int, str]
 """Counted from 1, and without its ending."""
+Preview: TypeAlias = Callable[[list[str]], None]
+"""It is shown the lines that arrive together, before the first of them is read."""
 
-_BLOCK_BYTES = 1 << 16
+_BLOCK_BYTES = 1 << 18
 _CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {
     # No name and no time in the header, so that the same text gives the same bytes.
     ".gz": lambda file, mode: gzip.GzipFile("", mode, fileobj=file, mtime=0),
@@ -65,7 +67,9 @@ def file_lines(path: str | Path) -> Iterator[NumberedLine]:
         yield from numbered_lines(file.read, path)
 
 
-def numbered_lines(read: Callable[[int], bytes], source: str | Path) -> Iterator[NumberedLine]:
+def numbered_lines(
+    read: Callable[[int], bytes], source: str | Path, preview: Preview | None = None
+) -> Iterator[NumberedLine]:
     """The lines in the bytes that `read` gives, whatever their endings. `source` names them in errors."""
     utf8 = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
     decode = io.IncrementalNewlineDecoder(utf8, translate=True).decode
@@ -78,6 +82,8 @@ def numbered_lines(read: Callable[[int], bytes], source: str | Path) -> Iterator
         text = decode(block, not block)
         fault = _NOT_TEXT.search(text)
         *lines, rest = (rest + text[: fault.start() if fault else None]).split("\n")
+        if preview:
+            preview(lines)
         yield from enumerate(lines, number)
         number += len(lines)
         if fault:

@@ -11,51 +11,51 @@ SEED, MULTIPLIER, MASK, SHIFT = 0x243F6A8885A308D3, 0x1E3779B97F4A7C15, (1 << 63
 
 def key(name: str, *parts: int | Sequence[int]) -> int:
     """A 63-bit hash, the same on every machine. Two keys in one model are taken never to collide."""
-    value = _key_of_name(name)
+    value = key_of_name(name)
     for part in parts:
         for number in (part,) if isinstance(part, int) else (*part, -len(part)):
             value = (value + number) * MULTIPLIER & MASK
-            value ^= value >> SHIFT
-    return value
+    # A polynomial is linear, and some callers add keys up, so its bits are stirred.
+    value = (value ^ value >> SHIFT) * MULTIPLIER & MASK
+    return value ^ value >> SHIFT
 
 
 @cache
-def _key_of_name(name: str) -> int:
+def key_of_name(name: str) -> int:
     return key("", name.encode()) if name else SEED
 
 
 @compilable
 @dataclass(slots=True)
 class HashTable:
-    """A map from keys to integers, by open addressing. An empty place has the key 0."""
+    """A map from keys to integers, by open addressing."""
 
-    keys: MutableSequence[int]
-    values: MutableSequence[int]
+    cells: MutableSequence[int]
+    """Each key is followed by its value, so one read from memory finds both. An empty place has the key 0."""
     size: int
 
     @classmethod
     def of(cls, entries: Mapping[int, int]) -> "HashTable":
-        places = 1 << (2 * len(entries)).bit_length()
-        table = cls([0] * places, [0] * places, 0)
+        table = cls([0] * (2 << (2 * len(entries)).bit_length()), 0)
         for name, value in entries.items():
             table.put(name, value)
         return table
 
     def get(self, name: int, default: int) -> int:
         place = self._place(name)
-        return self.values[place] if self.keys[place] else default
+        return self.cells[place + 1] if self.cells[place] else default
 
     def put(self, name: int, value: int) -> None:
         place = self._place(name)
-        if not self.keys[place]:
-            if 2 * self.size >= len(self.keys):
+        if not self.cells[place]:
+            if 4 * self.size >= len(self.cells):
                 raise IndexError
             self.size += 1
-        self.keys[place], self.values[place] = name, value
+        self.cells[place], self.cells[place + 1] = name, value
 
     def _place(self, name: int) -> int:
-        last = len(self.keys) - 1
+        last = len(self.cells) - 2
         place = name & last
-        while self.keys[place] and self.keys[place] != name:
-            place = (place + 1) & last
+        while self.cells[place] and self.cells[place] != name:
+            place = (place + 2) & last
         return place

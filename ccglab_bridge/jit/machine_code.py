@@ -57,7 +57,7 @@ class MachineCode:
             words += (
                 [ctypes.c_char_p, ctypes.c_int64] if get_origin(parameter.annotation) else [ctypes.c_int64]
             )
-        self._function = ctypes.PYFUNCTYPE(ctypes.c_int, *words)(self._engine.get_function_address(ENTRY))
+        self._function = ctypes.CFUNCTYPE(ctypes.c_int, *words)(self._engine.get_function_address(ENTRY))
         self._slices = [dtype_of(*get_args(each)) for each in get_args(declared.return_annotation)]
         self._exception = (ctypes.c_void_p * 1)()
         self._room = ctypes.c_int64 * (2 * len(self._slices) + 1)

@@ -14,13 +14,14 @@ from ccglab_bridge.jit.storage import dtype_of
 
 FIELD_WORDS = 3
 ADDRESS, LENGTH, CAPACITY = range(FIELD_WORDS)
-_FIRST_CAPACITY, _GROWTH = 1 << 14, 4
+_FIRST_LIST_BYTES, _FIRST_KEYS, _GROWTH = 2 << 20, 1 << 14, 4
+"""Memory costs nothing until it is written to, which a list does from its start and a dictionary all over."""
 
 
 class _List:
     def __init__(self, words: NDArray[np.int64], dtype: np.dtype[Any]) -> None:
         self._words, self._dtype = words, dtype
-        self.renew(_FIRST_CAPACITY)
+        self.renew(_FIRST_LIST_BYTES // dtype.itemsize)
 
     @property
     def used(self) -> int:
@@ -36,15 +37,15 @@ class _Dictionary:
 
     def __init__(self) -> None:
         self.block = np.zeros((len(fields(HashTable)), FIELD_WORDS), np.int64)
-        self.renew(_FIRST_CAPACITY)
+        self.renew(_FIRST_KEYS)
 
     @property
     def used(self) -> int:
         return int(self.block[-1, 0])
 
     def renew(self, capacity: int) -> None:
-        self.capacity, self.array = capacity, np.zeros((2, 2 * capacity), np.int64)
-        self.block[:] = *[(half.ctypes.data, len(half), len(half)) for half in self.array], (0, 0, 0)
+        self.capacity, self.array = capacity, np.zeros(4 * capacity, np.int64)
+        self.block[:] = (self.array.ctypes.data, len(self.array), len(self.array)), (0, 0, 0)
 
 
 class Mirror:
@@ -63,9 +64,9 @@ class Mirror:
         return items.array[: items.used]
 
     def empty(self, most_bytes: float) -> None:
-        """Forget all that is cached. Whatever was more than half full gets more room, up to `most_bytes`."""
+        """Forget all that is cached. What was filling up gets more room, up to `most_bytes`."""
         for each in self._scratch.values():
-            grows = 2 * each.used > each.capacity and _GROWTH * each.array.nbytes <= most_bytes
+            grows = _GROWTH * each.used > each.capacity and _GROWTH * each.array.nbytes <= most_bytes
             each.renew(each.capacity * (_GROWTH if grows else 1))
 
     def _mirrored(self, thing: Any) -> int:

@@ -18,7 +18,7 @@ from numba.extending import (
 
 from ccglab_bridge.jit import keys
 from ccglab_bridge.jit.memory import ADDRESS, CAPACITY, LENGTH
-from ccglab_bridge.jit.sequences import add_scaled, rectified_dot
+from ccglab_bridge.jit.sequences import MOST_INT16, add_scaled, append_coarse, rectified_dot
 
 WORD = ir.IntType(64)
 
@@ -223,6 +223,26 @@ def _add_scaled(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
+@type_callable(append_coarse)
+def _type_append_coarse(_: Any) -> Any:
+    return lambda target, source, bits: signature(types.none, target, source, types.int64)
+
+
+@lower_builtin(append_coarse, List, View, types.Integer)
+def _append_coarse(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    target, start = extent(builder, call.args[0], header := arguments[0])
+    source, length = extent(builder, call.args[1], arguments[1])
+    end, capacity = builder.add(start, length), builder.load(word(builder, header, CAPACITY))
+    # A list that is left full tells its owner to make room.
+    builder.store(_clamped(builder, end, start, capacity), word(builder, header, LENGTH))
+    _require_below(context, builder, end, builder.add(capacity, WORD(1)))
+    with cgutils.for_range(builder, length) as loop:
+        number = builder.ashr(_load(context, builder, call.args[1], source, loop.index), arguments[2])
+        number = _clamped(builder, number, WORD(-MOST_INT16), WORD(MOST_INT16))
+        _store(context, builder, call.args[0], target, builder.add(start, loop.index), types.int64, number)
+    return context.get_dummy_value()
+
+
 @type_callable(rectified_dot)
 def _type_rectified_dot(_: Any) -> Any:
     return lambda rectified, other: types.int64
@@ -255,12 +275,14 @@ class _Key(AbstractTemplate):
 @lower_builtin(keys.key, types.StringLiteral, types.VarArg(types.Any))
 def _key(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     """`keys.key` with its loop over the parts unrolled."""
-    value = cgutils.alloca_once_value(builder, WORD(keys.key(call.args[0].literal_value)))
+    value = cgutils.alloca_once_value(builder, WORD(keys.key_of_name(call.args[0].literal_value)))
 
     def mix(number: Any) -> None:
-        product = builder.mul(builder.add(builder.load(value), number), WORD(keys.MULTIPLIER))
-        product = builder.and_(product, WORD(keys.MASK))
-        builder.store(builder.xor(product, builder.lshr(product, WORD(keys.SHIFT))), value)
+        builder.store(builder.mul(builder.add(builder.load(value), number), WORD(keys.MULTIPLIER)), value)
+
+    def stirred(number: Any) -> Any:
+        number = builder.and_(number, WORD(keys.MASK))
+        return builder.xor(number, builder.lshr(number, WORD(keys.SHIFT)))
 
     for kind, part in zip(call.args[1:], arguments[1:], strict=True):
         if isinstance(kind, View):
@@ -269,4 +291,4 @@ def _key(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
                 mix(_load(context, builder, kind, address, loop.index))
             part = builder.neg(length)
         mix(part)
-    return builder.load(value)
+    return stirred(builder.mul(stirred(builder.load(value)), WORD(keys.MULTIPLIER)))

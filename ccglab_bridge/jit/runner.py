@@ -20,7 +20,7 @@ Arguments = ParamSpec("Arguments")
 
 _BEFORE_LOADING, _BEFORE_COMPILING = 0.03, 1.5
 """For how many seconds a method is interpreted, if its machine code is on disk and if it is not."""
-_CACHE_BYTES = 16 << 20
+_CACHE_BYTES = 32 << 20
 """No list or dictionary grows past this, unless one call needs more."""
 _interpreted: dict[object, float] = defaultdict(float)
 _machine_code: dict[object, MachineCode] = {}
@@ -69,10 +69,10 @@ class KernelRunner(Generic[Kernel]):
                 emptied = True
 
 
-def expect_work(method: Callable[..., Any], seconds: float) -> None:
-    """Count so many seconds of interpreting against `method`, and use its machine code if they are enough."""
+def expect_work(method: Callable[..., Any], seconds: float) -> bool:
+    """Count so many seconds of interpreting against `method`, and say if it now runs as machine code."""
     _interpreted[method] += seconds
-    if method in _machine_code or _interpreted[method] < _BEFORE_LOADING:
-        return
-    if _interpreted[method] >= _BEFORE_COMPILING or is_kept(method):
+    is_due = method not in _machine_code and _interpreted[method] >= _BEFORE_LOADING
+    if is_due and (_interpreted[method] >= _BEFORE_COMPILING or is_kept(method)):
         _machine_code[method] = MachineCode(method)
+    return method in _machine_code

@@ -18,6 +18,7 @@ class Span(NamedTuple):
 
 
 NOWHERE = Span(0, 0)
+MOST_INT16 = (1 << 15) - 1
 
 
 def letters_of(text: str) -> list[int]:
@@ -63,6 +64,11 @@ def add_scaled(target: list[int], start: int, source: Sequence[int], scale: int)
     """Add `scale` times `source` to `target` from `start` on. Compiled, this takes vector instructions."""
     end = start + len(source)
     target[start:end] = [own + scale * added for own, added in zip(target[start:end], source, strict=True)]
+
+
+def append_coarse(target: list[int], source: Sequence[int], bits: int) -> None:
+    """Append `source` without its lowest `bits`, and cut off at the limits of 16 bits. Likewise."""
+    target += [max(-MOST_INT16, min(MOST_INT16, number >> bits)) for number in source]
 
 
 def rectified_dot(rectified: Sequence[int], other: Sequence[int]) -> int:

@@ -1,34 +1,47 @@
 """What every learner yields, so that `evaluate`, `inspect` and `compare` are written once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from msgspec import Struct
+
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
-from ccglab_bridge.ccg.terms import Term
+from ccglab_bridge.ccg.terms import Term, Wrapping, wrap
 from ccglab_bridge.data.tags import Tags
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
+class Analysis(Struct, frozen=True, gc=False):
     """One reading of a word: its lemma, morphs, tags, logical form, and probability among the readings."""
 
     lemma: str
     segments: tuple[str, ...]
     tags: str
     """Spelled as in the training table."""
-    lf: Term
+    core: Term
+    """The logical form inside `wrapping`."""
     probability: float
     guess: bool = False
     """Whether it rests on a new lemma, or on a spelling that the model would not generate."""
+    wrapping: Wrapping = Wrapping()
     segment_tags: tuple[tuple[str, ...], ...] = ()
     """Each segment's tags, where the learner knows them. A silent tag goes with a neighbour's segment."""
     stem: int = 0
     """Which of the segments is the stem."""
-    reading: object = field(default=None, compare=False, repr=False)
+    reading: object = None
     """The learner's own record of it, from which `derive` draws."""
+
+    @property
+    def lf(self) -> Term:
+        return wrap(self.core, self.wrapping.functions)
+
+    def __repr__(self) -> str:
+        shown = self.lemma, self.segments, self.tags, str(self.lf), self.probability, self.guess
+        return "Analysis(lemma={!r}, segments={!r}, tags={!r}, lf={}, probability={}, guess={})".format(
+            *shown
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +131,12 @@ class LearnedModel(Protocol):
 
         With `unseen`, a model that remembers words answers as if it had not met this one.
         """
+
+    def expect(self, words: Iterable[str]) -> None:
+        """These words will be analysed next, in this order, so a model may start on them."""
+
+    def attested(self, word: str) -> list[Analysis]:
+        """The training table's own analyses of `word`, if the model remembers words. They need no search."""
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         """Why `analyze` finds nothing."""

@@ -1,10 +1,13 @@
 """A learner's model behind the spelling of its training table."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Derivation
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 _REMEMBERED_BUNDLES = 1 << 14
 _REMEMBERED_WORDS = 1 << 16
 """Running text repeats its words."""
+_READ_AHEAD = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -94,17 +98,33 @@ class Model:
         """
         return list(self._analyses(word, lemma, tuple(segments) if segments else None, best, unseen))
 
+    def analyze_all(self, words: Iterable[str], best: int = 3) -> Iterator[list[Analysis]]:
+        """`analyze` for each word in turn. It is quicker, since a second core searches ahead."""
+        words, analyses = iter(words), self._analyses
+        while stretch := list(islice(words, _READ_AHEAD)):
+            self.expect(stretch)
+            for word in stretch:
+                yield list(analyses(word, None, None, best, False))
+
+    def expect(self, words: Iterable[str]) -> None:
+        """Say which words will be analysed next without a lemma. No answer depends on it."""
+        asked = (word for word in dict.fromkeys(words) if len(word) <= limits.WORD_LETTERS)
+        self.learned.expect(map(self.spelling.normal, asked))
+
     @cached_property
-    def _analyses(self) -> Callable[[str, str | None, tuple[str, ...] | None, int, bool], list[Analysis]]:
+    def _analyses(
+        self,
+    ) -> Callable[[str, str | None, tuple[str, ...] | None, int, bool], tuple[Analysis, ...]]:
         return lru_cache(_REMEMBERED_WORDS)(self._analyze)
 
     def _analyze(
         self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
-    ) -> list[Analysis]:
+    ) -> tuple[Analysis, ...]:
+        """A tuple, since the garbage collector would keep visiting a remembered list."""
         if lemma or segments or not self._is_ordinary(word):
             found = self._typed.analyses(word, lemma, segments, best, unseen)
-            return self._typed.with_cited_lemma(found, word, lemma, segments, best) if lemma else found
-        return self._typed.plain_analyses(word, best, unseen)
+            return tuple(self._typed.with_cited_lemma(found, word, lemma, segments, best) if lemma else found)
+        return tuple(self._typed.plain_analyses(word, best, unseen))
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         """Why `analyze` finds nothing for these arguments."""
@@ -133,11 +153,12 @@ class Model:
 
     def knows(self, lemma: str) -> bool:
         """Whether the training table had this lemma."""
-        return self.spelling.normal(lemma) in self.spelling.lemmas
+        lemmas = self.spelling.lemmas
+        return lemma in lemmas or self.spelling.normal(lemma) in lemmas
 
     def derive(self, analysis: Analysis) -> Derivation | None:
         """The derivation of an analysis; of `1990'da`, that of the word as it is read."""
-        return self.learned.derive(replace(analysis, lemma=self.spelling.normal(analysis.lemma)))
+        return self.learned.derive(structs.replace(analysis, lemma=self.spelling.normal(analysis.lemma)))
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         """The `best` forms of `lemma` with `tags`, best first; none for a tag that the table never used."""

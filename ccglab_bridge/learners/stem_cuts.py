@@ -1,8 +1,9 @@
 """Words whose spelling shows where the stem ends: `Hiroşima'dan`, `THY'ye`, `1990'da`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.ccg.terms import Apply, Const, Term
@@ -55,7 +56,7 @@ def cut_analyses(learned: LearnedModel, spelling: Normalizer, cut: StemCut, best
                 each,
                 lemma=stem,
                 segments=(stem, *each.segments[1:]),
-                lf=_with_root(each.lf, Const(literal(stem))),
+                core=_with_root(each.core, Const(literal(stem))),
                 guess=stem.isalpha() and stem not in spelling.lemmas,
             )
             for each in _of_classes(heard, {cut.spoken.part_of_speech})

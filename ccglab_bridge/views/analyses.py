@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import json
+
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.model import Analysis
 from ccglab_bridge.learners.normalized import Model
@@ -11,22 +13,22 @@ from ccglab_bridge.views.latex import latex_escape
 from ccglab_bridge.views.terminal import printable
 
 
-def analyses_json(
-    model: Model, word: str, analyses: Sequence[Analysis], reason: str | None = None
-) -> dict[str, object]:
+def analyses_json(model: Model, word: str, analyses: Sequence[Analysis], reason: str | None = None) -> str:
+    """One line."""
     shown = [
         {
             "lemma": each.lemma,
-            "segments": list(each.segments),
-            "tags": each.tags,
-            "lf": str(each.lf),
+            "segments": each.segments,
+            "tags": str(each.tags),
+            "lf": each.wrapping.text_around(each.core),
             "probability": each.probability,
             "guess": each.guess,
             "new_lemma": not model.knows(each.lemma),
         }
         for each in analyses
     ]
-    return {"word": word, "analyses": shown} | ({"reason": reason} if reason else {})
+    line = {"word": word, "analyses": shown} | ({"reason": reason} if reason else {})
+    return json.format(json.encode(line), indent=0).decode()
 
 
 def analyses_text(

@@ -109,7 +109,7 @@ def analyze(model_name: str, words_path: str) -> Timed:
     from ccglab_bridge.learners.store import load_model
 
     model, words = load_model(model_name), lines(words_path)
-    return lambda: sum(bool(model.analyze(word)) for word in words)
+    return lambda: sum(map(bool, model.analyze_all(words)))
 
 
 def generate(model_name: str, queries_path: str) -> Timed:

@@ -151,7 +151,10 @@ def test_a_heading_with_nothing_below_it_is_a_word(run, models):
     assert "read as a header" in run("analyze", models / "lattice", stdin="word\nevler\n").stderr
 
 
-@pytest.mark.parametrize("asked", [("analyze", "g\udcf6l"), ("generate", "g\udcf6l", "N;PL;NOM")])
+@pytest.mark.parametrize(
+    "asked",
+    [("analyze", "g\udcf6l"), ("analyze", "g\udcf6l", "--format=json"), ("generate", "g\udcf6l", "N;PL;NOM")],
+)
 def test_an_argument_that_is_not_utf8_is_refused(models, asked):
     command = [sys.executable, "-m", "ccglab_bridge", asked[0], models / "lattice", *asked[1:]]
     result = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -82,6 +82,12 @@ class BayesianModel:
             Analysis(meaning.root, pieces, self.reader.tags(meaning), meaning.lf, score / total)
             for pieces, meaning, score, _ in readings[:best]
         ]
+
+    def expect(self, words: Iterable[str]) -> None:
+        """It has nothing to do ahead."""
+
+    def attested(self, word: str) -> list[Analysis]:
+        return []
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         """Why there is no analysis along the cuts that this model must use."""

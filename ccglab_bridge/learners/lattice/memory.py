@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from ccglab_bridge.learners.lattice.analyze import WeighedReading
 from ccglab_bridge.learners.lattice.edits import rewrite
 from ccglab_bridge.learners.lattice.inflect import Inflection
@@ -63,7 +65,7 @@ def with_attested(
         merged[lemma, tags] = WeighedReading(0.0, lemma, stem, Pattern(tags, morphs), ATTESTED, False)
     total = sum(weights.values())
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-    return [WeighedReading(weights[meaning] / total, *merged[meaning][1:]) for meaning in ranked]
+    return [replace(merged[meaning], probability=weights[meaning] / total) for meaning in ranked]
 
 
 def _is_slip(word: SegmentedWord, regular: Inflection) -> bool:

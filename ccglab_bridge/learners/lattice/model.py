@@ -1,6 +1,6 @@
 """The lattice model as its users see it: analyses and forms, with the attested words put first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from math import log
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.names import literal
-from ccglab_bridge.ccg.terms import Const, wrap
+from ccglab_bridge.ccg.terms import Const
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.analyze import WeighedReading
 from ccglab_bridge.learners.lattice.analyze.search import ALL
@@ -38,7 +38,6 @@ class LatticeModel:
     def __init__(self, factors: Factors, kept: Facts | None = None) -> None:
         self.factors = factors
         self._kept = kept
-        self._analyses = lru_cache(CACHED)(self._analyze)
         self.memory = Memory(factors.alignment.words)
         self._bundle = lru_cache(CACHED)(self._checked)
 
@@ -71,12 +70,11 @@ class LatticeModel:
         unseen: bool = False,
     ) -> list[Analysis]:
         """One analysis for each lemma and bundle, cut in its likeliest way."""
-        return list(self._analyses(word, lemma, tuple(segments) if segments else None, best, unseen))
-
-    def _analyze(
-        self, word: str, lemma: str | None, segments: tuple[str, ...] | None, best: int, unseen: bool
-    ) -> list[Analysis]:
-        attested = self.memory.by_form.get(word, ())
+        attested, segments, share = (
+            self.memory.by_form.get(word, ()),
+            tuple(segments) if segments else None,
+            1.0,
+        )
         left_out = (
             [(each.lemma, self.factors.classes.class_of(each.tags)) for each in attested] if unseen else ()
         )
@@ -88,32 +86,35 @@ class LatticeModel:
             readings = with_attested(readings, fitting)
         elif readings and readings[0].new_lemma and not lemma and self.memory.is_of_text:
             share = self.settings.guess_coverage
-            readings = [WeighedReading(share * each.probability, *each[1:]) for each in readings]
-        return [self._analysis(word, reading) for reading in readings[:best]]
+        return [self._analysis(word, reading, share) for reading in readings[:best]]
+
+    def expect(self, words: Iterable[str]) -> None:
+        self.factors.analyzer.expect(words)
 
     def attested(self, word: str) -> list[Analysis]:
-        """The table's own analyses of `word`, which need no search."""
         return [self._analysis(word, each) for each in with_attested((), self.memory.by_form.get(word, ()))]
 
-    def _analysis(self, word: str, reading: WeighedReading) -> Analysis:
-        probability, lemma, stem, pattern, spelling, is_new = reading
-        gloss = self.glosser.gloss(*pattern)
+    def _analysis(self, word: str, reading: WeighedReading, share: float = 1.0) -> Analysis:
+        lemma, (tags, morphs), spelling = reading.lemma, reading.pattern, reading.spelling
+        gloss = self.glosser.gloss(tags, morphs)
         return Analysis(
             lemma,
-            segments_of(lemma, stem, pattern.morphs),
-            pattern.tags,
-            wrap(_root(lemma), gloss.functions),
-            probability,
+            segments_of(lemma, reading.stem, morphs),
+            tags,
+            _root(lemma),
+            share * reading.probability,
             spelling != ATTESTED
-            and (is_new or not self._would_generate(word, lemma, pattern.tags, spelling)),
-            *gloss.by_segment,
+            and (reading.new_lemma or not self._would_generate(word, lemma, tags, spelling)),
+            gloss.wrapping,
+            gloss.features,
+            gloss.prefixes,
             reading,
         )
 
     def _would_generate(self, word: str, lemma: str, tags: Tags, spelling: float) -> bool:
-        if self.factors.inflector.is_first(spelling) and (lemma, tags) not in self.memory.by_meaning:
+        if spelling > self.factors.inflector.surely_first and (lemma, tags) not in self.memory.by_meaning:
             return True
-        return spelling > _SURELY_NOT_FIRST and [each.form for each in self.generate(lemma, tags)] == [word]
+        return spelling > _SURELY_NOT_FIRST and any(form == word for form, _ in self._forms(lemma, tags)[:1])
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         if segments:
@@ -129,10 +130,10 @@ class LatticeModel:
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         bundle, conflict = self._bundle(Tags(tags))
-        if conflict:
-            return []
-        forms = self.memory.forms(lemma, bundle, self.factors.inflector.inflections(lemma, bundle))
-        return [Generation(*each) for each in forms[:best]]
+        return [] if conflict else [Generation(*each) for each in self._forms(lemma, bundle)[:best]]
+
+    def _forms(self, lemma: str, tags: Tags) -> list[tuple[str, float]]:
+        return self.memory.forms(lemma, tags, self.factors.inflector.inflections(lemma, tags))
 
     def explain_form(self, lemma: str, tags: str) -> str:
         return self._bundle(Tags(tags))[1] or "the model has no form for these tags"

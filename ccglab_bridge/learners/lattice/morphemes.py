@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
 from ccglab_bridge.ccg.names import fold, is_bare, symbol
-from ccglab_bridge.ccg.terms import Const
+from ccglab_bridge.ccg.terms import Const, Wrapping
 from ccglab_bridge.data.tags import CLOSE, Tags
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.gloss_facts import GlossFacts
@@ -25,10 +25,10 @@ class Gloss(NamedTuple):
     """Each morph's tags, in written order."""
     meanings: tuple[tuple[str, ...], ...]
     """What each morph adds to the logical form, and lastly what a zero morph adds."""
-    functions: tuple[Const, ...]
-    """Innermost first."""
-    by_segment: tuple[tuple[tuple[str, ...], ...], int]
-    """The features of each segment from left to right, and which one is the stem."""
+    wrapping: Wrapping
+    features: tuple[tuple[str, ...], ...]
+    """Each segment's, from left to right."""
+    prefixes: int
 
 
 class Glosser:
@@ -74,16 +74,14 @@ class Glosser:
             else:
                 inner[self._bearer(word_class, tag, morphs)].append(tag)
         meanings = tuple((*silent, *own) for silent, own in zip(inner, outer, strict=True))
-        places = sorted(owners)
-        stem = (tokens[0], *(tokens[at] for at in places if owners[at] < 0))
-        own = tuple(
-            tuple(tokens[at] for at in places if owners[at] == number) for number in range(len(morphs))
-        )
-        suffixes = sum(not slot.prefix for slot, _ in morphs)
-        pieces = (*own[suffixes:][::-1], stem, *own[:suffixes])
-        features = tuple(tuple(tag.removesuffix("(") for tag in piece if tag != CLOSE) for piece in pieces)
-        functions = tuple(self.constants[tag] for meaning in meanings for tag in meaning)
-        return Gloss(stem, own, meanings, functions, (features, len(morphs) - suffixes))
+        borne: list[list[str]] = [[] for _ in inner]
+        for at in sorted(owners):
+            borne[owners[at]].append(tokens[at])
+        stem, own = (tokens[0], *borne.pop()), tuple(map(tuple, borne))
+        suffixes = sum([not slot.prefix for slot, _ in morphs])
+        features = tuple(map(_features, (*own[suffixes:][::-1], stem, *own[:suffixes])))
+        functions = tuple([self.constants[tag] for meaning in meanings for tag in meaning])
+        return Gloss(stem, own, meanings, Wrapping(functions), features, len(morphs) - suffixes)
 
     def _bearer(self, word_class: str, tag: str, morphs: tuple[Morph, ...]) -> int:
         """Which morph brings a silent tag: the first to pass its empty slot, or else a zero morph at the end.
@@ -97,6 +95,11 @@ class Glosser:
         """How much more often `tag` or a rival has a morph inside that of `slot` than outside it."""
         inside = self._facts.inside.get(slot, {})
         return sum([inside.get(each, 0) for each in (tag, *self._facts.rivals[word_class].get(tag, ()))])
+
+
+@lru_cache(CACHED)
+def _features(tokens: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(tag.removesuffix("(") for tag in tokens if tag != CLOSE)
 
 
 def distinct_names(

@@ -1,7 +1,7 @@
 """A trained MorphoGenLex lexicon with the vectors that segment words for it."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import exp, fsum
@@ -121,6 +121,12 @@ class MorphoGenLexModel:
                     )
                     for meaning in meanings
                 ]
+        return []
+
+    def expect(self, words: Iterable[str]) -> None:
+        """It has nothing to do ahead."""
+
+    def attested(self, word: str) -> list[Analysis]:
         return []
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:

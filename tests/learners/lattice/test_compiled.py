@@ -1,7 +1,9 @@
 import pytest
 
+from ccglab_bridge import Model
 from ccglab_bridge.jit import runner
 from ccglab_bridge.jit.storage import packed
+from ccglab_bridge.learners.lattice.analyze import lookahead
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.model import LatticeModel
 from tests.learners.lattice.languages import LANGUAGES, trained
@@ -31,3 +33,21 @@ def answers(language, monkeypatch, patience):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_model_and_its_answers_are_the_same_whether_compiled_or_not(language, monkeypatch):
     assert answers(language, monkeypatch, 0) == answers(language, monkeypatch, float("inf"))
+
+
+@pytest.mark.parametrize("patience", [0, float("inf")])
+def test_words_that_are_searched_ahead_get_the_answers_of_words_asked_one_by_one(patience, monkeypatch):
+    monkeypatch.setattr(runner, "_machine_code", {})
+    monkeypatch.setattr(runner, "_BEFORE_LOADING", patience)
+    monkeypatch.setattr(runner, "_BEFORE_COMPILING", patience)
+    monkeypatch.setattr(lookahead, "_BATCH", 7)
+    learned, held_out, new = trained("agglutinating")
+    words = [row.form for row in [*held_out[:20], *new[:20], *held_out[:3]]]
+    words += [words[0].title(), f"{words[1]}.", "?"]
+    ahead, single = (Model(LatticeModel(fresh_copy(learned.factors))) for _ in range(2))
+    ahead.expect(["neverasked", "x" * 10_000])
+    assert list(ahead.analyze_all(iter(words), 30)) == [single.analyze(word, best=30) for word in words]
+
+
+def fresh_copy(factors):
+    return Factors(factors.alignment, factors.settings, {}, factors.tables)

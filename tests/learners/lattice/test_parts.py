@@ -100,10 +100,13 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
     assert all(abs(gradient).max() > 0.2 for gradient in gradients)
     for table, rows, gradient in zip(tables, used, gradients, strict=True):
         for place in np.argsort(-abs(gradient), axis=None)[:6]:
-            (row, unit), step = np.unravel_index(place, gradient.shape), 2 / VECTOR_UNIT
+            (row, unit), step = np.unravel_index(place, gradient.shape), 32 / VECTOR_UNIT
+            table[rows[row], unit] -= step / 2
             before = loss(tables)
             table[rows[row], unit] += step
-            assert (loss(tables) - before) / step == pytest.approx(gradient[row, unit], abs=0.03)
+            after = loss(tables)
+            table[rows[row], unit] -= step / 2
+            assert (after - before) / step == pytest.approx(gradient[row, unit], rel=0.05)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -14,6 +14,8 @@ _PLAUSIBLE = -3.0
 """A reading whose spelling has this log probability shows how good a proposal can be."""
 ALL = 1 << 30
 """More readings than any word has."""
+_MOST_WORK = 4096
+"""After scoring this many readings a call takes no further word, so that the caches hold what it needs."""
 
 
 class RawReading(NamedTuple):
@@ -26,12 +28,14 @@ class RawReading(NamedTuple):
     is_new: bool
     pattern: int
     """The key of its tags and affixes."""
+    stem_start: int
+    stem_end: int
+    """With `stem_start`: in the word."""
     lemma: int
-    stem: int
     tags: int
     affixes: int
     end: int
-    """With the four before it: where they start and end among the numbers returned."""
+    """With the three before it: where they start and end among the numbers returned."""
 
 
 class _Scored(NamedTuple):
@@ -49,27 +53,46 @@ class Search:
     scorer: Scorer
     reading_margin: float
     guess_margin: float
+    work: int = 0
     best: float = -inf
     best_estimate: float = -inf
     """That of the first proposal to give a plausible spelling."""
     scored: list[_Scored] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     readings: list[RawReading] = field(default_factory=list)
+    counts: list[int] = field(default_factory=list)
 
     def read(
-        self, word: Text, lemma: Text, segments: Sequence[int], left_out: Sequence[int], most: int
-    ) -> tuple[Sequence[RawReading], Sequence[int]]:
-        """Best first. The `lemma`, and the lengths of the `segments`, bind them unless they are empty."""
-        self.proposer.begin(word, segments, left_out)
-        self.best = self.best_estimate = -inf
-        self.scored.clear()
+        self,
+        words: Text,
+        lengths: Sequence[int],
+        lemma: Text,
+        segments: Sequence[int],
+        left_out: Sequence[int],
+        most: int,
+    ) -> tuple[Sequence[int], Sequence[RawReading], Sequence[int]]:
+        """For some of the first `words`, which are run together: how many readings each has, and those.
+
+        The `lemma`, and the lengths of the `segments`, bind them unless they are empty.
+        """
         self.numbers.clear()
-        if len(lemma):
-            self._score(self.proposer.given(lemma), self.reading_margin, True)
-        else:
-            self._score(self.proposer.known(), self.reading_margin, False)
-            self._score(self.proposer.guessed(self.best - self.guess_margin), self.guess_margin, False)
-        return self._merged(most), self.numbers[:]
+        self.readings.clear()
+        self.counts.clear()
+        self.work = start = 0
+        for length in lengths:
+            self.proposer.begin(words[start : start + length], segments, left_out)
+            self.best = self.best_estimate = -inf
+            self.scored.clear()
+            if len(lemma):
+                self._score(self.proposer.given(lemma), self.reading_margin, True)
+            else:
+                self._score(self.proposer.known(), self.reading_margin, False)
+                self._score(self.proposer.guessed(self.best - self.guess_margin), self.guess_margin, False)
+            self._merge(most)
+            start += length
+            if self.work > _MOST_WORK:
+                break
+        return self.counts[:], self.readings[:], self.numbers[:]
 
     def _score(self, proposals: Sequence[WordProposal], margin: float, thorough: bool) -> None:
         for proposal in proposals:
@@ -89,6 +112,7 @@ class Search:
             floor = self.best - margin - source.prior - tag_score
             if floor > 0 or source.prior + fit < self.best - margin:
                 continue
+            self.work += 1
             spelling = self.scorer.log_probability(lemma, bundle, stem, affixes, max(floor, 4 * MISSPELLING))
             if spelling <= floor:
                 continue
@@ -97,8 +121,9 @@ class Search:
                 spelling,
                 source.is_new,
                 key("pattern", bundle.name, affixes),
+                proposal.place.stem.start,
+                proposal.place.stem.end,
                 stored(numbers, lemma).start,
-                stored(numbers, stem).start,
                 stored(numbers, self.completer.bundles.tags_of(bundle)).start,
                 stored(numbers, affixes).start,
                 len(numbers),
@@ -109,9 +134,9 @@ class Search:
             if spelling > _PLAUSIBLE:
                 self.best_estimate = max(self.best_estimate, proposal.estimate)
 
-    def _merged(self, most: int) -> Sequence[RawReading]:
-        self.readings.clear()
-        total = 0.0
+    def _merge(self, most: int) -> None:
+        """Add the word's `most` best readings."""
+        total, first = 0.0, len(self.readings)
         for each in self.scored:
             total += exp(each.score - self.best)
         for at, (_, meaning, reading) in enumerate(self.scored):
@@ -120,9 +145,9 @@ class Search:
                 if other.meaning == meaning:
                     weight, is_first = weight + exp(other.score - self.best), is_first and place >= at
             if is_first:
-                _, spelling, is_new, pattern, lemma, stem, tags, affixes, end = reading
+                _, spelling, is_new, pattern, start, stop, lemma, tags, affixes, end = reading
                 merged = RawReading(
-                    weight / total, spelling, is_new, pattern, lemma, stem, tags, affixes, end
+                    weight / total, spelling, is_new, pattern, start, stop, lemma, tags, affixes, end
                 )
-                keep_best(self.readings, 0, merged, most)
-        return self.readings[:]
+                keep_best(self.readings, first, merged, most)
+        self.counts.append(len(self.readings) - first)

@@ -79,10 +79,10 @@ class Inflector:
             settings.small_table, _WORDS_PER_BUNDLE * len({word.tags for word in words})
         )
         self._checked_words = words[:: ceil(len(words) / settings.small_table) or 1] if sparse else []
-        self._margin = settings.beam_margin * (1 + sparse / 2)
-        self._beam = KernelRunner(
-            Beam(tables.decisions(settings), settings.beam * (1 + sparse), self._margin)
-        )
+        margin = settings.beam_margin * (1 + sparse / 2)
+        self.surely_first = -exp(-margin) if self._checked_words else log(0.5)
+        """A spelling with a higher log probability is sure to be the one generated."""
+        self._beam = KernelRunner(Beam(tables.decisions(settings), settings.beam * (1 + sparse), margin))
         self._numbers = lru_cache(CACHED)(numbering.of_bundle)
         morphs = MorphDecoder(tables.inventory, order).morphs
         self._morphs = lru_cache(CACHED)(lambda *affixes: morphs(affixes))
@@ -121,7 +121,3 @@ class Inflector:
         from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
 
         return TagRecognizer(self._checked_words, self._phonology)
-
-    def is_first(self, log_probability: float) -> bool:
-        """Whether a spelling this likely is sure to be the one generated."""
-        return log_probability > (-exp(-self._margin) if self._checked_words else log(0.5))

@@ -19,6 +19,7 @@ from ccglab_bridge.jit import (
     Int32,
     Span,
     add_scaled,
+    append_coarse,
     compilable,
     key,
     rectified_dot,
@@ -28,7 +29,9 @@ from ccglab_bridge.learners.lattice.inflect.tables import NONE
 
 VECTOR_UNIT, SCALE_UNIT = 2048, 32
 """The integers that stand for 1.0 in a vector, and in a feature's scale."""
-_SCORE_UNIT = float(VECTOR_UNIT * SCALE_UNIT) ** 2
+_DROPPED_BITS = 7
+"""A bag's sum is kept in 16 bits, since reading sums from memory is much of the work."""
+_SCORE_UNIT = float(VECTOR_UNIT * SCALE_UNIT >> _DROPPED_BITS) ** 2
 _LOW_BITS = (1 << 62) - 1
 
 
@@ -72,7 +75,7 @@ class Network:
     features: list[Feature] = field(default_factory=list)
     bags: list[Span] = field(default_factory=list)
     bag_numbers: dict[int, int] = field(default_factory=dict)
-    sums: list[Int32] = field(default_factory=list)
+    sums: list[Int16] = field(default_factory=list)
     alternatives: list[Alternative] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
     hidden: list[Int32] = field(default_factory=list)
@@ -101,9 +104,8 @@ class Network:
         return number
 
     def _sum_noted(self) -> None:
-        weights, start = self.weights, len(self.sums)
-        for _ in range(weights.units):
-            self.sums.append(0)
+        weights = self.weights
+        self._zero_hidden()
         # Looked up together, the rows wait for memory at the same time.
         self.rows.clear()
         for feature in self.noted:
@@ -112,8 +114,14 @@ class Network:
             scale = self.noted[at].scale
             if row != NONE:
                 add_scaled(
-                    self.sums, start, weights.vectors[row * weights.units : (row + 1) * weights.units], scale
+                    self.hidden, 0, weights.vectors[row * weights.units : (row + 1) * weights.units], scale
                 )
+        append_coarse(self.sums, self.hidden[:], _DROPPED_BITS)
+
+    def _zero_hidden(self) -> None:
+        while len(self.hidden) < self.weights.units:
+            self.hidden.append(0)
+        add_scaled(self.hidden, 0, self.hidden[:], -1)
 
     def log_probabilities(self, decision: Decision) -> Sequence[float]:
         """Of its alternatives, until the next call."""
@@ -122,9 +130,7 @@ class Network:
         if end - start == 1:
             self.scores.append(0.0)
             return self.scores[:]
-        while len(self.hidden) < units:
-            self.hidden.append(0)
-        add_scaled(self.hidden, 0, self.hidden[:], -1)
+        self._zero_hidden()
         for bag in (decision.tags, decision.around, decision.lemma, decision.precedents):
             if bag != NONE:
                 add_scaled(self.hidden, 0, self.sums[bag * units : (bag + 1) * units], 1)
