@@ -29,6 +29,13 @@ class Memory:
         return not all(word.certain for word in self._words)
 
     @cached_property
+    def departures(self) -> float:
+        """How often a word of running text departs from its usual reading, judged by those met twice."""
+        counts = [[word.tokens for word in words] for words in self.by_form.values() if len(words) < 3]
+        split = counts.count([1, 1])
+        return split / (2 * (split + counts.count([2])) + 1)
+
+    @cached_property
     def by_form(self) -> dict[str, list[SegmentedWord]]:
         found: dict[str, list[SegmentedWord]] = {}
         for word in self._words:

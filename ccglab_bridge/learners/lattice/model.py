@@ -70,11 +70,7 @@ class LatticeModel:
         unseen: bool = False,
     ) -> list[Analysis]:
         """One analysis for each lemma and bundle, cut in its likeliest way."""
-        attested, segments, share = (
-            self.memory.by_form.get(word, ()),
-            tuple(segments) if segments else None,
-            1.0,
-        )
+        attested, segments = self.memory.by_form.get(word, ()), tuple(segments) if segments else None
         left_out = (
             [(each.lemma, self.factors.classes.class_of(each.tags)) for each in attested] if unseen else ()
         )
@@ -84,9 +80,18 @@ class LatticeModel:
                 each for each in attested if lemma in (None, each.lemma) and segments in (None, each.segments)
             ]
             readings = with_attested(readings, fitting)
-        elif readings and readings[0].new_lemma and not lemma and self.memory.is_of_text:
-            share = self.settings.guess_coverage
+        share = 1.0
+        if readings and not lemma and self.memory.is_of_text:
+            share = self._coverage(
+                word, readings[0], 0 if unseen else sum([each.tokens for each in attested])
+            )
         return [self._analysis(word, reading, share) for reading in readings[:best]]
+
+    def _coverage(self, word: str, first: WeighedReading, tokens: int) -> float:
+        """The chance that a word of running text has one of the readings found."""
+        if self._is_guess(word, first):
+            return self.settings.guess_coverage
+        return 1 - self.memory.departures / max(1, tokens)
 
     def expect(self, words: Iterable[str]) -> None:
         self.factors.analyzer.expect(words)
@@ -95,7 +100,7 @@ class LatticeModel:
         return [self._analysis(word, each) for each in with_attested((), self.memory.by_form.get(word, ()))]
 
     def _analysis(self, word: str, reading: WeighedReading, share: float = 1.0) -> Analysis:
-        lemma, (tags, morphs), spelling = reading.lemma, reading.pattern, reading.spelling
+        lemma, (tags, morphs) = reading.lemma, reading.pattern
         gloss = self.glosser.gloss(tags, morphs)
         return Analysis(
             lemma,
@@ -103,18 +108,23 @@ class LatticeModel:
             tags,
             _root(lemma),
             share * reading.probability,
-            spelling != ATTESTED
-            and (reading.new_lemma or not self._would_generate(word, lemma, tags, spelling)),
+            self._is_guess(word, reading),
             gloss.wrapping,
             gloss.features,
             gloss.prefixes,
             reading,
         )
 
-    def _would_generate(self, word: str, lemma: str, tags: Tags, spelling: float) -> bool:
-        if spelling > self.factors.inflector.surely_first and (lemma, tags) not in self.memory.by_meaning:
+    def _is_guess(self, word: str, reading: WeighedReading) -> bool:
+        spelling = reading.spelling
+        if spelling == ATTESTED:
+            return False
+        if reading.new_lemma or spelling < _SURELY_NOT_FIRST:
             return True
-        return spelling > _SURELY_NOT_FIRST and any(form == word for form, _ in self._forms(lemma, tags)[:1])
+        meaning = reading.lemma, reading.pattern.tags
+        if spelling > self.factors.inflector.surely_first and meaning not in self.memory.by_meaning:
+            return False
+        return all(form != word for form, _ in self._forms(*meaning)[:1])
 
     def explain(self, word: str, lemma: str | None = None, segments: Sequence[str] | None = None) -> str:
         if segments:

@@ -77,7 +77,7 @@ class LatticeSettings:
     guess_margin: float = 4.0
     """Likewise for a reading with a new lemma."""
     guess_coverage: float = 0.8
-    """In running text, how often a word with a new lemma has its right reading among the model's at all."""
+    """In running text, how often a word that is guessed has its right reading among the model's at all."""
     most_chains: int = 40
     """How many ways to cut one string of affixes are kept."""
     most_bundles: int = 8

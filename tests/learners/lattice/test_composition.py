@@ -189,3 +189,13 @@ def test_in_running_text_a_new_lemma_leaves_room_for_readings_not_found():
     text = table + table[:20]
     assert [total(table, new + "lar"), total(text, known[0] + "lar")] == pytest.approx([1, 1])
     assert total(text, new + "lar") == pytest.approx(LatticeSettings().guess_coverage)
+
+
+def test_in_running_text_a_word_is_as_unsure_as_words_met_twice_are_inconsistent():
+    *known, rare = roots(21)
+    table = [Row(root, tags, root + end) for root in known for tags, end in (("N;SG", ""), ("N;PL", "lar"))]
+    relabelled = [Row(root, "ADJ;SG", root) for root in known[:5]]
+    model = learn([*table, *table[10:30], *relabelled, *[Row(rare, "N;SG", rare)] * 10])
+    departures = 5 / (2 * 25 + 1)
+    totals = [sum(each.probability for each in model.analyze(word, best=99)) for word in (rare + "lar", rare)]
+    assert totals == pytest.approx([1 - departures, 1 - departures / 10])
