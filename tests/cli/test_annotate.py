@@ -49,14 +49,17 @@ def test_the_sentence_decides_between_the_readings_of_a_new_word(models, run):
     )
 
 
-def test_only_new_words_are_searched_for(models, monkeypatch):
+def test_only_a_new_word_that_is_like_no_other_is_searched_for(models, monkeypatch):
     asked, analyze = [], bridge.Model.analyze
     monkeypatch.setattr(
         bridge.Model, "analyze", lambda *given, **more: asked.append(given[1]) or analyze(*given, **more)
     )
-    [sentence] = bridge.annotate(bridge.load_model(models / "treebank"), "Biz evleri filleri filleri sevdi.")
-    assert asked == ["filleri"]
-    assert sentence.words[4].reading.morphemes == "sev-di"
+    [sentence] = bridge.annotate(
+        bridge.load_model(models / "treebank"), "Biz evleri filleri kedileri kedileri sevdi."
+    )
+    assert asked == ["kedileri"]
+    assert [sentence.words[at].reading.morphemes for at in (2, 5)] == ["fil-leri", "sev-di"]
+    assert sentence.words[0].reading.lemma == "biz"
 
 
 def test_conllu_keeps_all_but_the_columns_that_it_gains(models, run):
@@ -200,7 +203,7 @@ def test_what_cannot_be_learned_or_scored_is_refused(models, run, tmp_path):
 
 
 @pytest.mark.parametrize(("kind", "gloss"), [("treebank", "POSS.3"), ("cut", "house-POSS")])
-@pytest.mark.parametrize("sample", ["context-format-2", "context-version-2"])
+@pytest.mark.parametrize("sample", ["context-format-2", "context-version-2", "context-version-3"])
 def test_a_saved_context_model_still_reads(sample, kind, gloss, models):
     saved = Path(__file__).parents[1] / "saved" / sample / kind
     words = bridge.load_model(models / kind)
@@ -211,4 +214,4 @@ def test_a_saved_context_model_still_reads(sample, kind, gloss, models):
 
 def test_a_later_context_model_is_refused(models):
     with pytest.raises(bridge.InputError, match="upgrade"):
-        ContextModel.from_bytes(b'{"version": 3}', b"", bridge.load_model(models / "cut"))
+        ContextModel.from_bytes(b'{"version": 4}', b"", bridge.load_model(models / "cut"))

@@ -1,5 +1,6 @@
 """Sentences and their words, whichever format they came from."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -70,3 +71,17 @@ class Sentence:
     @property
     def text(self) -> str:
         return "".join(token.form + " " * token.space_after for token in self.tokens()).rstrip()
+
+
+def sentence_groups(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence]]:
+    """Each group as soon as it has so many words."""
+    group: list[Sentence] = []
+    size = 0
+    for sentence in sentences:
+        group.append(sentence)
+        size += len(sentence.words) or 1
+        if size >= words:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

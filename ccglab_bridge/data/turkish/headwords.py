@@ -1,7 +1,7 @@
 """Lemmas as dictionaries and Universal Dependencies have them.
 
 The ready model takes `hastalıklar` back to `hasta`, by `N.NESS`. In running text, it is the plural of the
-noun `hastalık`. Most voices, participles and `-ki` stay inflections.
+noun `hastalık`. Causatives, passives, participles and `-ki` stay inflections.
 """
 
 from functools import lru_cache
@@ -13,11 +13,6 @@ from ccglab_bridge.data.turkish.suffixation import possible_roots, suffixed
 
 _NEW_WORDS = ("N.", "V.", "ADJ.", "ADV.", "RECP", "REFL")
 _INFLECTIONS = ("ADJ.REL", "ADJ.ORD", "ADJ.DISTR")
-# Voices that dictionaries list apart, as their meaning has left the root's: anla "understand", anlat "tell".
-_OWN_VERBS = {
-    "CAUS": ("an", "anla", "aydınla", "belir", "bil", "bit", "duy", "sür", "üre", "yönlen"),
-    "PASS": ("ayır", "bul", "devir", "kat", "sar", "sık", "tak"),
-}
 _AUXILIARIES = dict.fromkeys(("mi", "mı", "mu", "mü"), "mi") | dict.fromkeys(
     ("ise", "idi", "imiş", "iken"), "i"
 )
@@ -38,8 +33,6 @@ def _derived(form: str, lemma: str, tags: str) -> WordReading:
     derivations = [
         at for at, tag in enumerate(parts) if at and tag.startswith(_NEW_WORDS) and tag not in _INFLECTIONS
     ]
-    if parts[0] == "V" and len(parts) > 1 and lemma in _OWN_VERBS.get(parts[1], ()):
-        derivations.insert(0, 1)
     if derivations and len(lemma) > 1 and lemma.isalpha():
         last, plain = derivations[-1], turkish_lower(form)
         stems = [

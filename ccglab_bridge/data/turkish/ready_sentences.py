@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import accumulate, chain, product
 
 from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
+from ccglab_bridge.data.sentences.values import MultiwordToken, Sentence, TextWord, WordReading
 from ccglab_bridge.data.tables.conllu import Token
+from ccglab_bridge.data.turkish.dictionary import listed_words
 from ccglab_bridge.data.turkish.headwords import as_name, headword
 from ccglab_bridge.data.turkish.ready_rows import ready_rows
+from ccglab_bridge.data.turkish.suffixation import CASES, Root, suffixed
 from ccglab_bridge.data.turkish.tagging import possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_words
 
@@ -27,6 +30,11 @@ _CLITICS = {
     "CVB.SIM": ("i", "AUX"),
     "ADJ.REL": ("ki", "PART"),
 }
+_PERSONS = ("1SG", "2SG", "1PL", "2PL", "3PL")
+_HOSTS = ("ada", "dal", "at", "dede", "el", "et", "su", "kol", "ot", "ütü", "göl", "süt")
+"""One for each harmony after a vowel, a voiced sound and a voiceless one."""
+_FROZEN = ("ADP", "ADV", "CONJ")
+"""Such a word is its own lemma if the dictionary lists it: `üzere`, not the dative of `üzer`."""
 
 
 def ready_sentences() -> list[Sentence]:
@@ -34,10 +42,39 @@ def ready_sentences() -> list[Sentence]:
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(ready_rows()):
         rows[_plain(row.form)].append(row)
-    return [
-        Sentence(tuple(word for parts in sentence for word in _words(parts, rows, number % 2 == 1)))
+    sentences = [
+        _sentence([_words(parts, rows, number % 2 == 1) for parts in sentence])
         for number, sentence in enumerate(treebank_words())
     ]
+    return sentences + [_sentence([words]) for words in _every_clitic()]
+
+
+def _sentence(tokens: Sequence[Sequence[TextWord]]) -> Sentence:
+    joined = [
+        MultiwordToken(end - len(own), end, "".join(word.form for word in own), own[-1].space_after)
+        for own, end in zip(tokens, accumulate(map(len, tokens)), strict=True)
+        if len(own) > 1
+    ]
+    return Sentence(tuple(chain.from_iterable(tokens)), tuple(joined))
+
+
+def _every_clitic() -> list[list[TextWord]]:
+    """Each form of each after some host, since the treebank has only the commonest."""
+    endings = [
+        *(("ADJ.REL", *each) for each in product(("SG", "PL"), ("NOM", *CASES))),
+        *product(("COP.PST", "COP.INFR", "COP.COND"), _PERSONS),
+        *((tag,) for tag in _CLITICS),
+    ]
+    found = {}
+    for host, tags in product(_HOSTS, endings):
+        form = "".join(suffixed(Root(host, host), ("N", *tags))[1:])
+        found[form] = [TextWord(host), TextWord(form, _clitic(tags))]
+    return list(found.values())
+
+
+def _clitic(tags: Sequence[str]) -> WordReading:
+    lemma, category = _CLITICS[tags[0]]
+    return WordReading(lemma, ";".join((category, *tags)))
 
 
 def _plain(form: str) -> str:
@@ -49,6 +86,8 @@ def _words(parts: Sequence[Token], rows: Mapping[str, Sequence[Row]], splits: bo
     spaced = "SpaceAfter=No" not in parts[-1].misc
     if root.upos == "PUNCT":
         return [TextWord(form, WordReading(form, "PUNCT"), spaced)]
+    if root.upos in _FROZEN and (_plain(form), root.upos) in listed_words():
+        return [TextWord(form, WordReading(_plain(form), root.upos), spaced)]
     row = _row(parts, form, rows.get(_plain(form), ()))
     if row is None:
         return [TextWord(form, space_after=spaced)]
@@ -58,10 +97,9 @@ def _words(parts: Sequence[Token], rows: Mapping[str, Sequence[Row]], splits: bo
         return [TextWord(form, _reading(form, row.lemma, row.tags, root), spaced)]
     clitic = _plain("".join(row.segments[at + 1 :]))
     host, cut = form[: -len(clitic)].rstrip("'’"), row.tags.parts.index(spoken[at])
-    lemma, category = _CLITICS[spoken[at]]
     return [
         TextWord(host, _reading(host, row.lemma, ";".join(row.tags.parts[:cut]), root)),
-        TextWord(clitic, WordReading(lemma, ";".join((category, *row.tags.parts[cut:]))), spaced),
+        TextWord(clitic, _clitic(row.tags.parts[cut:]), spaced),
     ]
 
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables.conllu import Token, read_conllu
 from ccglab_bridge.data.text import tidy
-from ccglab_bridge.errors import BridgeError
+from ccglab_bridge.data.turkish.installed import installed_file
 from ccglab_bridge.files import read_text
 
 _FILES = ("data/web.conllu", "data/wiki.conllu")
@@ -32,11 +31,7 @@ _PLURAL = re.compile("l[ae]r")
 
 
 def treebank_files() -> list[Path]:
-    try:
-        package = metadata.distribution("turkish-treebanks")
-    except metadata.PackageNotFoundError:
-        raise BridgeError("the treebank is missing; run: pip install turkish-treebanks") from None
-    return [Path(str(package.locate_file(name))) for name in _FILES]
+    return [installed_file("turkish-treebanks", name) for name in _FILES]
 
 
 def treebank_sentences() -> list[str]:

@@ -6,14 +6,14 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ccglab_bridge.data.sentences.glosses import bare
-from ccglab_bridge.data.sentences.values import Sentence
+from ccglab_bridge.data.sentences.values import Sentence, sentence_groups
 from ccglab_bridge.learners.context.word_by_word import WordByWord
 from ccglab_bridge.learners.normalized import Model
 
 if TYPE_CHECKING:
     from ccglab_bridge.learners.context.model import ContextModel
 
-_WORDS_AT_ONCE = 4_000
+_WORDS_AT_ONCE = 10_000
 
 
 def annotator(model: Model) -> "ContextModel | WordByWord":
@@ -29,7 +29,7 @@ def annotate(model: Model, text: str | Iterable[Sentence]) -> Iterator[Sentence]
     """
     reader = annotator(model)
     sentences = reader.tokenizer.sentences(text.splitlines()) if isinstance(text, str) else text
-    for group in sentence_groups(sentences):
+    for group in sentence_groups(sentences, _WORDS_AT_ONCE):
         spoken = [each if reader.glosses else _unpunctuated(each) for each in group if each.words]
         words = reader.annotated(spoken) if spoken else iter(())
         for sentence in group:
@@ -45,15 +45,3 @@ def _unpunctuated(sentence: Sentence) -> Sentence:
     if not sentence.fields:
         return sentence
     return replace(sentence, words=tuple(word._replace(form=bare(word.form)) for word in sentence.words))
-
-
-def sentence_groups(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    group: list[Sentence] = []
-    size = 0
-    for sentence in sentences:
-        group.append(sentence)
-        size += len(sentence.words) or 1
-        if size >= _WORDS_AT_ONCE:
-            yield group
-            group, size = [], 0
-    yield group

@@ -1,124 +1,94 @@
-"""A word with its candidate readings, in numbers. They are packed as bytes, since millions are joined."""
+"""Words with their candidate readings, as the network sees them."""
 
-from array import array
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import pairwise, repeat
-from typing import NamedTuple, TypeAlias, TypeVar
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ccglab_bridge.data.sentences.values import WordReading
-
-Floats: TypeAlias = NDArray[np.float32]
-Indices: TypeAlias = NDArray[np.intp]
-Key = TypeVar("Key", bound=Hashable)
-
-FEATURE_BYTES = array("i").itemsize
-NO_FEATURE = -1
+from ccglab_bridge.learners.context.arrays import Column, Flags, Floats, Indices, numbered, owners
+from ccglab_bridge.learners.context.key_tables import ABSENT, KeyIndex
+from ccglab_bridge.learners.context.text_keys import Keys, pieces_of
 
 
-class RunningNumbers(dict[Key, int]):
-    """Gives each new key the next number."""
+class Bags(NamedTuple):
+    """The features of some items, such as `tag Case=Dat`, end to end."""
 
-    def __missing__(self, key: Key) -> int:
-        self[key] = number = len(self)
-        return number
+    keys: Keys
+    sizes: Indices
 
+    @classmethod
+    def of_names(cls, bags: Sequence[Sequence[str]]) -> "Bags":
+        names, places = numbered(list(chain.from_iterable(bags)))
+        return cls(pieces_of(names).keys[places], np.fromiter(map(len, bags), np.intp, len(bags)))
 
-def numbered(keys: Sequence[Key]) -> tuple[list[Key], Indices]:
-    """The distinct keys, and the place of each key among them."""
-    distinct = list(dict.fromkeys(keys))
-    places = dict(zip(distinct, range(len(distinct)), strict=True))
-    return distinct, np.fromiter(map(places.__getitem__, keys), np.intp, len(keys))
+    @classmethod
+    def of_columns(cls, columns: Sequence[Keys]) -> "Bags":
+        """Each column has one feature for each item, or 0 for none."""
+        keys = np.column_stack(columns)
+        return cls(keys[keys != 0], np.count_nonzero(keys, axis=1))
 
+    def with_more(self, more: "Bags") -> "Bags":
+        order = np.argsort(np.append(owners(self.sizes), owners(more.sizes)), kind="stable")
+        return Bags(np.append(self.keys, more.keys)[order], self.sizes + more.sizes)
 
-class FeatureNumbers:
-    """Numbers for features such as `Case=Dat`: those of `names`, or if there are none, any that comes."""
-
-    def __init__(self, names: Iterable[str] | None = None) -> None:
-        self._grows = names is None
-        self.numbers = RunningNumbers[str]()
-        self.numbers.update((name, number) for number, name in enumerate(names or ()))
-
-    def packed(self, names: Iterable[str]) -> bytes:
-        numbers = self.numbers
-        return array("i", [numbers[name] for name in names if self._grows or name in numbers]).tobytes()
-
-    def column(self, names: Sequence[str]) -> Indices:
-        """A number for each name; `NO_FEATURE` for an empty or unknown one."""
-        if self._grows:
-            return np.array([self.numbers[name] if name else NO_FEATURE for name in names], np.intp)
-        return np.fromiter(map(self.numbers.get, names, repeat(NO_FEATURE)), np.intp, len(names))
-
-    def pairs(
-        self, firsts: Sequence[str], first: Indices, seconds: Sequence[str], second: Indices
-    ) -> Indices:
-        """The `column` of `firsts[first[i]]` joined to `seconds[second[i]]`, each pair spelled only once."""
-        heads, head = numbered(firsts)
-        pairs, pair = np.unique(head[first] * len(seconds) + second, return_inverse=True)
-        parts = zip((pairs // len(seconds)).tolist(), (pairs % len(seconds)).tolist(), strict=True)
-        return self.column([heads[one] and f"{heads[one]} {seconds[other]}" for one, other in parts])[pair]
+    def numbers(self, features: KeyIndex) -> tuple[Indices, Indices]:
+        """The places of those that `features` has, and where each item's start; last comes their end."""
+        places = features.find(self.keys)
+        known = np.flatnonzero(places != ABSENT)
+        return places[known], np.searchsorted(known, np.append(0, self.sizes.cumsum()))
 
 
-def packed_evidence(*measures: float) -> bytes:
-    return array("f", measures).tobytes()
+class SharedBags(NamedTuple):
+    """Features that many candidates have in common, so that they are summed once."""
+
+    bags: Bags
+    bag: Indices
+    """Which of them each candidate has."""
 
 
-class Candidate(NamedTuple):
-    reading: WordReading
-    features: bytes
-    """What the reading is, from `FeatureNumbers.packed`."""
-    evidence: bytes
-    """How well the training data supports it, from `packed_evidence`; always the same measures."""
-    guess: bool
+class Choices(NamedTuple):
+    words: Bags
+    sizes: Indices
+    """How many candidates each word has. The other fields have a row for each candidate."""
+    features: Sequence[SharedBags]
+    evidence: Floats
+    """How well the training data supports it, always by the same measures."""
+    classes: Indices
+    """A number that a word's candidates share if they have one part of speech."""
+    guesses: Flags
     """Whether it rests on a lemma or a stem's gloss that the training data lacks."""
 
 
-class CandidateRows(NamedTuple):
-    """Many of `Candidate`, field by field. Rows of `features` are filled up with `NO_FEATURE`."""
+class Lesson(NamedTuple):
+    """Part of the training text."""
 
-    readings: Sequence[WordReading]
-    features: Indices
-    evidence: Floats
-    guesses: Sequence[bool]
+    choices: Choices
+    merits: Column
+    """How near each candidate is to the right reading. The nearest count as right."""
+    tokens: Indices
+    """How often the text has each word of `choices`."""
 
 
-class WordChoice(NamedTuple):
-    """A word's own features, and its candidates field by field."""
+class Contests:
+    """The candidates of some words, as rows: those of word `w` are `sizes[w]` rows from `starts[w]`."""
 
-    word_features: bytes
-    readings: Sequence[WordReading]
-    features: bytes
-    sizes: bytes
-    """How many of `features` each candidate has."""
-    evidence: bytes
-    guesses: Sequence[bool]
+    def __init__(self, sizes: Indices) -> None:
+        self.sizes, self.word = sizes, owners(sizes)
+        self.bounds: Indices = np.append(0, sizes.cumsum())
+        self.starts = self.bounds[:-1]
 
-    @classmethod
-    def of(cls, word_features: bytes, candidates: Iterable[Candidate]) -> "WordChoice":
-        readings, features, evidence, guesses = zip(*candidates, strict=True)
-        sizes = array("i", [len(each) // FEATURE_BYTES for each in features]).tobytes()
-        return cls(word_features, readings, b"".join(features), sizes, b"".join(evidence), guesses)
+    def top(self, scores: Floats) -> Floats:
+        """For each row, the highest score of its word."""
+        return np.maximum.reduceat(scores, self.starts)[self.word]
 
-    @classmethod
-    def of_rows(
-        cls, word_features: Sequence[bytes], word: Indices, candidates: CandidateRows
-    ) -> Iterator["WordChoice"]:
-        """One for each word. `word` says whose each row is, in order."""
-        readings, features, evidence, guesses = candidates
-        present = features != NO_FEATURE
-        sizes, numbers = present.sum(axis=1, dtype=np.intc), features[present].astype(np.intc)
-        starts = np.searchsorted(word, np.arange(len(word_features) + 1))
-        spans = pairwise(np.append(0, sizes.cumsum())[starts].tolist())
-        for own, (start, end), (first, last) in zip(
-            word_features, pairwise(starts.tolist()), spans, strict=True
-        ):
-            yield cls(
-                own,
-                readings[start:end],
-                numbers[first:last].tobytes(),
-                sizes[start:end].tobytes(),
-                evidence[start:end].tobytes(),
-                guesses[start:end],
-            )
+    def best(self, scores: Floats) -> Indices:
+        """The row of each word's best candidate; the first of equals."""
+        top = np.flatnonzero(scores == self.top(scores))
+        return top[np.searchsorted(top, self.starts)]
+
+    def softmax(self, scores: Floats) -> Floats:
+        """Scores as probabilities among each word's candidates."""
+        weights: Floats = np.exp(scores - self.top(scores))
+        weights /= np.add.reduceat(weights, self.starts)[self.word]
+        return weights

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ccglab_bridge import limits, progress
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.sentences.glosses import bare
@@ -15,15 +13,19 @@ from ccglab_bridge.data.sentences.treebanks import to_conllu
 from ccglab_bridge.data.sentences.values import Sentence, WordReading
 from ccglab_bridge.data.tables.conllu import sentence_rows
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.learners.context.annotation import sentence_groups
-from ccglab_bridge.learners.context.choices import FeatureNumbers
-from ccglab_bridge.learners.context.glossed_entries import glossed_entries, glossed_rows, is_glossed
-from ccglab_bridge.learners.context.model import ContextModel, GlossedLexicon, TaggedLexicon
-from ccglab_bridge.learners.context.tagged import is_tagged
-from ccglab_bridge.learners.context.training import JudgedChoice, fit
-from ccglab_bridge.learners.context.translations import Cues
+from ccglab_bridge.learners.context.glossed.entries import glossed_entries, glossed_rows, is_glossed
+from ccglab_bridge.learners.context.glossed.reader import GlossedLexicon
+from ccglab_bridge.learners.context.glossed.translations import Cues
+from ccglab_bridge.learners.context.model import ContextModel
+from ccglab_bridge.learners.context.tagged.reader import TaggedLexicon
+from ccglab_bridge.learners.context.tagged.treebank_words import TaggedEntry
+from ccglab_bridge.learners.context.training import fit
+from ccglab_bridge.learners.lattice.settings import LatticeSettings
 from ccglab_bridge.learners.learn import learn
 from ccglab_bridge.learners.normalized import Model
+
+_FOR_TEXT = LatticeSettings(most_steps=2500)
+"""Most words of a text are short and regular, so longer training gains nothing."""
 
 
 def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
@@ -34,7 +36,7 @@ def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
         **options: As for `learn`.
     """
     given = list(sentences)
-    tagged = [each for each in given if any(is_tagged(word.reading) for word in each.words)]
+    tagged = [each for each in given if any(word.reading.tags for word in each.words)]
     glossed = [
         each
         for each in given
@@ -45,11 +47,11 @@ def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
     if not (tagged or glossed):
         raise InputError(r"no word has tags or a gloss to learn from; give CoNLL-U, or glosses in \g")
     if tagged:
-        model = learn(_rows(tagged), **options)
+        model = learn(_rows(tagged), **_with_settings(options))
         context = learn_context(model, tagged)
     else:
         lexicon = GlossedLexicon(glossed_entries(glossed), Cues.of(glossed))
-        model = learn(list(glossed_rows(lexicon.entries)), **options)
+        model = learn(list(glossed_rows(lexicon.entries)), **_with_settings(options))
         context = _fitted(
             model, lexicon, _cut_and_uncut(glossed), Tokenizer.learned(list(map(_bare, glossed)))
         )
@@ -59,9 +61,15 @@ def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
 def learn_context(model: Model, sentences: Sequence[Sentence], ready: str | None = None) -> ContextModel:
     """For a word model that has learned these tagged sentences' words."""
     counts = Counter(
-        (word.form, word.reading) for each in sentences for word in each.words if is_tagged(word.reading)
+        (word.form, *word.reading[:2]) for each in sentences for word in each.words if word.reading.tags
     )
-    return _fitted(model, TaggedLexicon(counts, ready), sentences, Tokenizer.learned(sentences))
+    lexicon = TaggedLexicon.of([TaggedEntry(*each, tokens) for each, tokens in counts.items()], ready, model)
+    return _fitted(model, lexicon, sentences, Tokenizer.learned(sentences))
+
+
+def _with_settings(options: dict[str, Any]) -> dict[str, Any]:
+    """A model that is extended keeps its own."""
+    return options if options.get("lexicon") else {"settings": _FOR_TEXT} | options
 
 
 def _rows(sentences: Iterable[Sentence]) -> list[Row]:
@@ -88,18 +96,7 @@ def _cut_and_uncut(sentences: Sequence[Sentence]) -> list[Sentence]:
 def _fitted(
     model: Model, lexicon: TaggedLexicon | GlossedLexicon, sentences: Sequence[Sentence], tokenizer: Tokenizer
 ) -> ContextModel:
-    numbers = FeatureNumbers()
-    candidates = lexicon.candidates(model, numbers)
-    examples = []
-    with progress.task("Reading the sentences", len(sentences)) as advance:
-        for group in sentence_groups(sentences):
-            for sentence, choices in zip(group, candidates.choices(group, leave_out=True), strict=True):
-                pairs = zip(sentence.words, choices, strict=True)
-                examples.append(
-                    [JudgedChoice(choice, candidates.merits(word, choice)) for word, choice in pairs]
-                )
-            advance(len(group))
-    features, weights = fit(examples, list(numbers.numbers), candidates.evidence_dropout)
-    return ContextModel(
-        model, lexicon, tokenizer, features, {name: each.astype(np.float16) for name, each in weights.items()}
-    )
+    with progress.task("Reading the sentences"):
+        lessons, text = lexicon.lessons(model, sentences)
+    ranker = fit(lessons, text, [len(each.words) for each in sentences], lexicon.evidence_dropout)
+    return ContextModel(model, lexicon, tokenizer, ranker)

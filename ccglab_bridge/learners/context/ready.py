@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from ccglab_bridge.data.ready_texts import READY_TEXTS
+from ccglab_bridge.data.sentences.tokenizer import Tokenizer
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.context.learn import learn_context
 from ccglab_bridge.learners.context.model import ContextModel
@@ -35,4 +36,6 @@ def _learned(model: Model, name: str) -> ContextModel:
     logger.info("Learning to read %s in context; this happens once.", name)
     text = READY_TEXTS[name]()
     context = learn_context(model, text.sentences(), name)
-    return replace(context, tokenizer=context.tokenizer.with_abbreviations(text.abbreviations))
+    # Plain text keeps its words whole, though the sentences show some split.
+    whole = Tokenizer(context.tokenizer.cuts)
+    return replace(context, tokenizer=whole.with_abbreviations(text.abbreviations))

@@ -1,65 +1,137 @@
-"""Fitting the network by stochastic gradient descent with dropout.
+"""Fitting the networks by stochastic gradient descent with dropout."""
 
-The loss is -log p(right reading) after each pass. Most tokens have one candidate and would teach nothing
-that way, so the neighbours must also pick each token's reading from among those of the whole batch
-(noise-contrastive estimation; van den Oord et al. 2018). That is how `the` comes to expect a noun.
-"""
-
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from math import prod
+from operator import add
 
 import numpy as np
-from autograd import grad
-from autograd.tracer import getval
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from ccglab_bridge import progress
-from ccglab_bridge.learners.context.batches import Batch
-from ccglab_bridge.learners.context.choices import Floats, Indices, WordChoice
-from ccglab_bridge.learners.context.network import (
-    Dropout,
-    Traced,
-    Weights,
-    for_batch,
-    forward,
-    initial_weights,
-    product,
-    times,
-    weighed,
-)
+from ccglab_bridge.learners.context.arrays import Floats, Indices, stretches
+from ccglab_bridge.learners.context.choices import Bags, Contests, Lesson, SharedBags
+from ccglab_bridge.learners.context.choosing import Chooser
+from ccglab_bridge.learners.context.gradient import Batch, gradient
+from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyIndex
+from ccglab_bridge.learners.context.neighbours import Neighbours
+from ccglab_bridge.learners.context.network import HIDDEN, WIDTH, Dropout, Weights, initial_weights
 
 _LEAST_EPOCHS, _MOST_EPOCHS = 4, 40
 _LEAST_STEPS = 450
 _BATCH_TOKENS = 300
-_LAYER_RATE = 0.006
+_LAYER_RATE = 0.01
 _FEATURE_RATE = 0.02
 _DROPOUT = 0.3
-CONTRAST = 3
 _LEAST_USES = 10
 
 
-class JudgedChoice(NamedTuple):
-    """One training token."""
+def fit(lessons: Sequence[Lesson], text: Indices, lengths: Sequence[int], evidence_dropout: float) -> Chooser:
+    """The same text gives the same weights.
 
-    choice: WordChoice
-    merits: Sequence[float]
-    """How near each candidate is to the right reading. The nearest count as right."""
+    Args:
+        text: Each token's place among the words of all the lessons.
+        lengths: Those of the text's sentences.
+    """
+    random = np.random.default_rng(0)
+    contests = Contests(np.concatenate([lesson.choices.sizes for lesson in lessons]))
+    features = _common_features(lessons)
+    words = vstack([_matrix(lesson.choices.words, features) for lesson in lessons], "csr")
+    readings = vstack([_joined(lesson.choices.features, features) for lesson in lessons], "csr")
+    evidence = np.concatenate([lesson.choices.evidence for lesson in lessons])
+    right = np.concatenate(list(map(_right, lessons)))
+    batches = []
+    for starts, sizes in _sentence_groups(lengths, random):
+        own = text[stretches(starts, sizes)[1]]
+        rows = stretches(contests.starts[own], contests.sizes[own])[1]
+        bags = _narrowed(words[own], readings[rows])
+        batches.append(
+            Batch(*bags, evidence[rows], right[rows], Contests(contests.sizes[own]), Neighbours(sizes))
+        )
+    epochs = min(max(_LEAST_EPOCHS, _LEAST_STEPS // len(batches)), _MOST_EPOCHS)
+    steps = epochs * len(batches)
+    # On a short text, chance decides more, and there is time to average two networks.
+    count = 1 if epochs == _LEAST_EPOCHS else 2
+    networks = [initial_weights(len(features), evidence.shape[1], random) for _ in range(count)]
+    with progress.task("Learning from context", steps * len(networks)) as advance:
+        for weights in networks:
+            order = np.concatenate([random.permutation(len(batches)) for _ in range(epochs)])
+            _descend(weights, [batches[at] for at in order], evidence_dropout, random, advance)
+    return Chooser.of(features, networks)
 
 
-def descent(weights: Weights, batch: Batch, right: Floats, drop: Dropout) -> Traced:
-    """A number with the loss's gradient: each score times the loss's slope at it, p - p(given right)."""
-    passes = forward(weights, batch, drop)
-    total = sum(
-        weighed(scores, batch.softmax(getval(scores)) - batch.softmax(getval(scores) + right))
-        for scores in (passes.alone, passes.in_context)
+def _right(lesson: Lesson) -> Floats:
+    merits = lesson.merits.astype(np.float32)
+    return np.where(merits == Contests(lesson.choices.sizes).top(merits), 0, -np.inf).astype(np.float32)
+
+
+def _common_features(lessons: Sequence[Lesson]) -> KeyIndex:
+    """Those that enough tokens have, in their word or in their right reading."""
+    keys, uses = [], []
+    for lesson in lessons:
+        choices, contests = lesson.choices, Contests(lesson.choices.sizes)
+        shares = contests.softmax(_right(lesson)) * lesson.tokens[contests.word]
+        keys.append(choices.words.keys)
+        uses.append(np.repeat(lesson.tokens, choices.words.sizes))
+        for bags, bag in choices.features:
+            own = np.repeat(np.bincount(bag, shares, len(bags.sizes)), bags.sizes)
+            keys.append(bags.keys[own > 0])
+            uses.append(own[own > 0])
+    counts = KeyCounts.of(np.concatenate(keys), np.concatenate(uses))
+    return KeyIndex.of(counts.index.keys[counts.counts >= _LEAST_USES])[0]
+
+
+def _matrix(bags: Bags, features: KeyIndex) -> csr_array:
+    columns, bounds = (each.astype(np.int32) for each in bags.numbers(features))
+    return csr_array((np.ones(len(columns), np.float32), columns, bounds), (len(bags.sizes), len(features)))
+
+
+def _joined(parts: Sequence[SharedBags], features: KeyIndex) -> csr_array:
+    return reduce(add, [_matrix(bags, features)[bag] for bags, bag in parts])
+
+
+def _narrowed(words: csr_array, readings: csr_array) -> tuple[csr_array, csr_array, Indices]:
+    """Without the columns that neither uses, and which are left."""
+    used = np.flatnonzero(np.bincount(np.append(words.indices, readings.indices)))
+    return words[:, used], readings[:, used], used
+
+
+def _sentence_groups(
+    lengths: Sequence[int], random: np.random.Generator
+) -> Iterator[tuple[Indices, Indices]]:
+    """The first token and the length of each sentence of a batch. A very long one is cut up."""
+    ends = np.cumsum(lengths)
+    group: list[tuple[int, int]] = []
+    for at in random.permutation(len(lengths)):
+        for start in range(ends[at] - lengths[at], ends[at], _BATCH_TOKENS):
+            if sum(size for _, size in group) >= _BATCH_TOKENS:
+                yield tuple(np.transpose(group))
+                group = []
+            group.append((start, min(_BATCH_TOKENS, ends[at] - start)))
+    yield tuple(np.transpose(group))
+
+
+def _descend(
+    weights: Weights,
+    batches: Sequence[Batch],
+    evidence_dropout: float,
+    random: np.random.Generator,
+    advance: Callable[[int], None],
+) -> None:
+    optimiser, mask, evidence_mask = (
+        _Optimiser(weights),
+        _Masks(_DROPOUT, random),
+        _Masks(evidence_dropout, random),
     )
-    pairings = product(passes.expected, times(batch.summing(batch.softmax(right)), passes.readings).T)
-    slopes = np.exp(getval(pairings) - getval(pairings).max(axis=1, keepdims=True))
-    slopes *= CONTRAST / slopes.sum(axis=1, keepdims=True)
-    slopes[np.diag_indices(len(slopes))] -= CONTRAST
-    return total + weighed(pairings, slopes)
+    for step, batch in enumerate(batches):
+        words, count = batch.words, len(batch.contests.sizes)
+        thinned = batch._replace(
+            words=csr_array((mask(words.nnz), words.indices, words.indptr), words.shape),
+            evidence=batch.evidence * evidence_mask(*batch.evidence.shape),
+        )
+        drop = Dropout(mask(count, WIDTH), mask(count, WIDTH), mask(count, HIDDEN), mask(count, HIDDEN))
+        optimiser.step(gradient(weights, thinned, drop), batch.used, 1 - step / len(batches))
+        advance(1)
 
 
 class _Masks:
@@ -69,17 +141,13 @@ class _Masks:
         self._rate, self._random = rate, random
         self._long = np.ones(0, np.float32)
 
-    def __call__(self, values: Traced) -> Traced:
-        if isinstance(values, csr_array):
-            return csr_array((self._mask(values.nnz), values.indices, values.indptr), values.shape)
-        return values * self._mask(values.size).reshape(values.shape)
-
-    def _mask(self, size: int) -> Floats:
+    def __call__(self, *shape: int) -> Floats:
+        size = prod(shape)
         if len(self._long) <= 2 * size:
             kept = self._random.random(8 * size + 1) >= self._rate
             self._long = (kept / (1 - self._rate)).astype(np.float32)
         start = self._random.integers(len(self._long) - size)
-        return self._long[start : start + size]
+        return self._long[start : start + size].reshape(shape)
 
 
 class _Optimiser:
@@ -87,80 +155,17 @@ class _Optimiser:
 
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._moments = {
-            name: np.zeros((2, *values.shape), np.float32)
-            for name, values in weights.items()
-            if name != "features"
-        }
+        self._moments = {name: np.zeros((2, *values.shape), np.float32) for name, values in weights.items()}
         self._squares = np.full(len(weights["features"]), 0.3, np.float32)
 
-    def step(self, slopes: Weights, batch: Batch, pace: float) -> None:
-        for rows, slope in ((batch.words.used, slopes["words"]), (batch.readings.used, slopes["readings"])):
-            self._squares[rows] += np.einsum("ij,ij->i", slope, slope) / slope.shape[1]
-            self._weights["features"][rows] -= slope * (
-                pace * _FEATURE_RATE / np.sqrt(self._squares[rows, None])
-            )
-        for name, (mean, square) in self._moments.items():
-            slope = slopes[name]
+    def step(self, slopes: Weights, used: Indices, pace: float) -> None:
+        slope = slopes.pop("features")
+        self._squares[used] += np.einsum("ij,ij->i", slope, slope) / WIDTH
+        self._weights["features"][used] -= slope * (pace * _FEATURE_RATE / np.sqrt(self._squares[used, None]))
+        for name, slope in slopes.items():
+            mean, square = self._moments[name]
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope * slope - square)
             # A unit with many inputs would move too far if each moved as much as those of a small one.
             rate = pace * _LAYER_RATE * min(1, (32 / len(slope)) ** 0.5)
             self._weights[name] -= rate * mean / (np.sqrt(square) + 1e-3)
-
-
-def _groups(
-    sentences: Sequence[Sequence[JudgedChoice]], order: Indices
-) -> Iterator[list[Sequence[JudgedChoice]]]:
-    group: list[Sequence[JudgedChoice]] = []
-    for at in order:
-        for start in range(0, len(sentences[at]), _BATCH_TOKENS):
-            if sum(map(len, group)) >= _BATCH_TOKENS:
-                yield group
-                group = []
-            group.append(sentences[at][start : start + _BATCH_TOKENS])
-    yield group
-
-
-def _right(examples: Iterable[JudgedChoice]) -> Floats:
-    """0 for each right candidate, and -inf for the others."""
-    best = [merit == top for _, merits in examples for top in [max(merits)] for merit in merits]
-    return np.where(best, 0, -np.inf).astype(np.float32)
-
-
-def _common_features(batches: Iterable[tuple[Batch, Floats]], count: int) -> NDArray[np.bool_]:
-    """Whether enough tokens have each feature, in their word or in their right reading."""
-    uses = np.zeros(count)
-    for batch, right in batches:
-        uses[batch.words.used] += batch.words.matrix.sum(axis=0)
-        uses[batch.readings.used] += batch.readings.matrix.T @ batch.softmax(right)
-    common: NDArray[np.bool_] = uses >= _LEAST_USES
-    return common
-
-
-def fit(
-    sentences: Sequence[Sequence[JudgedChoice]], names: Sequence[str], evidence_dropout: float
-) -> tuple[list[str], Weights]:
-    """The features of `names` that are kept, and the weights. The same sentences give the same weights."""
-    random = np.random.default_rng(0)
-
-    drop = Dropout(_Masks(_DROPOUT, random), _Masks(evidence_dropout, random))
-    batches = [
-        (Batch([[each.choice for each in sentence] for sentence in group]), _right(chain(*group)))
-        for group in _groups(sentences, random.permutation(len(sentences)))
-    ]
-    kept = _common_features(batches, len(names))
-    for batch, _ in batches:
-        batch.words, batch.readings = batch.words.among(kept), batch.readings.among(kept)
-    weights = initial_weights(int(kept.sum()), batch.evidence.shape[1], random)
-    optimiser = _Optimiser(weights)
-    epochs = min(max(_LEAST_EPOCHS, _LEAST_STEPS // len(batches)), _MOST_EPOCHS)
-    order = np.concatenate([random.permutation(len(batches)) for _ in range(epochs)])
-    with progress.task("Learning from context", len(order)) as advance:
-        for step, at in enumerate(order):
-            batch, right = batches[at]
-            optimiser.step(
-                grad(descent)(for_batch(weights, batch), batch, right, drop), batch, 1 - step / len(order)
-            )
-            advance(1)
-    return list(compress(names, kept)), weights

@@ -6,7 +6,8 @@ from ccglab_bridge.data.sentences.glosses import UNKNOWN, is_punctuation, mark_c
 from ccglab_bridge.data.sentences.tokenizer import Tokenizer
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
 from ccglab_bridge.errors import InputError
-from ccglab_bridge.learners.context.analysed import Analysed, AnalysedWords, glossed
+from ccglab_bridge.learners.context.affixes import affixes_of, glossed
+from ccglab_bridge.learners.context.analysed import Analysed, AnalysedWords
 from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.normalized import Model
 
@@ -49,9 +50,10 @@ class WordByWord:
 
 
 def _best_of(form: str, found: Analysed) -> TextWord:
-    for reading, analysis in found:
+    for lemma, tags, analysis in found:
         if not (analysis.guess and form[-1].isdigit()):
             unsure = analysis.guess or analysis.probability < SURE
-            return TextWord(form, glossed(form, reading, analysis), True, analysis.probability, unsure)
+            reading = glossed(form, lemma, tags, affixes_of(analysis, lemma))
+            return TextWord(form, reading, True, analysis.probability, unsure)
     tags = mark_class(form) if is_punctuation(form) else "X" if any(map(str.isalpha, form)) else "NUM"
-    return TextWord(form, glossed(form, WordReading(form, tags), None), unsure=tags == "X")
+    return TextWord(form, glossed(form, form, tags, None), unsure=tags == "X")

@@ -2,67 +2,93 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from autograd import grad
+from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from ccglab_bridge.data.sentences.values import WordReading
+from ccglab_bridge.data.turkish.dictionary import listed_words
 from ccglab_bridge.data.turkish.headwords import headword
-from ccglab_bridge.learners.context.batches import Batch
-from ccglab_bridge.learners.context.choices import Candidate, FeatureNumbers, WordChoice, packed_evidence
-from ccglab_bridge.learners.context.endings import Edit, EndingRule, Endings
-from ccglab_bridge.learners.context.gloss_alignment import GlossedWord, aligned
-from ccglab_bridge.learners.context.lemma_spelling import LemmaSpelling
-from ccglab_bridge.learners.context.network import NO_DROPOUT, for_batch, forward, initial_weights
+from ccglab_bridge.learners.context.affixes import Affixes, glossed
+from ccglab_bridge.learners.context.choices import Contests
+from ccglab_bridge.learners.context.glossed.alignment import GlossedWord, aligned
+from ccglab_bridge.learners.context.gradient import CONTRAST, Batch, gradient
+from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyLists
+from ccglab_bridge.learners.context.neighbours import Neighbours
+from ccglab_bridge.learners.context.network import (
+    NO_DROPOUT,
+    first_pass,
+    initial_weights,
+    matches,
+    second_pass,
+)
 from ccglab_bridge.learners.context.remembered import Remembered
-from ccglab_bridge.learners.context.training import CONTRAST, descent
-
-
-def choices(words, numbers):
-    return [
-        WordChoice.of(
-            numbers.packed([word]),
-            [
-                Candidate(WordReading(), numbers.packed([tag]), packed_evidence(at), False)
-                for at, tag in enumerate(word)
-            ],
-        )
-        for word in words
-    ]
+from ccglab_bridge.learners.context.tagged.edits import Edit, Edits
+from ccglab_bridge.learners.context.tagged.endings import Endings
+from ccglab_bridge.learners.context.tagged.lemma_spelling import LemmaSpelling, WrittenLemma
+from ccglab_bridge.learners.context.text_keys import Texts, pieces_of
 
 
 def test_the_gradient_is_that_of_the_stated_loss():
-    numbers, random = FeatureNumbers(), np.random.default_rng(0)
-    batch = Batch([choices(["ab", "cde", "f"], numbers)])
-    weights = {
-        name: each.astype(float)
-        for name, each in for_batch(initial_weights(len(numbers.numbers), 1, random), batch).items()
-    }
-    rows, right = [1, 2, 5], np.array([-np.inf, 0, 0, -np.inf, -np.inf, 0])
+    random, rows = np.random.default_rng(0), [1, 2, 5, 7]
+    weights = {name: each.astype(float) for name, each in initial_weights(9, 3, random).items()}
+    words, readings = (csr_array(random.integers(2, size=(count, 9)).astype(float)) for count in (4, 8))
+    right = np.where(np.isin(np.arange(8), rows), 0, -np.inf)
+    contests, evidence = Contests(np.array([2, 3, 1, 2])), random.random((8, 3))
+    batch = Batch(words, readings, np.arange(9), evidence, right, contests, Neighbours([2, 2]))
+
+    def first(own, sparse):
+        return first_pass(
+            own, words @ own["features"], readings @ own["features"], evidence, contests, sparse
+        )
+
+    # The second pass takes the first one's probabilities as given.
+    beliefs = csr_array((first(weights, csr_array).chances, np.arange(8), contests.bounds))
 
     def loss(own):
-        passes = forward(own, batch)
-        parts = (log_softmax(part) for scores in passes[:2] for part in np.split(scores, [2, 5]))
-        pairings = log_softmax(passes.expected @ passes.readings[rows].T, axis=1)
-        return -np.concatenate(list(parts)).reshape(2, -1)[:, rows].sum() - CONTRAST * pairings.trace()
+        alone = first(own, lambda _: beliefs)
+        second = second_pass(own, alone.tokens, batch.neighbours)
+        passes = alone.scores, alone.scores + matches(alone.supported, second.asked, contests)
+        parts = [log_softmax(part) for scores in passes for part in np.split(scores, contests.starts[1:])]
+        pairings = log_softmax(second.expected @ (readings @ own["features"])[rows].T, axis=1)
+        return -np.concatenate(parts).reshape(2, -1)[:, rows].sum() - CONTRAST * pairings.trace()
 
-    # Training takes the first pass's beliefs as given, so only what comes after them is compared.
-    slopes = grad(descent)(weights, batch, right, NO_DROPOUT)
-    for name in ("neighbours", "expected"):
-        step = random.standard_normal(weights[name].shape) * 1e-7
+    slopes = gradient(weights, batch, NO_DROPOUT)
+    assert weights.keys() - slopes.keys() == {"word_share"}
+    for name, slope in slopes.items():
+        step = random.standard_normal(slope.shape) * 1e-7
         change = loss(weights | {name: weights[name] + step}) - loss(weights)
-        assert change == pytest.approx((slopes[name] * step).sum(), rel=1e-3)
+        assert change == pytest.approx((slope * step).sum(), rel=1e-3), name
 
 
 def test_a_word_sees_its_own_sentence_and_no_other():
-    numbers = FeatureNumbers()
-    first, other, longer = (choices(words, numbers) for words in (["ab", "cd"], ["ef"], ["ab", "cd", "ef"]))
-    weights = initial_weights(len(numbers.numbers), 1, np.random.default_rng(0))
-    alone, beside, within = (
-        forward(for_batch(weights, batch), batch).in_context[:4]
-        for batch in map(Batch, ([first], [first, other], [longer]))
-    )
-    assert beside == pytest.approx(alone, abs=1e-5)
-    assert within != pytest.approx(alone, abs=1e-5)
+    views = Neighbours([2, 1]).views(np.array([[1], [10], [100]], np.float32))
+    assert views == pytest.approx(np.array([[0, 0, 10, 0, 0, 4], [0, 1, 0, 0, 0.4, 0], [0] * 6]))
+
+
+def test_the_key_of_a_part_or_of_joined_texts_is_that_of_the_text_itself():
+    words = ["evler", "", "ş", "𐌰𐌱𐌲𐌳"]
+    made = "end " + Texts.of(words).tails(3) + Texts.of(words).heads(2)
+    assert list(made.keys) == list(pieces_of([f"end {word[-3:]}{word[:2]}" for word in words]).keys)
+    # Saved models hold keys.
+    assert pieces_of(["ev"]).keys[0] == (101 * 0x9E3779B97F4A7C15 + 118 * 0x9E3779B97F4A7C15**2) % 2**64
+
+
+def test_key_tables_answer_as_dictionaries_do():
+    words = [str(each) for each in np.random.default_rng(0).integers(300, size=400)]
+    asked, keys = [str(each) for each in range(350)], pieces_of(words).keys
+    assert list(KeyCounts.of(keys)[pieces_of(asked).keys]) == [words.count(word) for word in asked]
+    found = zip(*KeyLists.of(keys, np.arange(len(words)))[pieces_of(asked).keys], strict=True)
+    assert list(found) == sorted((int(word), at) for at, word in enumerate(words))
+
+
+def test_affixes_gloss_any_word_that_has_them():
+    affixes = Affixes((), ("ı", "nda"), "", "-POSS.3SG-LOC")
+    asked = [("Bakanlığı’nda", "Bakanlık"), ("KAPISINDA", "kapıs"), ("evlerde", "ev")]
+    assert [glossed(form, lemma, "N;PL;LOC", affixes)[2:] for form, lemma in asked] == [
+        ("Bakanlığ-ı’-nda", "Bakanlık-POSS.3SG-LOC"),
+        ("KAPIS-I-NDA", "kapıs-POSS.3SG-LOC"),
+        ("ev-lerde", "ev-PL.LOC"),
+    ]
 
 
 def test_alignment_finds_which_piece_carries_which_gloss():
@@ -79,21 +105,24 @@ def test_underlying_morphemes_guide_the_cut():
     assert aligned([GlossedWord("kitabı", ("book", "ACC"), ("kitap", "ı"))]) == [("kitab", "ı")]
 
 
+def test_an_edit_says_how_a_form_becomes_its_lemma():
+    forms, lemmas = ["kitabı", "dolabı", "gesagt"], ["kitap", "dolap", "sagen"]
+    edits = Edits(forms, Texts.of(forms), np.arange(3), lemmas)
+    assert [edits.edit(0), edits.edit(2)] == [Edit("", 2, "p"), Edit("ge", 1, "en")]
+    assert edits.keys[0] == edits.keys[1] != edits.keys[2]
+
+
 def test_an_ending_offers_other_words_rules_and_never_the_words_own():
-    rule, own = (
-        EndingRule(Edit.between("kitabı", "kitap"), "ACC"),
-        EndingRule(Edit.between("dolabı", "dolabı"), "NOM"),
-    )
-    offered, longest = Endings([("kitabı", rule), ("dolabı", own)]).readings(["dolabı"], 5)
-    assert (list(offered), list(longest)) == ([(0, "dolap", "ACC")], [3])
+    offered = Endings.of(["kitabı", "dolabı"], np.array([0, 1]), np.array([2, 0])).likeliest(["dolabı"], 5)
+    assert (list(offered.rule), list(offered.longest)) == ([0], [3])
 
 
 def test_the_shares_of_endings_follow_their_equation():
     words = [("aba", "X"), ("cba", "X"), ("cba", "Y"), ("ba", "Z"), ("ca", "Y"), ("b", "Z"), ("12a", "X")]
     forms = ["cba", "dba", "ba", "77a", "q"]
-    shares, _ = Endings([(form, EndingRule(Edit("", "", ""), tags)) for form, tags in words]).readings(
-        forms, 5
-    )
+    rules = np.array(["XYZ".index(tags) for _, tags in words])
+    found = Endings.of([form for form, _ in words], rules, np.zeros_like(rules)).likeliest(forms, 5)
+    shares = {(at, forms[at], "XYZ"[rule]): share for at, rule, share in zip(*found[:3], strict=True)}
     expected = {}
     for at, form in enumerate(forms):
         estimate, marked = Counter(), "^" + form.replace("77", "12")
@@ -122,20 +151,46 @@ def test_new_lemmas_are_written_as_the_treebank_writes_its_own():
         ("Pesten", "Pest", "PROPN"),
         ("Ház", "ház", "NOUN"),
     ]
-    spelling = LemmaSpelling({(form, WordReading(lemma, tags)): 1 for form, lemma, tags in words}, str.lower)
+    spelling = LemmaSpelling.of([WrittenLemma(*each, 1) for each in words], str.lower)
     asked = [("beül", "VERB", "beült"), ("buda", "PROPN", "Budán"), ("kert", "NOUN", "Kert")]
     assert [spelling.written(*each, each[2].lower()) for each in asked] == ["be+ül", "Buda", "kert"]
 
 
 def test_an_abbreviation_keeps_its_capitals_and_a_shouted_word_does_not():
     words = [("TRT", "TRT"), ("KİTAPLAR", "kitap"), ("DENIZDE", "deniz")]
-    spelling = LemmaSpelling({(form, WordReading(lemma, "N")): 1 for form, lemma in words}, str.lower)
+    spelling = LemmaSpelling.of([WrittenLemma(*each, "N", 1) for each in words], str.lower)
     asked = [("mhk", "MHK'ye"), ("okul", "OKULDA")]
     assert [spelling.written(lemma, "N", form, form.lower()) for lemma, form in asked] == ["MHK", "okul"]
+
+
+def test_a_lemma_that_breaks_the_rules_is_remembered_no_more_widely_than_it_holds():
+    words = [
+        ("Ev", "ev"),
+        ("Su", "su"),
+        ("Kar", "kar"),
+        ("AY", "AY"),
+        ("ay", "ay"),
+        ("tv", "TV"),
+        ("tv'de", "TV"),
+    ]
+    spelling = LemmaSpelling.of([WrittenLemma(*each, "N", 1) for each in words], str.lower)
+    asked = [*((lemma.lower(), form) for form, lemma in words), ("tv", "tvler"), ("ay", "Aylar")]
+    written = [spelling.written(lemma, "N", form, form.lower()) for lemma, form in asked]
+    assert written == [*(lemma for _, lemma in words), "TV", "ay"]
+
+
+def test_the_turkish_dictionary_has_stems_with_their_classes():
+    assert {
+        ("gel", "V"),
+        ("ekmek", "N"),
+        ("dükkan", "N"),
+        ("üzere", "ADP"),
+        ("erzurum", "PROPN"),
+    } <= listed_words()
+    assert ("gelmek", "N") not in listed_words()
 
 
 def test_a_derived_turkish_word_is_its_own_lemma():
     assert headword("hastalığı", "hasta", "N;N.NESS;SG;ACC") == WordReading("hastalık", "N;3;SG;ACC")
     assert headword("başlıyor", "baş", "N;V.MAKE;PROG;3SG") == WordReading("başla", "V;POS;PROG;3SG")
-    assert headword("anlattı", "anla", "V;CAUS;PST;3SG") == WordReading("anlat", "V;POS;PST;3SG")
     assert headword("yapıldı", "yap", "V;PASS;PST;3SG") == WordReading("yap", "V;POS;PASS;PST;3SG")

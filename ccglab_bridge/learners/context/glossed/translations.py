@@ -10,7 +10,6 @@ from math import log1p
 
 from ccglab_bridge.data.sentences.glosses import cut, is_label
 from ccglab_bridge.data.sentences.values import Sentence
-from ccglab_bridge.learners.context.choices import packed_evidence
 
 _WORD = re.compile(r"[^\W_]+")
 _STEM_LETTERS = 4
@@ -74,7 +73,7 @@ class Translation:
         self._stems = frozenset().union(*map(_stems, self._words))
         self._strengths: dict[str, float] = {}
 
-    def support(self, stem: str, glosses: Sequence[str]) -> bytes:
+    def support(self, stem: str, glosses: Sequence[str]) -> tuple[float, ...]:
         """Evidence for a word's glosses: whether the stem's is in the translation, and how each is cued."""
         wanted = _stems(stem)
         found = len(wanted & self._stems) / (len(wanted) or 1)
@@ -82,7 +81,7 @@ class Translation:
             if gloss not in self._strengths:
                 self._strengths[gloss] = self._strength(gloss, self._words)
         cued = [self._strengths[gloss] for gloss in glosses]
-        return packed_evidence(
+        return (
             bool(self._words),
             found > 0,
             found,

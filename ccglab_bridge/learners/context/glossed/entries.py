@@ -9,8 +9,8 @@ from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.sentences.glosses import UNKNOWN, bare, cut, is_label, is_punctuation
 from ccglab_bridge.data.sentences.values import Sentence, WordReading
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.context.gloss_alignment import GlossedWord, aligned
-from ccglab_bridge.learners.context.morph_chains import Chain, GlossedMorph, stem_of
+from ccglab_bridge.learners.context.glossed.alignment import GlossedWord, aligned
+from ccglab_bridge.learners.context.glossed.morph_chains import Chain, GlossedMorph, stem_of
 
 # Aligning is cubic in a word's size; a longer one is remembered whole.
 _LONGEST_ALIGNED = 60

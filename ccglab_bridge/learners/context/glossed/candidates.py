@@ -3,12 +3,15 @@
 As in `tagged`, a training token is offered what it would be offered had it not been in the data.
 """
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import log1p
 from typing import NamedTuple
+
+import numpy as np
 
 from ccglab_bridge.data.sentences.glosses import (
     UNKNOWN,
@@ -20,17 +23,36 @@ from ccglab_bridge.data.sentences.glosses import (
     mark_class,
 )
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
-from ccglab_bridge.learners.context.choices import Candidate, FeatureNumbers, WordChoice, packed_evidence
-from ccglab_bridge.learners.context.glossed_entries import GlossedEntry, is_glossed, letters_of, word_key
-from ccglab_bridge.learners.context.morph_chains import Chain, GlossedMorph, MorphChains, boundaries, stem_of
-from ccglab_bridge.learners.context.translations import Cues, Translation
-from ccglab_bridge.learners.context.word_features import scaled_log, word_features
+from ccglab_bridge.learners.context.arrays import numbered
+from ccglab_bridge.learners.context.choices import Bags, Choices, SharedBags
+from ccglab_bridge.learners.context.glossed.entries import GlossedEntry, is_glossed, letters_of, word_key
+from ccglab_bridge.learners.context.glossed.morph_chains import (
+    Chain,
+    GlossedMorph,
+    MorphChains,
+    boundaries,
+    stem_of,
+)
+from ccglab_bridge.learners.context.glossed.translations import Cues, Translation
+from ccglab_bridge.learners.context.word_features import WrittenWords, scaled_logs
 
 _WELL_KNOWN = 20
 _UNLIKELY = 1e-4
 _NEW_STEM_CHAINS = 3
 _REMEMBERED = 20_000
-_NOT_RENAMED = packed_evidence(*[0] * 8)
+_NOT_RENAMED = array("f", [0] * 8).tobytes()
+
+
+class Candidate(NamedTuple):
+    reading: WordReading
+    chain: Chain
+    evidence: bytes
+    """Packed, since there are millions of such numbers."""
+    guess: bool
+
+
+def _packed(*measures: float) -> bytes:
+    return array("f", measures).tobytes()
 
 
 class _Offer(NamedTuple):
@@ -55,6 +77,7 @@ def _morph(morph: GlossedMorph) -> str:
     return f"morph {morph.morpheme.lower()} {morph.gloss}"
 
 
+@lru_cache(_REMEMBERED)
 def _features(chain: Chain) -> list[str]:
     return [
         _pattern(chain),
@@ -66,15 +89,19 @@ def _features(chain: Chain) -> list[str]:
     ]
 
 
+def _given_features(word: TextWord, key: str) -> list[str]:
+    """Its morphemes, and the punctuation after it."""
+    features = [f"morpheme {each}" for each in cut(word_key(word.reading.morphemes))[0] if each]
+    return features + [f"closes {word.form[-1]}"] * (word.form[-1].lower() != key[-1])
+
+
 def _feature_uses(entries: Sequence[GlossedEntry]) -> Counter[str]:
     return Counter(feature for entry in entries for feature in _features(entry.chain))
 
 
 class GlossedWords:
-    evidence_dropout = 0.0
-
-    def __init__(self, entries: Sequence[GlossedEntry], cues: Cues, numbers: FeatureNumbers) -> None:
-        self._cues, self._numbers = cues, numbers
+    def __init__(self, entries: Sequence[GlossedEntry], cues: Cues) -> None:
+        self._cues = cues
         self._by_form: dict[str, list[GlossedEntry]] = defaultdict(list)
         self._by_morphemes: dict[str, list[GlossedEntry]] = defaultdict(list)
         for entry in sorted(entries, key=lambda entry: -entry.tokens):
@@ -84,10 +111,29 @@ class GlossedWords:
         self._uses = _feature_uses(entries)
         self._offers = lru_cache(_REMEMBERED)(self._new_offers)
 
-    def choices(self, sentences: Sequence[Sentence], leave_out: bool = False) -> list[list[WordChoice]]:
-        return [self._in_sentence(sentence, leave_out) for sentence in sentences]
+    def choices(
+        self, sentences: Sequence[Sentence], leave_out: bool
+    ) -> tuple[Choices, list[list[Candidate]]]:
+        """With each token's candidates."""
+        words = [word for sentence in sentences for word in sentence.words]
+        first = np.array([at == 0 for sentence in sentences for at in range(len(sentence.words))])
+        by_word = [own for sentence in sentences for own in self._in_sentence(sentence, leave_out)]
+        _, own_chains, evidence, guesses = zip(*(each for own in by_word for each in own), strict=True)
+        chains, chain = numbered(own_chains)
+        keys = [word_key(word.form) for word in words]
+        tokens = np.array([sum(entry.tokens for entry in self._by_form.get(key, ())) for key in keys])
+        spelling = WrittenWords([bare(word.form) for word in words], keys, first).features(tokens - leave_out)
+        choices = Choices(
+            spelling.with_more(Bags.of_names(list(map(_given_features, words, keys)))),
+            np.array(list(map(len, by_word))),
+            [SharedBags(Bags.of_names(list(map(_features, chains))), chain)],
+            np.frombuffer(b"".join(evidence), np.float32).reshape(len(chain), -1),
+            np.zeros_like(chain),
+            np.array(guesses),
+        )
+        return choices, by_word
 
-    def _in_sentence(self, sentence: Sentence, leave_out: bool) -> list[WordChoice]:
+    def _in_sentence(self, sentence: Sentence, leave_out: bool) -> list[list[Candidate]]:
         words = sentence.words
         offers = [
             self._offers(
@@ -100,31 +146,8 @@ class GlossedWords:
         likely = {gloss for own in offers for gloss in own[0].glosses}
         translation = Translation(sentence, self._cues, leave_out, likely)
         return [
-            WordChoice.of(
-                self._word_features(word, at == 0, leave_out),
-                self._candidates(word, own, at / len(words), translation),
-            )
+            list(self._candidates(word, own, at / len(words), translation))
             for at, (word, own) in enumerate(zip(words, offers, strict=True))
-        ]
-
-    def merits(self, word: TextWord, choice: WordChoice) -> list[float]:
-        """Owning that a stem is unknown is better than a wrong gloss. A word without one teaches nothing."""
-        if not is_glossed(word.reading):
-            return [0.0] * len(choice.readings)
-        right = cut(word.reading.gloss)[0]
-        return [
-            (reading.gloss == word.reading.gloss)
-            + (UNKNOWN in glosses) / 2
-            - len(set(glosses) ^ set(right))
-            - abs(len(glosses) - len(right))
-            for reading in choice.readings
-            for glosses in [cut(reading.gloss)[0]]
-        ]
-
-    def finished(self, words: Sequence[TextWord], readings: Sequence[WordReading]) -> list[WordReading]:
-        return [
-            reading._replace(morphemes=word.reading.morphemes or reading.morphemes)
-            for word, reading in zip(words, readings, strict=True)
         ]
 
     def looked_up(self, form: str) -> WordReading | None:
@@ -133,35 +156,27 @@ class GlossedWords:
             counts[entry.reading.gloss] += entry.tokens
         return WordReading(gloss=counts.most_common(1)[0][0]) if counts else None
 
-    def _word_features(self, word: TextWord, first: bool, leave_out: bool) -> bytes:
-        key = word_key(word.form)
-        tokens = sum(entry.tokens for entry in self._by_form.get(key, ())) - leave_out
-        features = word_features(bare(word.form), key, first, tokens)
-        features += [f"morpheme {each}" for each in cut(word_key(word.reading.morphemes))[0] if each]
-        features += [f"closes {word.form[-1]}"] * (word.form[-1].lower() != key[-1])
-        return self._numbers.packed(features)
-
     def _candidates(
         self, word: TextWord, offers: Sequence[_Offer], place: float, translation: Translation
     ) -> Iterator[Candidate]:
         form = bare(word.form)
         capital = form[0].isupper()
-        for stem, glosses, (reading, features, evidence, guess) in offers:
-            evidence += packed_evidence(capital and place > 0, capital and stem.gloss[0].isupper())
-            evidence += translation.support(stem.gloss, glosses)
-            yield Candidate(reading, features, evidence + _NOT_RENAMED, guess)
+        for stem, glosses, (reading, chain, evidence, guess) in offers:
+            evidence += _packed(capital and place > 0, capital and stem.gloss[0].isupper())
+            evidence += _packed(*translation.support(stem.gloss, glosses))
+            yield Candidate(reading, chain, evidence + _NOT_RENAMED, guess)
             if stem.gloss == UNKNOWN:
                 # A name or a number is its own gloss.
                 start = form.lower().find(stem.piece)
                 copy = form[start : start + len(stem.piece)] if start >= 0 else stem.morpheme
-                names = [(copy, packed_evidence(1, 0, not copy.isalpha(), capital, 0, 0, 0, 0))]
+                names = [(copy, _packed(1, 0, not copy.isalpha(), capital, 0, 0, 0, 0))]
                 names += [
-                    (text, packed_evidence(0, 1, *own))
+                    (text, _packed(0, 1, *own))
                     for text, own in translation.new_glosses(stem.piece, capital, place)
                 ]
                 for name, own in names:
                     named = reading._replace(gloss=reading.gloss.replace(UNKNOWN, name, 1))
-                    yield Candidate(named, features, evidence + own, guess)
+                    yield Candidate(named, chain, evidence + own, guess)
 
     def _new_offers(self, form: str, morphemes: str, left_out: str | None) -> list[_Offer]:
         """`left_out` is the gloss of a training token."""
@@ -196,7 +211,7 @@ class GlossedWords:
         for gloss, chain in chains.items():
             count, stem, links = attested[gloss], stem_of(chain), list(map(uses, _links(chain)))
             evidence = (
-                packed_evidence(
+                _packed(
                     bool(morphemes),
                     count > 0,
                     log1p(count) / 2,
@@ -204,21 +219,19 @@ class GlossedWords:
                     total > 0,
                     log1p(total) / 2,
                 )
-                + packed_evidence(
+                + _packed(
                     by_form[gloss] > 0,
                     by_form[gloss] / (form_total + 0.5),
-                    scaled_log(shares[gloss]),
+                    scaled_logs(shares[gloss]),
                     shares[gloss],
                 )
-                + packed_evidence(
-                    uses(_pattern(chain)), min(links), links.count(0) / 2, sum(links) / len(links)
-                )
-                + packed_evidence(
+                + _packed(uses(_pattern(chain)), min(links), links.count(0) / 2, sum(links) / len(links))
+                + _packed(
                     min(uses(_morph(morph)) for morph in chain),
                     uses(f"gloss {stem.gloss}"),
                     uses(_morph(stem)),
                 )
-                + packed_evidence(
+                + _packed(
                     len(chain) / 2,
                     min(len(stem.piece), 10) / 4,
                     stem.gloss == UNKNOWN,
@@ -233,7 +246,7 @@ class GlossedWords:
                 _Offer(
                     stem,
                     glosses,
-                    Candidate(reading, self._numbers.packed(_features(chain)), evidence, UNKNOWN in gloss),
+                    Candidate(reading, chain, evidence, UNKNOWN in gloss),
                 )
             )
         return offers

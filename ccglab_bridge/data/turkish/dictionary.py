@@ -1,0 +1,34 @@
+"""Zemberek's dictionary of Turkish (Akın and Akın 2007), from the `zeyrek` package."""
+
+import re
+from functools import cache
+
+from ccglab_bridge.data.orthography import turkish_lower
+from ccglab_bridge.data.ready_texts import Listed
+from ccglab_bridge.data.turkish.installed import installed_file
+from ccglab_bridge.files import read_text
+
+_FILES = ("master-dictionary", "non-tdk", "proper")
+_ENTRY = re.compile(r"^([^\W\d]+)(?: +\[(?:.*\bP: *(\w+))?.*)?$", re.MULTILINE)
+_CLASSES = {
+    "": "N", "Noun": "N", "Adj": "ADJ", "Adv": "ADV", "Num": "NUM", "Pron": "PRO", "Det": "DET",
+    "Conj": "CONJ", "Postp": "ADP", "Interj": "INTJ",
+}  # fmt: skip
+_INFINITIVES = ("mak", "mek")
+_WITHOUT_CIRCUMFLEX = str.maketrans("âîû", "aiu")
+
+
+@cache
+def listed_words() -> frozenset[Listed]:
+    """A verb stands as its bare stem, and a name as `PROPN`. Many write no circumflex, so both ways count."""
+    found = set()
+    for name in _FILES:
+        text = read_text(installed_file("zeyrek", f"zeyrek/resources/tr/{name}.dict"))
+        for word, kind in _ENTRY.findall(text):
+            if word[0].isupper():
+                found.add((turkish_lower(word), "PROPN"))
+            elif kind in ("", "Verb") and word.endswith(_INFINITIVES):
+                found.add((word[: -len("mak")], "V"))
+            elif kind in _CLASSES:
+                found.add((word, _CLASSES[kind]))
+    return frozenset(found | {(lemma.translate(_WITHOUT_CIRCUMFLEX), kind) for lemma, kind in found})

@@ -1,0 +1,1 @@
+"""The candidate glosses of a word, for a model that learned from glossed text."""

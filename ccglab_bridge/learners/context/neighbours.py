@@ -1,0 +1,46 @@
+"""What each word sees of its sentence: the two words on either side, then all its left and all its right."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from ccglab_bridge.learners.context.arrays import Floats, Indices, owners
+
+_NEAR = (-2, -1, 1, 2)
+_FARTHEST = 10
+_FADING = 0.8
+_OFFSETS = np.arange(-_FARTHEST, _FARTHEST + 1)
+_FADED = _FADING ** abs(_OFFSETS) / 2
+_WEIGHTS = np.array(
+    [*(offset == _OFFSETS for offset in _NEAR), _FADED * (_OFFSETS < 0), _FADED * (_OFFSETS > 0)], np.float32
+)
+"""For each view, the weight of the word at each offset."""
+VIEWS = len(_WEIGHTS)
+
+
+class Neighbours:
+    def __init__(self, lengths: Sequence[int] | Indices) -> None:
+        """Of sentences of these lengths, end to end."""
+        sentence = owners(np.array(lengths))[:, None] + 1
+        self._same_sentence = (_windows(sentence) == sentence[:, None]).transpose(0, 2, 1)
+
+    def views(self, words: Floats) -> Floats:
+        """From a vector for each word, to its `VIEWS` side by side."""
+        views: Floats = ((_WEIGHTS * self._same_sentence) @ _windows(words)).reshape(len(words), -1)
+        return views
+
+    def slopes(self, of_views: Floats) -> Floats:
+        """The transpose of `views`: a word is seen from each offset as it sees the opposite one."""
+        count = len(of_views)
+        weights = (_WEIGHTS[:, ::-1] * self._same_sentence).transpose(0, 2, 1).reshape(count, 1, -1)
+        of_words: Floats = (weights @ _windows(of_views).reshape(count, _WEIGHTS.size, -1))[:, 0]
+        return of_words
+
+
+def _windows(rows: np.ndarray) -> np.ndarray:
+    """For each row, the rows at `_OFFSETS` from it, with zeros past either end."""
+    padded = np.zeros((len(rows) + 2 * _FARTHEST, rows.shape[1]), rows.dtype)
+    padded[_FARTHEST:-_FARTHEST] = rows
+    shape = len(rows), len(_OFFSETS), rows.shape[1]
+    return as_strided(padded, shape, (padded.strides[0], *padded.strides), writeable=False)

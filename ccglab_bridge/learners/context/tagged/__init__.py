@@ -1,0 +1,1 @@
+"""The candidate lemmas and tags of a word, for a model that learned from a treebank."""
