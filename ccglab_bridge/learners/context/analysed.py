@@ -31,11 +31,17 @@ class AnalysedWords:
             return text
         return self._model.spelling.lower(text).replace("’", "'")
 
-    def readings(self, forms: Sequence[str], unseen: bool = False) -> list[Analysed]:
-        """Each form's, best first. `unseen` takes the words as new to the model, though they may not be."""
-        if not unseen:
-            self._model.expect(forms)
-        return [self._with_morphemes(form, None, unseen) for form in forms]
+    def expect(self, forms: Sequence[str]) -> None:
+        """Those with an apostrophe are searched with their stem given, which cannot be done ahead."""
+        self._model.expect([form for form in forms if "'" not in form and "’" not in form])
+
+    def readings(self, form: str, morphemes: Sequence[str] | None = None, unseen: bool = False) -> Analysed:
+        """Best first. `unseen` takes the word as new to the model, though it may not be."""
+        # The model refuses a word that is too long, or that its morphemes do not spell.
+        with suppress(InputError):
+            if not is_punctuation(form):
+                return self._in_text(form, self._model.analyze(form, None, morphemes, _BEST, unseen=unseen))
+        return []
 
     def have_been_met(self, lowers: Sequence[str]) -> list[bool]:
         return list(map(self._model.forms.__contains__, lowers))
@@ -48,7 +54,7 @@ class AnalysedWords:
         """`reading`, or another that has these morphemes, with one gloss for each."""
         parts, marks = cut(morphemes)
         lemma, tags = reading[:2]
-        found = [each for each in self._with_morphemes(form, parts) if len(each[2].segments) == len(parts)]
+        found = [each for each in self.readings(form, parts) if len(each[2].segments) == len(parts)]
         if found:
             lemma, tags, analysis = next((each for each in found if each[1] == tags), found[0])
             root = one_morpheme(affixes_of(analysis, lemma).root or lemma)
@@ -57,13 +63,6 @@ class AnalysedWords:
             whole = cut(glossed(form, lemma, tags, None).gloss)[0]
             glosses = [".".join(whole)] if len(parts) == 1 else [whole[0], *[UNKNOWN] * (len(parts) - 1)]
         return WordReading(lemma, tags, morphemes, joined([gloss or UNKNOWN for gloss in glosses], marks))
-
-    def _with_morphemes(self, form: str, morphemes: Sequence[str] | None, unseen: bool = False) -> Analysed:
-        # The model refuses a word that is too long, or that its morphemes do not spell.
-        with suppress(InputError):
-            if not is_punctuation(form):
-                return self._in_text(form, self._model.analyze(form, None, morphemes, _BEST, unseen=unseen))
-        return []
 
     def _in_text(self, form: str, analyses: Sequence[Analysis]) -> Analysed:
         if not self._headwords:

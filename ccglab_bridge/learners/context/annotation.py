@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, tee
 from typing import TYPE_CHECKING
 
 from ccglab_bridge.data.sentences.glosses import bare
@@ -13,7 +13,7 @@ from ccglab_bridge.learners.normalized import Model
 if TYPE_CHECKING:
     from ccglab_bridge.learners.context.model import ContextModel
 
-_WORDS_AT_ONCE = 10_000
+_WORDS_AT_ONCE = 5_000
 
 
 def annotator(model: Model) -> "ContextModel | WordByWord":
@@ -29,15 +29,14 @@ def annotate(model: Model, text: str | Iterable[Sentence]) -> Iterator[Sentence]
     """
     reader = annotator(model)
     sentences = reader.tokenizer.sentences(text.splitlines()) if isinstance(text, str) else text
-    for group in sentence_groups(sentences, _WORDS_AT_ONCE):
-        spoken = [each if reader.glosses else _unpunctuated(each) for each in group if each.words]
-        words = reader.annotated(spoken) if spoken else iter(())
-        for sentence in group:
-            own = tuple(islice(words, len(sentence.words)))
-            if sentence.fields:
-                pairs = zip(own, sentence.words, strict=True)
-                own = tuple(new._replace(form=old.form) for new, old in pairs)
-            yield replace(sentence, words=own)
+    given, shown = tee(sentences)
+    spoken = (each if reader.glosses else _unpunctuated(each) for each in shown if each.words)
+    words = reader.annotated(sentence_groups(spoken, _WORDS_AT_ONCE))
+    for sentence in given:
+        own = tuple(islice(words, len(sentence.words)))
+        if sentence.fields:
+            own = tuple(new._replace(form=old.form) for new, old in zip(own, sentence.words, strict=True))
+        yield replace(sentence, words=own)
 
 
 def _unpunctuated(sentence: Sentence) -> Sentence:

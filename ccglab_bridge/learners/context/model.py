@@ -1,6 +1,6 @@
 """A context model: the training text's words, and the networks that choose among their readings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -30,9 +30,9 @@ class ContextModel:
         """Whether it learned from glossed text."""
         return isinstance(self.lexicon, GlossedLexicon)
 
-    def annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
-        """Every word of the sentences, with its reading."""
-        return self._reader.annotated(sentences)
+    def annotated(self, groups: Iterable[Sequence[Sentence]]) -> Iterator[TextWord]:
+        """Every word with its reading. A group's sentences are read together, and none is empty."""
+        return self._reader.annotated(groups)
 
     def looked_up(self, form: str) -> WordReading | None:
         """The form's commonest reading in the training text."""

@@ -1,6 +1,7 @@
 """Annotating with a model of a word table, which has seen no sentences: each word gets its best analysis."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from ccglab_bridge.data.sentences.glosses import UNKNOWN, is_punctuation, mark_class
 from ccglab_bridge.data.sentences.tokenizer import Tokenizer
@@ -30,7 +31,10 @@ class WordByWord:
         self._model, self._words = model, AnalysedWords(model)
         self._best = Remembered(self._new_best, _REMEMBERED)
 
-    def annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
+    def annotated(self, groups: Iterable[Sequence[Sentence]]) -> Iterator[TextWord]:
+        return chain.from_iterable(map(self._annotated, groups))
+
+    def _annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
         words = [word for sentence in sentences for word in sentence.words]
         for word, found in zip(words, self._best([word.form for word in words]), strict=True):
             best = found._replace(space_after=word.space_after)
@@ -46,7 +50,8 @@ class WordByWord:
         )
 
     def _new_best(self, forms: Sequence[str]) -> Iterator[TextWord]:
-        return map(_best_of, forms, self._words.readings(forms))
+        self._words.expect(forms)
+        return (_best_of(form, self._words.readings(form)) for form in forms)
 
 
 def _best_of(form: str, found: Analysed) -> TextWord:

@@ -1,8 +1,9 @@
 """Glossing the words of sentences with what glossed text has shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -55,7 +56,10 @@ class GlossedReader:
     def __init__(self, known: GlossedWords, chooser: Chooser) -> None:
         self._known, self._chooser, self.looked_up = known, chooser, known.looked_up
 
-    def annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
+    def annotated(self, groups: Iterable[Sequence[Sentence]]) -> Iterator[TextWord]:
+        return chain.from_iterable(map(self._annotated, groups))
+
+    def _annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
         choices, candidates = self._known.choices(sentences, leave_out=False)
         readings = [each.reading for own in candidates for each in own]
         prospects = self._chooser.prospects(choices, partial(picked, readings))

@@ -22,6 +22,8 @@ from ccglab_bridge.learners.context.word_features import WrittenWords, scaled_lo
 _BY_ENDING = 8
 _BY_LEMMA = 3
 _AS_NAME = 4
+_POINTING = 0.15
+"""If an ending gives a known lemma this share, the word model would add little for its time."""
 
 
 class Analogies(NamedTuple):
@@ -31,6 +33,10 @@ class Analogies(NamedTuple):
     as_name: Offers
     by_lemma: Offers
     longest_ending: Indices
+
+    @property
+    def offers(self) -> list[Offers]:
+        return [self.by_ending, self.as_name, self.by_lemma]
 
 
 class Description(NamedTuple):
@@ -111,16 +117,14 @@ class LikeWords:
         by_lemma = self._offers(words, word[cut[fitting]], rule, np.ones(len(rule)))
         return Analogies(by_ending, as_name, by_lemma, longest)
 
-    def certainty(self, analogies: Analogies, bundles: Sequence[str]) -> Column:
-        """For each word, the share of its ending's rules that make its likeliest known lemma."""
+    def settled(self, analogies: Analogies, bundles: Sequence[str]) -> Flags:
+        """Whether each word's ending points to a known lemma."""
         word, lemmas, bundle, share = analogies.by_ending
-        keys = pieces_of(lemmas).keys
-        known = (
-            self.lemmas.in_classes[paired(keys, pieces_of(list(map(word_class, bundles))).keys[bundle])] > 1
-        )
-        certainty = np.zeros(len(analogies.longest_ending))
-        np.maximum.at(certainty, word, total(share * known, distinct(paired(keys, word))[1]))
-        return certainty
+        keys, classes = pieces_of(lemmas).keys, pieces_of(list(map(word_class, bundles))).keys
+        # One use may be that of the training word itself.
+        known = self.lemmas.in_classes[paired(keys, classes[bundle])] > 1
+        pointing = total(share * known, distinct(paired(keys, word))[1]) >= _POINTING
+        return np.bincount(word[pointing], minlength=len(analogies.longest_ending)) > 0
 
     def _by_ending(
         self, endings: Endings, words: WrittenWords, among: Flags, most: int

@@ -1,13 +1,14 @@
 """Reading the words of sentences with what a treebank has shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ccglab_bridge.data.ready_texts import READY_TEXTS
-from ccglab_bridge.data.sentences.glosses import UNKNOWN, is_punctuation
+from ccglab_bridge.data.sentences.glosses import UNKNOWN
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
 from ccglab_bridge.learners.context.affixes import affixes_of, glossed
 from ccglab_bridge.learners.context.analysed import AnalysedWords
@@ -15,22 +16,16 @@ from ccglab_bridge.learners.context.arrays import Indices, numbered
 from ccglab_bridge.learners.context.choices import Lesson
 from ccglab_bridge.learners.context.choosing import Chooser, Prospects
 from ccglab_bridge.learners.context.remembered import Remembered
-from ccglab_bridge.learners.context.tagged.candidates import (
-    ATTACHED,
-    FIRST,
-    WITHIN,
-    Offered,
-    Placed,
-    TaggedCandidates,
-)
+from ccglab_bridge.learners.context.tagged.candidates import Offered, TaggedCandidates
 from ccglab_bridge.learners.context.tagged.offers import word_class
+from ccglab_bridge.learners.context.tagged.sources import Placed, Sources, placed_words
 from ccglab_bridge.learners.context.tagged.treebank_words import TaggedEntry, TreebankWords
 from ccglab_bridge.learners.context.text_keys import pieces_of
 
 if TYPE_CHECKING:
     from ccglab_bridge.learners.normalized import Model
 
-_REMEMBERED = 40_000
+_REMEMBERED = 20_000
 _WORDS_OF_A_LESSON = 4_000
 
 
@@ -51,11 +46,11 @@ class TaggedLexicon:
     def lessons(self, model: "Model", sentences: Sequence[Sentence]) -> tuple[list[Lesson], Indices]:
         """With each token's place among their words."""
         readings = [word.reading for sentence in sentences for word in sentence.words]
-        words, text = numbered(list(zip(_placed(sentences), readings, strict=True)))
+        words, text = numbered(list(zip(placed_words(sentences), readings, strict=True)))
         tokens, lessons = np.bincount(text), []
         for start in range(0, len(words), _WORDS_OF_A_LESSON):
             placed, right = zip(*words[start : start + _WORDS_OF_A_LESSON], strict=True)
-            candidates = TaggedCandidates(self.known, _analysed(model, self.ready), placed, right)
+            candidates = TaggedCandidates(Sources(self.known, _analysed(model, self.ready), placed, right))
             lessons.append(Lesson(candidates.choices(), candidates.merits(), tokens[start:][: len(right)]))
         return lessons, text
 
@@ -67,12 +62,22 @@ class TaggedReader:
     def __init__(self, known: TreebankWords, model: AnalysedWords, chooser: Chooser) -> None:
         self._known, self._model, self._chooser = known, model, chooser
         self._prospects = Remembered(self._new_prospects, _REMEMBERED)
+        self._started: Sources | None = None
 
-    def annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
-        words = [word for sentence in sentences for word in sentence.words]
-        chosen = self._chooser.chosen(
-            self._prospects(_placed(sentences)), [len(each.words) for each in sentences]
-        )
+    def annotated(self, groups: Iterable[Sequence[Sentence]]) -> Iterator[TextWord]:
+        """While one group's words are given out, another core searches those of the next."""
+        placed = ((group, placed_words(group)) for group in chain(groups, [[]]))
+        for (group, own), (_, following) in pairwise(placed):
+            prospects = self._prospects(own)
+            if new := self._prospects.lacking(following):
+                self._started = Sources(self._known, self._model, new)
+            yield from self._chosen(group, prospects)
+
+    def _chosen(
+        self, group: Sequence[Sentence], prospects: Sequence[Prospects[Offered]]
+    ) -> Iterator[TextWord]:
+        words = [word for sentence in group for word in sentence.words]
+        chosen = self._chooser.chosen(prospects, [len(each.words) for each in group])
         for (form, given, spaced, _, _), offered, chance, unsure in zip(words, *chosen, strict=True):
             reading = offered.finished or self._finished(form, offered)
             if given.morphemes:
@@ -88,7 +93,10 @@ class TaggedReader:
         return WordReading(self._written(form, lemmas[best], tags), tags)
 
     def _new_prospects(self, placed: Sequence[Placed]) -> list[Prospects[Offered]]:
-        candidates = TaggedCandidates(self._known, self._model, placed)
+        sources, self._started = self._started, None
+        if not (sources and sources.placed == placed):
+            sources = Sources(self._known, self._model, placed)
+        candidates = TaggedCandidates(sources)
         return self._chooser.prospects(candidates.choices(), candidates.offered)
 
     def _finished(self, form: str, offered: Offered) -> WordReading:
@@ -104,18 +112,3 @@ class TaggedReader:
 
 def _analysed(model: "Model", ready: str | None) -> AnalysedWords:
     return AnalysedWords(model, READY_TEXTS[ready]().headwords if ready else None)
-
-
-def _placed(sentences: Sequence[Sentence]) -> list[Placed]:
-    placed: list[Placed] = []
-    for sentence in sentences:
-        start = len(placed)
-        placed += [(word.form, WITHIN) for word in sentence.words]
-        for at, word in enumerate(sentence.words, start):
-            placed[at] = word.form, FIRST
-            if not is_punctuation(word.form):
-                break
-        for token in sentence.multiword_tokens:
-            for at in range(token.start + 1, token.end):
-                placed[start + at] = sentence.words[at].form, ATTACHED
-    return placed
