@@ -47,16 +47,16 @@ class LatticeSettings:
 
     # The inflector's network
     hidden_units: int = 128
-    lemma_scale: float = 0.3
+    lemma_scale: float = 0.25
     tag_scale: float = 2.0
     """With `lemma_scale`: how loud those features are, beside the ones of the letters near a choice."""
     near_tags: int = 3
-    """How many times louder a tag is if it is silent, or if its affix is a neighbour."""
-    dropout: float = 0.3
+    """How many times louder a tag is if it is silent, decides the affix, or has the next one."""
+    dropout: float = 0.2
     learning_rate: float = 0.1
-    damping: float = 20.0
+    damping: float = 40.0
     """AdaGrad's initial sum of squares: the more, the less a rare feature moves."""
-    epochs: int = 25
+    epochs: int = 45
     fewest_steps: int = 400
     most_steps: int = 6000
     most_decisions: int = 400_000

@@ -12,6 +12,9 @@ from ccglab_bridge.learners.lattice.phonology import Phonology
 from ccglab_bridge.learners.lattice.segmented import COPIES
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
 
+_DOUBLE = "\x03"
+"""In the name of a stem's end, for a letter said twice. So `tt`, `ll` and `mm` count as one change."""
+
 
 class AffixString(NamedTuple):
     """One side of a word, read away from the stem. The stem may end before any of the first letters."""
@@ -129,9 +132,11 @@ def affix_strings(
     often = {ending for ending, count in lost.items() if count >= max(2, len(sides) / 50)}
     found = []
     for row, (shared, lemma, form, cuts) in zip(rows, sides, strict=True):
+        reach = form[: len(lemma) + settings.stem_growth] if form.isprintable() and not cuts else ""
+        if reach and reach[0] == shared[-1:]:
+            reach = _DOUBLE + reach[1:]
         while shared and shared + lemma not in often:
             shared = shared[1:]
-        reach = form[: len(lemma) + settings.stem_growth] if form.isprintable() and not cuts else ""
         ends = _stem_ends(shared, lemma, reach, settings.edit_costs, phonology)
         found.append(
             (shared + form, AffixString(row.tags.tokens, phonology.archiphonemic(shared + form), ends, cuts))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.jit import HashTable, KernelRunner, letters_of, text_of
 from ccglab_bridge.learners.lattice.inflect.beam import Beam
-from ccglab_bridge.learners.lattice.inflect.bundles import BundleFeatures
+from ccglab_bridge.learners.lattice.inflect.bundles import BundleFeatures, SkeletonTrees
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker
 from ccglab_bridge.learners.lattice.inflect.lemma_features import LemmaFeatures
@@ -39,6 +39,7 @@ class Inflection(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class InflectionTables:
     inventory: Inventory
+    trees: SkeletonTrees
     precedents: Precedents
     weights: Weights
 
@@ -48,10 +49,14 @@ class InflectionTables:
     ) -> "InflectionTables":
         from ccglab_bridge.learners.lattice.inflect.examples import collected
         from ccglab_bridge.learners.lattice.inflect.training import fit
+        from ccglab_bridge.learners.lattice.inflect.trees import grown_trees
 
         inventory = tabulated_inventory(seen, regular.order, numbering)
         blank = cls(
-            inventory, tabulated_precedents(regular, inventory, numbering), Weights(HashTable.of({}), [], 0)
+            inventory,
+            grown_trees(regular, inventory, numbering),
+            tabulated_precedents(regular, inventory, numbering),
+            Weights(HashTable.of({}), [], 0),
         )
         return replace(
             blank, weights=fit(collected(regular, numbering, blank.decisions(settings), settings), settings)
@@ -62,7 +67,9 @@ class InflectionTables:
         return DecisionMaker(
             self.inventory,
             network,
-            BundleFeatures(self.inventory, network, round(loud / settings.near_tags), round(loud)),
+            BundleFeatures(
+                self.inventory, self.trees, network, round(loud / settings.near_tags), round(loud)
+            ),
             LemmaFeatures(self.inventory, self.precedents, network, round(settings.lemma_scale * SCALE_UNIT)),
         )
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Span, compilable, key, stored
+from ccglab_bridge.jit import Span, compilable, contains, key, stored
 from ccglab_bridge.learners.lattice.inflect.network import Network
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory
+from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL
 from ccglab_bridge.learners.lattice.slot_order import TagSlots, arrange
 
 STEM = -1
@@ -21,14 +22,43 @@ class Bundle(NamedTuple):
     """Those that can be overt: suffixes from the stem outward, then prefixes."""
 
 
+class Question(NamedTuple):
+    """A node of a slot's decision tree."""
+
+    tag: int
+    """`NONE` at a leaf."""
+    present: int
+    absent: int
+    skeleton: int
+    """The commonest among the words that come here."""
+
+
+@compilable
+@dataclass(frozen=True, slots=True)
+class SkeletonTrees:
+    questions: Sequence[Question]
+    roots: Sequence[int]
+    """By slot."""
+
+    def skeleton(self, slot: int, tags: Sequence[int], asked: list[int]) -> int:
+        """The one that `tags` lead to. `asked` is left with the tags that decided it."""
+        asked.clear()
+        node = self.questions[self.roots[slot]]
+        while node.tag != NONE:
+            asked.append(node.tag)
+            node = self.questions[node.present if contains(tags, node.tag) else node.absent]
+        return node.skeleton
+
+
 @compilable
 @dataclass(slots=True)
 class BundleFeatures:
     inventory: Inventory
+    trees: SkeletonTrees
     network: Network
     quiet: int
     loud: int
-    """The scale of a tag, and of one that is silent or whose affix is near: it may be fused with this one."""
+    """The scale of a tag, and of one that may be fused with this affix: it is silent, near or in its tree."""
     known: list[Bundle] = field(default_factory=list)
     numbers: dict[int, int] = field(default_factory=dict)
     tags: list[int] = field(default_factory=list)
@@ -37,6 +67,8 @@ class BundleFeatures:
     tag_slots: list[TagSlots] = field(default_factory=list)
     written: list[int] = field(default_factory=list)
     ordered: list[int] = field(default_factory=list)
+    asked: list[int] = field(default_factory=list)
+    ahead: list[int] = field(default_factory=list)
 
     def of(self, tags: Sequence[int]) -> Bundle:
         inventory, name = self.inventory, key("bundle", tags)
@@ -82,9 +114,16 @@ class BundleFeatures:
                 if inventory.slots[slot].usual:
                     inner = slot if place < at else inner
                     outer = slot if place > at and outer == NONE else outer
+        for side in range(2):
+            if is_stem or inventory.slots[own].prefix == side:
+                self._note_following(bundle, at, side == 1)
+        self.asked.clear()
+        if not is_stem:
+            expected = self.trees.skeleton(own, self.tags_of(bundle), self.asked)
+            network.note(key("expected", expected), self.loud)
         unordered = 0
         for tag in self.tags_of(bundle):
-            near, spoken = False, False
+            near, spoken = contains(self.asked[:], tag), False
             for slot in slots:
                 if inventory.slots[slot].tag == tag:
                     near = near or slot in (own, inner, outer)
@@ -95,9 +134,26 @@ class BundleFeatures:
             unordered += inventory.tags[tag].name >> 16
         network.note(key("bundle", is_stem, unordered), self.quiet)
         network.note(key("slot", own), self.loud)
-        for side in range(2):
-            if is_stem or inventory.slots[own].prefix == side:
-                following = inventory.next_usual(slots[at + 1 :], side == 1)
-                network.note(key("next", is_stem, side, following), self.loud)
-                network.note(key("next onset", is_stem, side, inventory.onset(following)), self.loud)
         return network.bag()
+
+    def _note_following(self, bundle: Bundle, at: int, prefix: bool) -> None:
+        """How the affixes further out are expected to begin. A stem may change as they close its syllable."""
+        inventory, network, later = self.inventory, self.network, self.slots_of(bundle)[at + 1 :]
+        where, following = 2 * (at == STEM) + prefix, inventory.next_usual(later, prefix)
+        network.note(key("next", where, following), self.loud)
+        network.note(key("next onset", where, inventory.onset(following)), self.loud)
+        self.ahead.clear()
+        for slot in later:
+            if inventory.slots[slot].prefix == prefix:
+                skeleton = self.trees.skeleton(slot, self.tags_of(bundle), self.asked)
+                stored(self.ahead, inventory.text(skeleton))
+        ahead, start, coda = self.ahead[:], 0, 1
+        while start < len(ahead) and ahead[start] == ANY_VOWEL:
+            start += 1
+        for letter in ahead[start : start + 2]:
+            coda = 2 * coda + (letter == ANY_VOWEL)
+        is_closed = start < len(ahead) and not contains(ahead[start + 1 : start + 2], ANY_VOWEL)
+        network.note(key("first ahead", where, ahead[:1]), self.loud)
+        network.note(key("kind ahead", where, start > 0, len(ahead) > 0), self.loud)
+        network.note(key("coda ahead", where, coda), self.loud)
+        network.note(key("closed ahead", where, is_closed), self.loud)

@@ -13,6 +13,7 @@ from ccglab_bridge.learners.lattice.inflect.alternations import VowelAlternation
 from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL, VOWEL, Phonology
 from ccglab_bridge.learners.lattice.segmented import Morph, SegmentedWord
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
+from ccglab_bridge.learners.lattice.sounds import BACKNESS, HIGH, MANNER, ROUND, sound_of
 
 _WELL_SEEN_SKELETON = 30
 """A skeleton seen fewer times than this may have variants that were not seen."""
@@ -145,6 +146,7 @@ class MorphInventory:
                     f"consonants {slot} {model.replace(VOWEL, '')[-2:]}",
                     f"onset {slot.prefix} {skeleton[:1]}",
                     f"onset kind {slot.prefix} {skeleton and skeleton[0] == VOWEL}",
+                    f"onset sound {slot.prefix} {skeleton and sound_of(skeleton[0], False) & MANNER}",
                 ),
                 prior,
             )
@@ -174,7 +176,13 @@ class MorphInventory:
         return [
             OptionText(
                 vowel,
-                (f"vowel {vowel}", f"vowel {site} {vowel}", f"archiphoneme {site} {merged(vowel)}"),
+                (
+                    f"vowel {vowel}",
+                    f"vowel {site} {vowel}",
+                    f"archiphoneme {site} {merged(vowel)}",
+                    f"backness {sound_of(vowel, True) & BACKNESS}",
+                    f"rounding {sound_of(vowel, True) & (ROUND | HIGH)}",
+                ),
                 prior,
             )
             for vowel, prior in priors.items()

@@ -21,12 +21,14 @@ from ccglab_bridge.learners.lattice.inflect.lemma_features import (
     Letter,
     with_edit,
 )
-from ccglab_bridge.learners.lattice.inflect.network import Alternative, Decision, Network
+from ccglab_bridge.learners.lattice.inflect.network import SCALE_UNIT, Alternative, Decision, Network
 from ccglab_bridge.learners.lattice.inflect.precedents import StemPrecedent
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes, Inventory
+from ccglab_bridge.learners.lattice.sounds import BACKNESS, FRICATIVE, MANNER, NEUTRAL, ROUND
 
 _PRECEDENT_BONUS = 4.0
 """A lemma is taken to do again what it did in its other forms, unless training shows otherwise."""
+_LOUD = 2 * SCALE_UNIT
 _EDIT, _SKELETON, _VOWEL = range(3)
 _LEVELS = 3
 """A precedent for a stem had the same nearest slots, or a suffix with the same onset, or neither."""
@@ -124,6 +126,9 @@ class DecisionMaker:
         network.note(key("last letter", prefix, letters[-1:]))
         network.note(key("last letters", prefix, letters))
         network.note(key("last kind", prefix, kinds % 2))
+        before, last = self.inventory.sound(letters[0]), self.inventory.sound(letters[-1])
+        network.note(key("last sound", prefix, last & MANNER), _LOUD)
+        network.note(key("last sounds", prefix, before & (MANNER | FRICATIVE), last & (MANNER | FRICATIVE)))
         network.note(key("last kinds", prefix, kinds))
         network.note(key("last vowel", prefix, self.vowels[:1]))
         network.note(key("after", self.morphs[-1:]))
@@ -139,6 +144,7 @@ class DecisionMaker:
         network.note(key("first vowel", near))
         for size in range(1, 4):
             network.note(key("vowels", size, self.vowels[:size]))
+        self._note_harmony()
         network.note(key("vowel before last", self.vowels[1:2]))
         for vowel in self.vowels:
             network.note(key("has vowel", vowel))
@@ -146,6 +152,22 @@ class DecisionMaker:
         network.note(key("vowel after", self.letters[-2:]))
         network.note(key("vowel after morph", self.morphs[-2:-1]))
         return network.bag()
+
+    def _note_harmony(self) -> None:
+        """The sound of the last vowel, and of the last that is not neutral, with how many lie between."""
+        inventory, network, trigger, passed = self.inventory, self.network, 0, 0
+        last = inventory.sound(self.vowels[0]) if len(self.vowels) else 0
+        for at in range(len(self.letters) - 1, -1, -1):
+            if inventory.vowel_number(self.letters[at]):
+                sound = inventory.sound(self.letters[at])
+                if not sound & NEUTRAL:
+                    trigger = sound & BACKNESS
+                    break
+                passed += 1
+        network.note(key("backness", last & (BACKNESS | NEUTRAL)), _LOUD)
+        network.note(key("rounding", last & ROUND))
+        network.note(key("trigger", trigger))
+        network.note(key("trigger across", trigger, min(passed, 4)))
 
     def _morph_precedents(self, lemma: Lemma, slot: int) -> int:
         start, end = self.lemmas.history_of(lemma.history).morphs

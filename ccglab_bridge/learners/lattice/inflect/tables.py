@@ -18,6 +18,7 @@ from ccglab_bridge.learners.lattice.phonology import VOWEL
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder, TagSlots
+from ccglab_bridge.learners.lattice.sounds import LETTERS, sound_of
 
 Affixes: TypeAlias = Sequence[int]
 NONE = -1
@@ -86,6 +87,11 @@ class Inventory:
     """By code point, counted from 1."""
     vowel_pairs: Sequence[VowelPair]
     vowel_count: int
+    sounds: Sequence[Int32]
+    """By code point."""
+
+    def sound(self, letter: int) -> int:
+        return self.sounds[letter] if letter < len(self.sounds) else 0
 
     def vowel_number(self, letter: int) -> int:
         """0 for a consonant."""
@@ -212,6 +218,7 @@ def tabulated_inventory(seen: MorphInventory, order: SlotOrder, numbering: Numbe
         vowel_numbers,
         [pair for previous in ("", *vowels) for pair in _vowel_pairs(seen, previous)],
         len(vowels),
+        [sound_of(letter, letter in vowels) for letter in map(chr, range(LETTERS))],
     )
 
 

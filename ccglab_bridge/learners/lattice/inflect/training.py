@@ -15,7 +15,7 @@ from ccglab_bridge.learners.lattice.settings import LatticeSettings
 Matrix: TypeAlias = NDArray[np.float32]
 Integers: TypeAlias = NDArray[np.intp]
 
-_INITIAL_SPREAD = 0.1
+_INITIAL_SPREAD = 0.03
 _COMMON = 50
 """A feature with fewer uses starts nearer to zero, since training will hardly correct it."""
 
@@ -45,6 +45,7 @@ class _TrainingSet:
         # A feature of one word alone could only learn it by heart.
         uses[has_feature @ np.bincount(collected.lemma_bags, minlength=len(collected.bags)) == 1] = 0
         self.features, self.uses, self.by_feature = names[uses > 1], uses[uses > 1], by_feature[:, uses > 1]
+        self.is_of_tags = (has_feature @ np.bincount(bags[:, 0], minlength=len(collected.bags)) > 0)[uses > 1]
         self.first_options = decisions["alternatives"]["start"]
         self.sizes = decisions["alternatives"]["end"] - self.first_options
         self.priors = collected.alternatives["prior"].astype(np.float32)
@@ -63,6 +64,7 @@ class _Minibatch:
             (inputs.data, columns.astype(np.int32), inputs.indptr.astype(np.int32)),
             shape=(len(rows), len(self.features)),
         )
+        self.of_tags = np.flatnonzero(data.is_of_tags[self.features])
         self.sizes = data.sizes[rows]
         self.starts = self.sizes.cumsum() - self.sizes
         options = np.arange(self.sizes.sum()) + (data.first_options[rows] - self.starts).repeat(self.sizes)
@@ -119,6 +121,9 @@ def fit(collected: Examples, settings: LatticeSettings) -> Weights:
     batches = [_Minibatch(data, shuffled[at : at + size]) for at in range(0, len(shuffled), size)]
     initial = random.standard_normal((len(data.features), units), np.float32)
     initial *= _INITIAL_SPREAD * np.minimum(1, data.uses / _COMMON)[:, None]
+    # Half of the units never hear the tags, so what they learn of sounds holds for every affix.
+    deaf = slice(units - units // 2, units)
+    initial[data.is_of_tags, deaf] = 0
     features, labels = (
         _AdaGrad(initial, settings.damping),
         _AdaGrad(np.zeros((len(data.labels), units), np.float32), settings.damping),
@@ -141,6 +146,7 @@ def fit(collected: Examples, settings: LatticeSettings) -> Weights:
             batch, rate = batches[turns[step]], settings.learning_rate * min(1, 2 * (1 - step / steps))
             own, own_labels = features.table[batch.features], labels.table[batch.labels]
             by_feature, by_label = batch.gradients(own, own_labels, masks[at : at + len(batch.sizes)])
+            by_feature[batch.of_tags, deaf] = 0
             features.step(batch.features, own, by_feature, rate)
             labels.step(batch.labels, own_labels, by_label, rate)
             advance(1)
