@@ -38,6 +38,9 @@ class _Joint(NamedTuple):
     cut: bool
     """What the general rules say."""
 
+    def is_cut(self, cuts: Mapping[str, bool]) -> bool:
+        return next((cuts[key] for key in self.keys if key in cuts), self.cut)
+
 
 @lru_cache(1 << 12)
 def _is_letter(character: str) -> bool:
@@ -98,16 +101,7 @@ class Tokenizer:
 
     @classmethod
     def learned(cls, sentences: Sequence[Sentence]) -> "Tokenizer":
-        seen = list(_seen_joints(sentences))
-        cuts: dict[str, bool] = {}
-        for level, margin in ((1, 2), (0, 1)):
-            gains: dict[str, Counter[bool]] = defaultdict(Counter)
-            for joint, cut in seen:
-                # What the key would gain by always saying `cut`, or lose by saying the opposite.
-                wrong = cls(cuts)._cut(joint) != cut
-                gains[joint.keys[level]][cut if wrong else not cut] += 1 if wrong else -1
-            cuts |= {key: cut for key, own in gains.items() for cut, gain in own.items() if gain >= margin}
-        return cls(dict(sorted(cuts.items())), learn_partings(sentences))
+        return cls(learn_cuts(sentences), learn_partings(sentences))
 
     def with_abbreviations(self, words: Iterable[str]) -> "Tokenizer":
         """These lower-case words keep their full stop."""
@@ -134,13 +128,23 @@ class Tokenizer:
         """A chunk's tokens, and whether they end the sentence."""
         if chunk.isalpha():
             return [chunk], False
-        starts = [0, *(joint.offset for joint in _joints(chunk, opening) if self._cut(joint))]
+        starts = [0, *(joint.offset for joint in _joints(chunk, opening) if joint.is_cut(self.cuts))]
         tokens = [chunk[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
         ending = _ending(tokens, opening)
-        return tokens, ending is not None and self._cut(ending)
+        return tokens, ending is not None and ending.is_cut(self.cuts)
 
-    def _cut(self, joint: _Joint) -> bool:
-        return next((self.cuts[key] for key in joint.keys if key in self.cuts), joint.cut)
+
+def learn_cuts(sentences: Sequence[Sentence]) -> dict[str, bool]:
+    seen = Counter(_seen_joints(sentences))
+    cuts: dict[str, bool] = {}
+    for level, margin in ((1, 2), (0, 1)):
+        gains: dict[str, Counter[bool]] = defaultdict(Counter)
+        for (joint, cut), count in seen.items():
+            # What the key would gain by always saying `cut`, or lose by saying the opposite.
+            wrong = joint.is_cut(cuts) != cut
+            gains[joint.keys[level]][cut if wrong else not cut] += count if wrong else -count
+        cuts |= {key: cut for key, own in gains.items() for cut, gain in own.items() if gain >= margin}
+    return dict(sorted(cuts.items()))
 
 
 def _with_following(lines: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ _AUXILIARIES = dict.fromkeys(("mi", "mı", "mu", "mü"), "mi") | dict.fromkeys(
 )
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 16)
 def headword(form: str, lemma: str, tags: str) -> WordReading:
     """UD's treebanks of Turkish also say that a noun is in the third person, and that a verb is positive."""
     reading = _derived(form, lemma, tags)

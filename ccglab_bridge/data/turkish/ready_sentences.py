@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate, chain, product
 
 from ccglab_bridge.data.orthography import turkish_lower
@@ -42,11 +43,17 @@ def ready_sentences() -> list[Sentence]:
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(ready_rows()):
         rows[_plain(row.form)].append(row)
+    words = cache(lambda parts, splits: _words(parts, rows, splits))
     sentences = [
-        _sentence([_words(parts, rows, number % 2 == 1) for parts in sentence])
+        _sentence([words(tuple(map(_apart, parts)), number % 2 == 1) for parts in sentence])
         for number, sentence in enumerate(treebank_words())
     ]
     return sentences + [_sentence([words]) for words in _every_clitic()]
+
+
+def _apart(token: Token) -> Token:
+    """Without its place in a sentence, so that a word that comes again is worked out once."""
+    return Token("", *token[1:6], misc=token.misc)
 
 
 def _sentence(tokens: Sequence[Sequence[TextWord]]) -> Sentence:

@@ -48,7 +48,7 @@ def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
         raise InputError(r"no word has tags or a gloss to learn from; give CoNLL-U, or glosses in \g")
     if tagged:
         model = learn(_rows(tagged), **_with_settings(options))
-        context = learn_context(model, tagged)
+        context = learn_context(model, tagged, Tokenizer.learned(tagged))
     else:
         lexicon = GlossedLexicon(glossed_entries(glossed), Cues.of(glossed))
         model = learn(list(glossed_rows(lexicon.entries)), **_with_settings(options))
@@ -58,13 +58,15 @@ def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
     return replace(model, context=lambda: context)
 
 
-def learn_context(model: Model, sentences: Sequence[Sentence], ready: str | None = None) -> ContextModel:
+def learn_context(
+    model: Model, sentences: Sequence[Sentence], tokenizer: Tokenizer, ready: str | None = None
+) -> ContextModel:
     """For a word model that has learned these tagged sentences' words."""
     counts = Counter(
         (word.form, *word.reading[:2]) for each in sentences for word in each.words if word.reading.tags
     )
     lexicon = TaggedLexicon.of([TaggedEntry(*each, tokens) for each, tokens in counts.items()], ready, model)
-    return _fitted(model, lexicon, sentences, Tokenizer.learned(sentences))
+    return _fitted(model, lexicon, sentences, tokenizer)
 
 
 def _with_settings(options: dict[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """A ready model's context model: learned when a text first needs it, then kept in the user's cache."""
 
 import logging
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
 from ccglab_bridge.data.ready_texts import READY_TEXTS
-from ccglab_bridge.data.sentences.tokenizer import Tokenizer
+from ccglab_bridge.data.sentences.tokenizer import Tokenizer, learn_cuts
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.context.learn import learn_context
 from ccglab_bridge.learners.context.model import ContextModel
@@ -35,7 +34,7 @@ def ready_context(model: Model, name: str) -> ContextModel:
 def _learned(model: Model, name: str) -> ContextModel:
     logger.info("Learning to read %s in context; this happens once.", name)
     text = READY_TEXTS[name]()
-    context = learn_context(model, text.sentences(), name)
+    sentences = text.sentences()
     # Plain text keeps its words whole, though the sentences show some split.
-    whole = Tokenizer(context.tokenizer.cuts)
-    return replace(context, tokenizer=whole.with_abbreviations(text.abbreviations))
+    tokenizer = Tokenizer(learn_cuts(sentences)).with_abbreviations(text.abbreviations)
+    return learn_context(model, sentences, tokenizer, name)

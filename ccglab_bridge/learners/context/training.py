@@ -17,7 +17,8 @@ from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyIndex
 from ccglab_bridge.learners.context.neighbours import Neighbours
 from ccglab_bridge.learners.context.network import HIDDEN, WIDTH, Dropout, Weights, initial_weights
 
-_LEAST_EPOCHS, _MOST_EPOCHS = 4, 40
+_LEAST_EPOCHS, _MOST_EPOCHS = 3, 40
+_SHORT_TEXT_BATCHES = 90
 _LEAST_STEPS = 450
 _BATCH_TOKENS = 300
 _LAYER_RATE = 0.01
@@ -48,14 +49,15 @@ def fit(lessons: Sequence[Lesson], text: Indices, lengths: Sequence[int], eviden
         batches.append(
             Batch(*bags, evidence[rows], right[rows], Contests(contests.sizes[own]), Neighbours(sizes))
         )
-    epochs = min(max(_LEAST_EPOCHS, _LEAST_STEPS // len(batches)), _MOST_EPOCHS)
-    steps = epochs * len(batches)
+    steps = min(max(_LEAST_EPOCHS * len(batches), _LEAST_STEPS), _MOST_EPOCHS * len(batches))
     # On a short text, chance decides more, and there is time to average two networks.
-    count = 1 if epochs == _LEAST_EPOCHS else 2
+    count = 2 if len(batches) <= _SHORT_TEXT_BATCHES else 1
     networks = [initial_weights(len(features), evidence.shape[1], random) for _ in range(count)]
     with progress.task("Learning from context", steps * len(networks)) as advance:
         for weights in networks:
-            order = np.concatenate([random.permutation(len(batches)) for _ in range(epochs)])
+            order = np.concatenate([random.permutation(len(batches)) for _ in range(0, steps, len(batches))])[
+                :steps
+            ]
             _descend(weights, [batches[at] for at in order], evidence_dropout, random, advance)
     return Chooser.of(features, networks)
 
