@@ -13,6 +13,7 @@ from ccglab_bridge.data.turkish.suffixation import possible_roots, suffixed
 
 _NEW_WORDS = ("N.", "V.", "ADJ.", "ADV.", "RECP", "REFL")
 _INFLECTIONS = ("ADJ.REL", "ADJ.ORD", "ADJ.DISTR")
+_PERSONS = {"ben": "1", "biz": "1", "sen": "2", "siz": "2"}
 _AUXILIARIES = dict.fromkeys(("mi", "mı", "mu", "mü"), "mi") | dict.fromkeys(
     ("ise", "idi", "imiş", "iken"), "i"
 )
@@ -20,10 +21,13 @@ _AUXILIARIES = dict.fromkeys(("mi", "mı", "mu", "mü"), "mi") | dict.fromkeys(
 
 @lru_cache(1 << 16)
 def headword(form: str, lemma: str, tags: str) -> WordReading:
-    """UD's treebanks of Turkish also say that a noun is in the third person, and that a verb is positive."""
+    """UD's treebanks of Turkish also give the person of a noun or pronoun, and call a verb positive."""
     reading = _derived(form, lemma, tags)
     category, *rest = reading.tags.split(";")
-    unsaid = ["3"] if category == "N" else ["POS"] if category == "V" and "NEG" not in rest else []
+    if category == "V":
+        unsaid = ["POS"] * ("NEG" not in rest)
+    else:
+        unsaid = ["3"] if category == "N" else [_PERSONS.get(lemma, "3")] if category == "PRO" else []
     return reading._replace(tags=";".join((category, *unsaid, *rest)))
 
 

@@ -124,13 +124,11 @@ def _row(parts: Sequence[Token], form: str, rows: Sequence[Row]) -> Row | None:
     if root.upos in ("PRON", "PRT", "VERB") and root.xpos != "VB":
         fitting += [row for row in rows if row.tags.part_of_speech in ("PRO", "PART")]
     fitting.sort(key=lambda row: bundles.index(row.tags) if row.tags in bundles else len(bundles))
-    return (
-        fitting[0]
-        if fitting
-        else Row(root.lemma, bundles[0], form)
-        if bundles and root.lemma != "_"
-        else None
-    )
+    if fitting or not bundles or root.lemma == "_":
+        return next(iter(fitting), None)
+    # The treebank calls a number with a suffix a noun.
+    is_number = root.lemma[-1].isdigit() and root.lemma[0].isdigit()
+    return Row(root.lemma, re.sub(r"^N\b", "NUM", bundles[0]) if is_number else bundles[0], form)
 
 
 def _reading(form: str, lemma: str, tags: str, root: Token) -> WordReading:

@@ -14,6 +14,8 @@ from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.learners.model import Analysis
 
 _APOSTROPHES = "'’"
+_NO_MORPH = "-=. "
+"""Marks that are no morph by themselves, as the stop of `3.` is not."""
 _ROOT = "\0"
 
 
@@ -52,7 +54,7 @@ def _merged(
     morphs: list[str] = []
     meanings: list[str] = []
     for piece, gloss in zip((*prefixes, _ROOT, *suffixes), glosses, strict=True):
-        if morphs and not (gloss and meanings[-1] and one_morpheme(piece) and one_morpheme(morphs[-1])):
+        if morphs and not (gloss and meanings[-1] and piece.strip(_NO_MORPH) and morphs[-1].strip(_NO_MORPH)):
             morphs[-1] += piece
             meanings[-1] = ".".join(filter(None, [meanings[-1], gloss]))
         else:

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from ccglab_bridge.views.terminal import pad, paragraph, printable, text_width
 
 _UNSURE = "(?)"
 _GAP = "  "
+_WORD_SIGNS = frozenset("%‰&§+°")
 _GLOSS_PARTS = re.compile(r"([-=.:()])")
 
 _HTML_OPENING = """<!DOCTYPE html>
@@ -59,7 +61,7 @@ def _columns(sentence: Sentence) -> list[_Column]:
     columns: list[_Column] = []
     touching = False
     for form, reading, space_after, _, unsure in sentence.words:
-        silent = is_punctuation(form) and is_punctuation(reading.gloss)
+        silent = is_punctuation(form) and is_punctuation(reading.gloss) and not _is_read_out(form)
         column = (
             _Column(form, "", "", False)
             if silent
@@ -71,6 +73,10 @@ def _columns(sentence: Sentence) -> list[_Column]:
         columns.append(column)
         touching = not space_after
     return columns
+
+
+def _is_read_out(mark: str) -> bool:
+    return mark in _WORD_SIGNS or unicodedata.category(mark[0]) == "Sc"
 
 
 def _with_labels(gloss: str, plain: Callable[[str], str], label: Callable[[str], str]) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ccglab_bridge.data.sentences.universal import PARTS_OF_SPEECH
 from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.learners.context.affixes import Affixes, affixes_of
 from ccglab_bridge.learners.context.analysed import Analysed, AnalysedWords
 from ccglab_bridge.learners.context.tagged.lemma_spelling import unmarked
 from ccglab_bridge.learners.model import Analysis
@@ -20,6 +21,14 @@ def plain_readings(form: str, found: Analysed, words: AnalysedWords) -> Iterator
     return (
         (plain_lemma(form, lemma, words), tags, each) for lemma, tags, each in found if _is_one_word(tags)
     )
+
+
+def affixes_among(found: Analysed, form: str, plain: str, tags: str, words: AnalysedWords) -> Affixes | None:
+    """Those of the analysis that has this plain lemma and these tags, if one has."""
+    for lemma, own, analysis in found:
+        if own == tags and plain_lemma(form, lemma, words) == plain:
+            return affixes_of(analysis, lemma)
+    return None
 
 
 @lru_cache(1 << 14)

@@ -18,6 +18,7 @@ from ccglab_bridge.learners.context.choosing import Chooser, Prospects
 from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.context.tagged.candidates import Offered, TaggedCandidates
 from ccglab_bridge.learners.context.tagged.offers import word_class
+from ccglab_bridge.learners.context.tagged.plain_readings import affixes_among
 from ccglab_bridge.learners.context.tagged.sources import Placed, Sources, placed_words
 from ccglab_bridge.learners.context.tagged.treebank_words import TaggedEntry, TreebankWords
 from ccglab_bridge.learners.context.text_keys import pieces_of
@@ -101,8 +102,13 @@ class TaggedReader:
 
     def _finished(self, form: str, offered: Offered) -> WordReading:
         lemma, affixes = self._written(form, offered.lemma, offered.tags), offered.attested
-        if not affixes:
-            affixes = affixes_of(offered.analysis, lemma) if offered.analysis else offered.usual
+        if not affixes and offered.analysis:
+            affixes = affixes_of(offered.analysis, lemma)
+        affixes = affixes or offered.usual
+        if not affixes and len(form) > len(lemma):
+            affixes = affixes_among(
+                self._model.readings(form), form, offered.lemma, offered.tags, self._model
+            )
         offered.finished = glossed(form, lemma, offered.tags, affixes)
         return offered.finished
 

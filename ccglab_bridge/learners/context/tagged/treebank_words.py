@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.data.ready_texts import Listed
-from ccglab_bridge.learners.context.affixes import Affixes, affixes_of
 from ccglab_bridge.learners.context.analysed import AnalysedWords
 from ccglab_bridge.learners.context.arrays import Indices, numbered, picked
 from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyLists
@@ -16,7 +15,7 @@ from ccglab_bridge.learners.context.tagged.known_affixes import KnownAffixes
 from ccglab_bridge.learners.context.tagged.lemma_spelling import LemmaSpelling, WrittenLemma
 from ccglab_bridge.learners.context.tagged.like_words import LikeWords
 from ccglab_bridge.learners.context.tagged.offers import Offers, word_class
-from ccglab_bridge.learners.context.tagged.plain_readings import plain_lemma
+from ccglab_bridge.learners.context.tagged.plain_readings import affixes_among, plain_lemma
 from ccglab_bridge.learners.context.text_keys import Keys, Texts, paired, pieces_of
 
 
@@ -57,7 +56,10 @@ class TreebankWords:
         texts = Texts.of(forms)
         edits = Edits(forms, texts, np.arange(len(forms)), lemmas)
         names = np.flatnonzero(np.bincount(word, [each.lemma[:1].isupper() for each in entries]))
-        affixes = [_affixes(*each, model) for each in zip(picked(entries, example), lemmas, strict=True)]
+        affixes = [
+            affixes_among(model.attested(each.form), each.form, lemma, each.tags, model)
+            for each, lemma in zip(picked(entries, example), lemmas, strict=True)
+        ]
         written = (WrittenLemma(form, lemma, word_class(tags), count) for form, lemma, tags, count in entries)
         return cls(
             bundles,
@@ -75,10 +77,3 @@ class TreebankWords:
         """With how often each is."""
         word, row = self.by_form[lowers]
         return Offers(word, picked(self.lemmas, row), self.bundle[row], self.tokens[row])
-
-
-def _affixes(entry: TaggedEntry, plain: str, model: AnalysedWords) -> Affixes | None:
-    for lemma, tags, analysis in model.attested(entry.form):
-        if tags == entry.tags and plain_lemma(entry.form, lemma, model) == plain:
-            return affixes_of(analysis, lemma)
-    return None
