@@ -143,14 +143,19 @@ def learn_treebank(treebank: str) -> Timed:
 
 
 def annotate_file(model_name: str, path: str) -> Timed:
+    from itertools import tee
+
     from ccglab_bridge import annotate, format_sentences, load_model, read_sentences
 
     model = load_model(model_name)
+    # The first word loads the context model, and UDPipe's model is loaded before its clock starts too.
+    list(annotate(model, "."))
 
     def count_words() -> int:
-        sentences = list(annotate(model, read_sentences(path)))
-        "".join(format_sentences(sentences, "conllu"))
-        return sum(len(sentence.words) for sentence in sentences)
+        counted, written = tee(annotate(model, read_sentences(path)))
+        return sum(
+            len(each.words) for each, _ in zip(counted, format_sentences(written, "conllu"), strict=True)
+        )
 
     return count_words
 

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from subprocess import PIPE, run
 
 from ccglab_bridge import limits
 from scripts.bench.inputs import Bench, named_by, running_text
@@ -12,6 +13,7 @@ from scripts.bench.measuring import Measure, Row, beside, bridge, call, measure,
 from scripts.bench.words import analyzed, keep_turkish
 
 _TOKENS = (10_000, 1_000_000)
+_NEWS_TOKENS = 100_000
 _TREEBANK = "data/treebanks/Turkish-IMST-r2.5/tr_imst-ud-{part}.conllu"
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 
@@ -56,9 +58,13 @@ def treebank(bench: Bench) -> Iterator[Row]:
     udpipe = partial(peer_call, needs="ufal")
     row = Row("`learn` from a treebank", train.parent.name, command, api)
     yield beside(row, "UDPipe", partial(udpipe, "udpipe_learn", train, theirs))
-    yield beside(
-        _annotated(ours, test, "its test file"), "UDPipe", partial(udpipe, "udpipe_annotate", theirs, test)
-    )
+    story = bench.write("news.txt", running_text(bench, _NEWS_TOKENS))
+    tokenized = run(
+        list(map(str, bridge("annotate", ours, story, "--format", "conllu"))), stdout=PIPE, check=True
+    ).stdout
+    news = bench.write("news.conllu", tokenized.decode().splitlines())
+    for text, kind in ((test, "its test file"), (news, "news, as CoNLL-U")):
+        yield beside(_annotated(ours, text, kind), "UDPipe", partial(udpipe, "udpipe_annotate", theirs, text))
 
 
 def annotate(bench: Bench) -> Iterator[Row]:

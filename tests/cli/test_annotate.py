@@ -117,6 +117,29 @@ def test_a_model_of_a_table_annotates_word_by_word(run, tmp_path):
     ]
 
 
+def test_a_treebank_without_lemmas_still_teaches_tags(tmp_path):
+    clauses = [[(*word[:2], "_", *word[3:]) for word in clause] for clause in toy.clauses(30)]
+    (tmp_path / "tags.conllu").write_text(toy.conllu(clauses), encoding="utf-8")
+    model = bridge.learn_text(bridge.read_sentences(tmp_path / "tags.conllu"))
+    [sentence] = bridge.annotate(model, "biz evi sevdi.")
+    assert sentence.words[1].reading[:2] == ("evi", "NOUN|Case=Acc|Number=Sing")
+
+
+def test_a_long_text_is_read_as_its_sentences_are_alone(models, monkeypatch):
+    monkeypatch.setattr("ccglab_bridge.learners.context.annotation._WORDS_AT_ONCE", 6)
+    monkeypatch.setattr("ccglab_bridge.learners.context.tagged.reader._REMEMBERED", 3)
+    lines = [f"Onun {stem}leri sevdi." for stem in ("kedi", "ev", "fil", "keçi", "dil", "kedi", "ev")]
+    together = bridge.annotate(bridge.load_model(models / "treebank"), "\n".join(lines))
+    model = bridge.load_model(models / "treebank")
+    alone = [sentence for line in lines for sentence in bridge.annotate(model, line)]
+    assert [each.words[1].reading for each in together] == [each.words[1].reading for each in alone]
+
+
+def test_a_sign_that_is_read_out_has_a_gloss_of_its_own(models):
+    sentences = bridge.annotate(bridge.load_model(models / "treebank"), "%20, sevdi")
+    assert "".join(bridge.format_sentences(sentences)).split("\n")[1].split() == ["%", "20", "sev-di"]
+
+
 def test_terminal_glosses_stay_under_their_words(models):
     sentences = bridge.annotate(bridge.load_model(models / "cut"), "onun evi sevdi.")
     shown = "".join(bridge.format_sentences(sentences, width=20))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccglab_bridge.data.sentences.glosses import is_punctuation, one_morpheme, shared_letters
+from ccglab_bridge.data.sentences.glosses import UNKNOWN, is_punctuation, one_morpheme, shared_letters
 from ccglab_bridge.data.sentences.universal import is_nominal, leipzig_label, split_tags
 from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.learners.model import Analysis
@@ -73,7 +73,8 @@ def glossed(form: str, lemma: str, tags: str, affixes: Affixes | None) -> WordRe
         affixes = _after_lemma(form, lemma, tags)
         morphs = _morphs(form, affixes) or [form]
     cut = "-".join(morphs if form.isalpha() else map(one_morpheme, morphs))
-    return WordReading(lemma, tags, cut, affixes.before + one_morpheme(affixes.root or lemma) + affixes.after)
+    root = one_morpheme(affixes.root or lemma) or UNKNOWN
+    return WordReading(lemma, tags, cut, affixes.before + root + affixes.after)
 
 
 def _after_lemma(form: str, lemma: str, tags: str) -> Affixes:

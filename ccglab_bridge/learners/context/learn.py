@@ -74,8 +74,14 @@ def _with_settings(options: dict[str, Any]) -> dict[str, Any]:
     return options if options.get("lexicon") else {"settings": _FOR_TEXT} | options
 
 
-def _rows(sentences: Iterable[Sentence]) -> list[Row]:
-    rows = (row for each in sentences for row in sentence_rows(each.conllu or to_conllu(each, 0)))
+def _rows(sentences: Sequence[Sentence]) -> list[Row]:
+    """In a treebank without lemmas, each word stands as its own."""
+    rows = [row for each in sentences for row in sentence_rows(each.conllu or to_conllu(each, 0))] or [
+        Row(word.form, word.reading.tags, word.form)
+        for each in sentences
+        for word in each.words
+        if word.reading.tags
+    ]
     return [row for row in rows if max(len(row.form), len(row.lemma)) <= limits.WORD_LETTERS]
 
 

@@ -193,4 +193,5 @@ def test_the_turkish_dictionary_has_stems_with_their_classes():
 def test_a_derived_turkish_word_is_its_own_lemma():
     assert headword("hastalığı", "hasta", "N;N.NESS;SG;ACC") == WordReading("hastalık", "N;3;SG;ACC")
     assert headword("başlıyor", "baş", "N;V.MAKE;PROG;3SG") == WordReading("başla", "V;POS;PROG;3SG")
+    assert headword("bize", "biz", "PRO;PL;DAT") == WordReading("biz", "PRO;1;PL;DAT")
     assert headword("yapıldı", "yap", "V;PASS;PST;3SG") == WordReading("yap", "V;POS;PASS;PST;3SG")
