@@ -81,23 +81,19 @@ class Chooser:
             rows["supported"][:, network], rows["score"][:, network] = each.supported[kept], each.scores[kept]
         vectors, packed, size = np.hstack([each.tokens for each in passes]), rows.tobytes(), rows.itemsize
         left = readings(kept)
+        spans = pairwise(np.searchsorted(kept, contests.bounds).tolist())
         return [
             Prospects(vector.tobytes(), packed[start * size : end * size], left[start:end])
-            for vector, (start, end) in zip(
-                vectors, pairwise(np.searchsorted(kept, contests.bounds).tolist()), strict=True
-            )
+            for vector, (start, end) in zip(vectors, spans, strict=True)
         ]
 
     def chosen(self, tokens: Sequence[Prospects[Reading]], lengths: Sequence[int]) -> Chosen[Reading]:
         """For sentences of these lengths, end to end."""
-        vectors = np.frombuffer(b"".join([each.vectors for each in tokens]), np.float32).reshape(
-            len(tokens), -1, WIDTH
-        )
+        joined = b"".join([each.vectors for each in tokens])
+        vectors = np.frombuffer(joined, np.float32).reshape(len(tokens), -1, WIDTH)
         rows = np.frombuffer(b"".join([each.rows for each in tokens]), self._row_type)
-        contests, neighbours = (
-            Contests(np.array([len(each.readings) for each in tokens])),
-            Neighbours(lengths),
-        )
+        contests = Contests(np.array([len(each.readings) for each in tokens]))
+        neighbours = Neighbours(lengths)
         chances = np.zeros(len(rows), np.float32)
         for network, weights in enumerate(self._weights):
             asked = second_pass(weights, vectors[:, network], neighbours).asked
@@ -119,10 +115,8 @@ class Chooser:
     @cached_property
     def _row_type(self) -> np.dtype[np.void]:
         count = len(self.networks)
-        return np.dtype(
-            [("supported", "f4", (count, WIDTH)), ("score", "f4", (count,)), ("class", "i4"), ("guess", "?")],
-            True,
-        )
+        scored = [("supported", "f4", (count, WIDTH)), ("score", "f4", (count,))]
+        return np.dtype([*scored, ("class", "i4"), ("guess", "?")], align=True)
 
 
 class _Sums:

@@ -1,6 +1,6 @@
 """Fitting the networks by stochastic gradient descent with dropout."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from math import prod
 from operator import add
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ccglab_bridge import progress
-from ccglab_bridge.learners.context.arrays import Floats, Indices, stretches
+from ccglab_bridge.learners.context.arrays import Floats, Indices, picked, stretches
 from ccglab_bridge.learners.context.choices import Bags, Contests, Lesson, SharedBags
 from ccglab_bridge.learners.context.choosing import Chooser
 from ccglab_bridge.learners.context.gradient import Batch, gradient
@@ -19,12 +19,14 @@ from ccglab_bridge.learners.context.network import HIDDEN, WIDTH, Dropout, Weigh
 
 _LEAST_EPOCHS, _MOST_EPOCHS = 3, 40
 _SHORT_TEXT_BATCHES = 90
+"""On a short text, chance decides more, and there is time to average two networks."""
 _LEAST_STEPS = 450
 _BATCH_TOKENS = 300
 _LAYER_RATE = 0.01
 _FEATURE_RATE = 0.02
 _DROPOUT = 0.3
 _LEAST_USES = 10
+"""A rarer feature would only be learned by heart."""
 
 
 def fit(lessons: Sequence[Lesson], text: Indices, lengths: Sequence[int], evidence_dropout: float) -> Chooser:
@@ -34,32 +36,32 @@ def fit(lessons: Sequence[Lesson], text: Indices, lengths: Sequence[int], eviden
         text: Each token's place among the words of all the lessons.
         lengths: Those of the text's sentences.
     """
-    random = np.random.default_rng(0)
+    random, features = np.random.default_rng(0), _common_features(lessons)
+    batches = list(_batches(lessons, features, text, _sentence_groups(lengths, random)))
+    steps = min(max(_LEAST_EPOCHS * len(batches), _LEAST_STEPS), _MOST_EPOCHS * len(batches))
+    count, measures = 2 if len(batches) <= _SHORT_TEXT_BATCHES else 1, batches[0].evidence.shape[1]
+    networks = [initial_weights(len(features), measures, random) for _ in range(count)]
+    with progress.task("Learning from context", steps * count) as advance:
+        for weights in networks:
+            epochs = [random.permutation(len(batches)) for _ in range(0, steps, len(batches))]
+            order = np.concatenate(epochs)[:steps]
+            _descend(weights, picked(batches, order), evidence_dropout, random, advance)
+    return Chooser.of(features, networks)
+
+
+def _batches(
+    lessons: Sequence[Lesson], features: KeyIndex, text: Indices, groups: Iterable[tuple[Indices, Indices]]
+) -> Iterator[Batch]:
     contests = Contests(np.concatenate([lesson.choices.sizes for lesson in lessons]))
-    features = _common_features(lessons)
     words = vstack([_matrix(lesson.choices.words, features) for lesson in lessons], "csr")
     readings = vstack([_joined(lesson.choices.features, features) for lesson in lessons], "csr")
     evidence = np.concatenate([lesson.choices.evidence for lesson in lessons])
     right = np.concatenate(list(map(_right, lessons)))
-    batches = []
-    for starts, sizes in _sentence_groups(lengths, random):
+    for starts, sizes in groups:
         own = text[stretches(starts, sizes)[1]]
         rows = stretches(contests.starts[own], contests.sizes[own])[1]
         bags = _narrowed(words[own], readings[rows])
-        batches.append(
-            Batch(*bags, evidence[rows], right[rows], Contests(contests.sizes[own]), Neighbours(sizes))
-        )
-    steps = min(max(_LEAST_EPOCHS * len(batches), _LEAST_STEPS), _MOST_EPOCHS * len(batches))
-    # On a short text, chance decides more, and there is time to average two networks.
-    count = 2 if len(batches) <= _SHORT_TEXT_BATCHES else 1
-    networks = [initial_weights(len(features), evidence.shape[1], random) for _ in range(count)]
-    with progress.task("Learning from context", steps * len(networks)) as advance:
-        for weights in networks:
-            order = np.concatenate([random.permutation(len(batches)) for _ in range(0, steps, len(batches))])[
-                :steps
-            ]
-            _descend(weights, [batches[at] for at in order], evidence_dropout, random, advance)
-    return Chooser.of(features, networks)
+        yield Batch(*bags, evidence[rows], right[rows], Contests(contests.sizes[own]), Neighbours(sizes))
 
 
 def _right(lesson: Lesson) -> Floats:
@@ -120,11 +122,8 @@ def _descend(
     random: np.random.Generator,
     advance: Callable[[int], None],
 ) -> None:
-    optimiser, mask, evidence_mask = (
-        _Optimiser(weights),
-        _Masks(_DROPOUT, random),
-        _Masks(evidence_dropout, random),
-    )
+    optimiser = _Optimiser(weights)
+    mask, evidence_mask = _Masks(_DROPOUT, random), _Masks(evidence_dropout, random)
     for step, batch in enumerate(batches):
         words, count = batch.words, len(batch.contests.sizes)
         thinned = batch._replace(

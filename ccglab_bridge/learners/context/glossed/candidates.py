@@ -1,6 +1,6 @@
 """Candidate glosses for a word: those attested, chains of known morphs, and words of the translation.
 
-As in `tagged`, a training token is offered what it would be offered had it not been in the data.
+As in a treebank, a training token is offered what it would be offered had it not been in the data.
 """
 
 from array import array

@@ -25,6 +25,7 @@ class Offered(Struct, gc=False):
     attested: Affixes | None
     analysis: Analysis | None
     usual: Affixes | None
+    """Its affixes come from the treebank's own word, the word model's analysis, or else its rule."""
     finished: WordReading | None = None
 
 
@@ -131,17 +132,12 @@ class TaggedCandidates:
         shapes = words.shapes[table.word[own]] + " " + table.class_names[own]
         attached = ("attached " + table.class_names[own]).keys * self._sources.attached[table.word[own]]
         familiar = (self._tokens[table.word[rows]] >= FAMILIAR) & (self._count[rows] > 0)
-        own_bundles = ("word " + words.texts.whole + " ")[table.word[rows]] + pieces_of(table.bundles)[
-            table.bundle[rows]
-        ]
+        named = ("word " + words.texts.whole + " ")[table.word[rows]]
+        own_bundles = (named + pieces_of(table.bundles)[table.bundle[rows]]).keys[familiar]
+        of_lemmas = [shapes.keys, attached, *(each[own] for each in self._described.features)]
         return [
             SharedBags(Bags.of_names(list(map(_tag_features, table.bundles))), table.bundle[rows]),
-            SharedBags(
-                Bags.of_columns([shapes.keys, attached, *(each[own] for each in self._described.features)]),
-                of_lemma,
-            ),
-            SharedBags(
-                Bags.of_columns([np.append(np.uint64(0), own_bundles.keys[familiar])]),
-                familiar.cumsum() * familiar,
-            ),
+            SharedBags(Bags.of_columns(of_lemmas), of_lemma),
+            # The first bag is empty, and serves all the others.
+            SharedBags(Bags.of_columns([np.pad(own_bundles, (1, 0))]), familiar.cumsum() * familiar),
         ]

@@ -45,7 +45,7 @@ class Description(NamedTuple):
     features: list[Keys]
     evidence: list[Column]
     listed: list[Column]
-    """The dictionary's evidence."""
+    """Whether the dictionary has the lemma, has it in this class, and has any of the word's so."""
     by_analogy: Column
     """Above 0 if other words offer the reading."""
     known_lemma: Flags
@@ -84,15 +84,15 @@ class LikeWords:
     ) -> "LikeWords":
         """The first four have an item for each word. `names` are the words whose lemma had a capital."""
         texts, classes = Texts.of(forms), picked(list(map(word_class, bundles)), bundle)
-        (edit_example, edit), (example, rule) = (
-            distinct(edits.keys),
-            distinct(rules := paired(edits.keys, bundle)),
-        )
+        rules = paired(edits.keys, bundle)
+        edit_example, edit = distinct(edits.keys)
+        example, rule = distinct(rules)
         endings, ending = KeyIndex.of(paired(edits.add.keys, pieces_of(classes).keys))
         plain = example[edits.start[example] == 0]
         cut_and_ending = paired(edits.cut.keys[plain], ending[plain])
         common = largest(distinct(cut_and_ending)[1], np.bincount(rule)[rule[plain]], _BY_LEMMA)
-        listed, listed_classes = (pieces_of([each[at] for each in dictionary]).keys for at in range(2))
+        listed = pieces_of([lemma for lemma, _ in dictionary]).keys
+        listed_classes = pieces_of([name for _, name in dictionary]).keys
         return cls(
             list(map(edits.edit, edit_example.tolist())),
             edit[example],
@@ -177,11 +177,11 @@ class LikeWords:
         listed = (self.listed.find(lemmas.whole.keys) != ABSENT)[table.lemma]
         as_class = self.listed.find(paired(lemmas.whole.keys[table.lemma], table.class_names.keys)) != ABSENT
         by_lemma = table.column(analogies.by_lemma) * (in_class + as_class) * rule_uses
-        rivals = np.sign(total(as_class * (share + by_lemma), table.word))
+        any_listed = np.sign(total(as_class * (share + by_lemma), table.word))
         return Description(
             features,
             evidence,
-            [listed, as_class, rivals],
+            [listed, as_class, any_listed],
             share + name_share + by_lemma,
             listed | (in_all > 0),
             rules,

@@ -39,19 +39,16 @@ class OfferTable:
     def __init__(self, sources: Sequence[Offers], all_bundles: Sequence[str]) -> None:
         self._sources = sources
         self._starts = np.cumsum([0, *(len(source.word) for source in sources)])
-        word, number = (
-            np.concatenate(each) for each in zip(*((s.word, s.bundle) for s in sources), strict=True)
-        )
+        word = np.concatenate([source.word for source in sources])
+        number = np.concatenate([source.bundle for source in sources])
         lemmas = list(chain.from_iterable(source.lemmas for source in sources))
         first, lemma = distinct(paired(pieces_of(lemmas).keys, word))
         self.lemmas, self.owner = picked(lemmas, first), word[first]
         first, self._row = distinct((word * len(lemmas) + first[lemma]) * len(all_bundles) + number)
         self.word, self.lemma, self.number = word[first], lemma[first], number[first]
         used = np.bincount(self.number) > 0
-        self.bundles, self.bundle = (
-            picked(all_bundles, np.flatnonzero(used)),
-            (used.cumsum() - 1)[self.number],
-        )
+        self.bundles = picked(all_bundles, np.flatnonzero(used))
+        self.bundle = (used.cumsum() - 1)[self.number]
         self.classes, classes = numbered(list(map(word_class, self.bundles)))
         self.word_class = classes[self.bundle]
         self.class_names = pieces_of(self.classes)[self.word_class]
