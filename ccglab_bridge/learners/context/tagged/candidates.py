@@ -11,7 +11,7 @@ from ccglab_bridge.learners.context.affixes import Affixes
 from ccglab_bridge.learners.context.arrays import Column, Indices, distinct, picked
 from ccglab_bridge.learners.context.choices import Bags, Choices, SharedBags
 from ccglab_bridge.learners.context.tagged.offers import OfferTable, total, word_class
-from ccglab_bridge.learners.context.tagged.sources import Sources
+from ccglab_bridge.learners.context.tagged.sources import OfferSources
 from ccglab_bridge.learners.context.text_keys import paired, pieces_of
 from ccglab_bridge.learners.context.word_features import FAMILIAR, scaled_logs
 from ccglab_bridge.learners.model import Analysis
@@ -40,7 +40,7 @@ def _tag_merit(tags: str, right: str) -> float:
 
 
 class TaggedCandidates:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: OfferSources) -> None:
         self._sources, self._known, self._words = sources, sources.known, sources.words
         self._tokens, self._right = sources.tokens, sources.right
         (self._analysed, self._analyses), last_resorts = sources.analysed(), sources.last_resorts()

@@ -19,7 +19,7 @@ from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.context.tagged.candidates import Offered, TaggedCandidates
 from ccglab_bridge.learners.context.tagged.offers import word_class
 from ccglab_bridge.learners.context.tagged.plain_readings import affixes_among
-from ccglab_bridge.learners.context.tagged.sources import Placed, Sources, placed_words
+from ccglab_bridge.learners.context.tagged.sources import OfferSources, Placed, placed_words
 from ccglab_bridge.learners.context.tagged.treebank_words import TaggedEntry, TreebankWords
 from ccglab_bridge.learners.context.text_keys import pieces_of
 
@@ -51,7 +51,9 @@ class TaggedLexicon:
         tokens, lessons = np.bincount(text), []
         for start in range(0, len(words), _WORDS_OF_A_LESSON):
             placed, right = zip(*words[start : start + _WORDS_OF_A_LESSON], strict=True)
-            candidates = TaggedCandidates(Sources(self.known, _analysed(model, self.ready), placed, right))
+            candidates = TaggedCandidates(
+                OfferSources(self.known, _analysed(model, self.ready), placed, right)
+            )
             lessons.append(Lesson(candidates.choices(), candidates.merits(), tokens[start:][: len(right)]))
         return lessons, text
 
@@ -63,7 +65,7 @@ class TaggedReader:
     def __init__(self, known: TreebankWords, model: AnalysedWords, chooser: Chooser) -> None:
         self._known, self._model, self._chooser = known, model, chooser
         self._prospects = Remembered(self._new_prospects, _REMEMBERED)
-        self._started: Sources | None = None
+        self._started: OfferSources | None = None
 
     def annotated(self, groups: Iterable[Sequence[Sentence]]) -> Iterator[TextWord]:
         """While one group's words are given out, another core searches those of the next."""
@@ -71,7 +73,7 @@ class TaggedReader:
         for (group, own), (_, following) in pairwise(placed):
             prospects = self._prospects(own)
             if new := self._prospects.lacking(following):
-                self._started = Sources(self._known, self._model, new)
+                self._started = OfferSources(self._known, self._model, new)
             yield from self._chosen(group, prospects)
 
     def _chosen(
@@ -96,7 +98,7 @@ class TaggedReader:
     def _new_prospects(self, placed: Sequence[Placed]) -> list[Prospects[Offered]]:
         sources, self._started = self._started, None
         if not (sources and sources.placed == placed):
-            sources = Sources(self._known, self._model, placed)
+            sources = OfferSources(self._known, self._model, placed)
         candidates = TaggedCandidates(sources)
         return self._chooser.prospects(candidates.choices(), candidates.offered)
 

@@ -44,7 +44,7 @@ def placed_words(sentences: Sequence[Sentence]) -> list[Placed]:
     return placed
 
 
-class Sources:
+class OfferSources:
     """For some distinct words. The word model starts on them at once, and may answer later."""
 
     def __init__(
