@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -100,11 +100,12 @@ class Model:
 
     def analyze_all(self, words: Iterable[str], best: int = 3) -> Iterator[list[Analysis]]:
         """`analyze` for each word in turn. It is quicker, since a second core searches ahead."""
-        words, analyses = iter(words), self._analyses
-        while stretch := list(islice(words, _READ_AHEAD)):
-            self.expect(stretch)
-            for word in stretch:
-                yield list(analyses(word, None, None, best, False))
+        words, current = iter(words), list[str]()
+        plain = repeat(None), repeat(None), repeat(best), repeat(False)
+        while (following := list(islice(words, _READ_AHEAD))) or current:
+            self.expect(following)
+            yield from map(list, map(self._analyses, current, *plain))
+            current = following
 
     def expect(self, words: Iterable[str]) -> None:
         """Say which words will be analysed next without a lemma. No answer depends on it."""

@@ -81,13 +81,15 @@ class Analyzer:
         self._search = KernelRunner(kernel)
         self._ahead = Lookahead(lambda: partial(_searched, KernelRunner(kernel), most=_KEPT))
         self._found: dict[str, Sequence[WeighedReading]] = {}
+        self._found_earlier: dict[str, Sequence[WeighedReading]] = {}
         self._numbering, self._as_written = numbering, as_written
         self._morphs = MorphDecoder(inventory, order).morphs
         self._patterns: dict[int, Pattern] = {}
 
     def expect(self, words: Iterable[str]) -> None:
         """Start on these words in other threads."""
-        new = [word for word in dict.fromkeys(words) if word not in self._found]
+        found, earlier = self._found, self._found_earlier
+        new = [word for word in dict.fromkeys(words) if word not in found and word not in earlier]
         if expect_work(Search.read, _SECONDS_TO_INTERPRET * len(new)):
             self._ahead.start(new)
 
@@ -113,9 +115,12 @@ class Analyzer:
 
     def _find(self, word: str) -> Sequence[WeighedReading]:
         """Those that were searched along with it are remembered too."""
-        found = self._decoded(self._ahead.take(word) or _searched(self._search, [word], most=_KEPT))
+        if word in self._found_earlier:
+            found = {word: self._found_earlier[word]}
+        else:
+            found = self._decoded(self._ahead.take(word) or _searched(self._search, [word], most=_KEPT))
         if len(self._found) >= CACHED:
-            self._found.clear()
+            self._found, self._found_earlier = {}, self._found
         self._found.update(found)
         return found[word]
 

@@ -14,7 +14,7 @@ _PLAUSIBLE = -3.0
 """A reading whose spelling has this log probability shows how good a proposal can be."""
 ALL = 1 << 30
 """More readings than any word has."""
-_MOST_WORK = 4096
+_MOST_WORK = 1 << 14
 """After scoring this many readings a call takes no further word, so that the caches hold what it needs."""
 
 
