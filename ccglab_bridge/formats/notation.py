@@ -289,12 +289,14 @@ def lf_text(term: Term, scope: tuple[Name, ...] = ()) -> str:
         term: The logical form.
         scope: The names of the variables that are bound around it, if it is part of another.
     """
-
-    def operand(part: Term, compound: type | tuple[type, ...]) -> str:
-        return f"({lf_text(part, scope)})" if isinstance(part, compound) else lf_text(part, scope)
-
     if isinstance(term, Apply):
-        return f"{operand(term.function, Lambda)} {operand(term.argument, (Apply, Lambda))}"
+        function, argument = lf_text(term.function, scope), lf_text(term.argument, scope)
+        function = f"({function})" if isinstance(term.function, Lambda) else function
+        return (
+            f"{function} ({argument})"
+            if isinstance(term.argument, (Apply, Lambda))
+            else f"{function} {argument}"
+        )
     if isinstance(term, Lambda):
         name = binder_name(term, scope)
         dot = "" if isinstance(term.body, Lambda) else "."

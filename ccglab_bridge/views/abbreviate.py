@@ -13,7 +13,9 @@ _MOST_FEATURES = 4
 def abridged(category: Category) -> Category:
     """`category` with `N[…]` for each atom that has more than four features. For display only."""
     if isinstance(category, Functor):
-        return replace(category, result=abridged(category.result), argument=abridged(category.argument))
+        result, argument = abridged(category.result), abridged(category.argument)
+        if result is not category.result or argument is not category.argument:
+            return replace(category, result=result, argument=argument)
     if isinstance(category, Atom) and len(category.features) > _MOST_FEATURES:
         text = f"{category.name}[…]"
         return Atom(Name(fold(text), text))
@@ -27,4 +29,6 @@ def abridged_item(item: Item) -> Item:
 
 def abridged_derivation(derivation: Derivation) -> Derivation:
     children = tuple(map(abridged_derivation, derivation.children))
-    return replace(derivation, category=abridged(derivation.category), children=children)
+    return Derivation(
+        abridged(derivation.category), derivation.lf, derivation.rule, children, derivation.item
+    )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.formats.notation import lf_text
-from ccglab_bridge.views.terminal import longest_word, pad, printable, text_width, wrapped
+from ccglab_bridge.views.terminal import longest_word, printable, text_width, wrapped
 
 _GAP = 2
 _NARROWEST_WRAP = 22
 _TIE = "\u00a0"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class DerivationStep:
     """A node, under the words from `start` up to but not including `end`."""
 
@@ -42,14 +43,15 @@ def words_of(node: Derivation) -> str:
     return " ".join(entry.form.text for entry in node.leaves())
 
 
-def _in_columns(cells: list[tuple[int, int, list[str]]], widths: list[int]) -> Iterator[str]:
-    """Cells (start, end, lines) side by side, each centred over its columns."""
-    for index in range(max(len(lines) for _, _, lines in cells)):
-        line = ""
-        for start, end, lines in cells:
+def _in_columns(cells: list[tuple[int, int, list[str]]]) -> Iterator[str]:
+    """Cells (left edge, width, lines) side by side, each centred."""
+    for index in range(max([len(lines) for _, _, lines in cells])):
+        line, used = "", 0
+        for left, width, lines in cells:
             if index < len(lines):
-                line = pad(line, sum(widths[:start]) + _GAP * start)
-                line += pad(lines[index], _span(widths, start, end), "^")
+                own = text_width(lines[index])
+                before = max(0, left - used) + max(0, width - own) // 2
+                line, used = line + " " * before + lines[index], used + before + own
         yield line.rstrip().replace(_TIE, " ")
 
 
@@ -62,21 +64,38 @@ class _Texts(NamedTuple):
     rule: str
     category: str
     lf: str
+    widest: int
+    narrowest: int
+    """With `widest`: the columns that they need on one line each, and if they are wrapped."""
 
-    @classmethod
-    def of(cls, node: Derivation, with_lf: bool) -> "_Texts":
-        words = "" if node.children else words_of(node)
-        lf = f":{_TIE}{lf_text(node.lf)}" if with_lf else ""
-        return cls(*map(printable, (words, node.rule, str(node.category), lf)))
+
+class _Labeller:
+    """The texts of each node, which stay the same however often its parts are drawn again."""
+
+    def __init__(self, with_lf: bool) -> None:
+        self._with_lf = with_lf
+        self._known: dict[tuple[int, int, int, str], tuple[_Texts, Derivation]] = {}
+
+    def texts(self, node: Derivation) -> _Texts:
+        # Hashing a term takes as long as writing it. The node is kept so that no id is used again.
+        name = id(node.category), id(node.lf), id(node.item), node.rule
+        if name not in self._known:
+            words, rule = "" if node.children else printable(words_of(node)), printable(node.rule)
+            lf = f":{_TIE}{printable(lf_text(node.lf))}" if self._with_lf else ""
+            category = printable(str(node.category))
+            shown = words, "--" + rule, category, lf
+            sizes = max(map(text_width, shown)), max(map(longest_word, shown))
+            self._known[name] = _Texts(words, rule, category, lf, *sizes), node
+        return self._known[name][0]
 
 
 class Drawing:
     """One derivation in columns. A leaf whose `rule` is set stands for a part drawn earlier."""
 
-    def __init__(self, derivation: Derivation, width: int | None, with_lf: bool) -> None:
+    def __init__(self, derivation: Derivation, width: int | None, labeller: _Labeller) -> None:
         self.rows = rows_of(derivation)
-        self.texts = {step: _Texts.of(step.node, with_lf) for row in self.rows for step in row}
-        wrap = max(text_width(text) for texts in self.texts.values() for text in texts)
+        self.texts = {step: labeller.texts(step.node) for row in self.rows for step in row}
+        wrap = max([texts.widest for texts in self.texts.values()])
         self.widths = self._widths(wrap)
         while width is not None and self.width > width and wrap > _NARROWEST_WRAP:
             wrap = max(_NARROWEST_WRAP, min(width, wrap - 4))
@@ -91,16 +110,19 @@ class Drawing:
 
     def _widths(self, wrap: int) -> list[int]:
         widths = [0] * len(self.rows[0])
-        for step, (words, rule, category, lf) in self.texts.items():
-            texts = (words, "--" + rule, category, lf)
-            needed = max(max(min(text_width(text), wrap), longest_word(text)) for text in texts)
-            each, rest = divmod(max(0, needed - _span(widths, step.start, step.end)), step.end - step.start)
-            for column in range(step.start, step.end):
-                widths[column] += each + (column - step.start < rest)
+        for step, texts in self.texts.items():
+            start, end = step.start, step.end
+            needed = max(min(texts.widest, wrap), texts.narrowest)
+            if end - start == 1:
+                widths[start] = max(widths[start], needed)
+            elif (short := needed - _span(widths, start, end)) > 0:
+                each, rest = divmod(short, end - start)
+                for column in range(start, end):
+                    widths[column] += each + (column - start < rest)
         return widths
 
     def _step_lines(self, step: DerivationStep) -> list[str]:
-        _, rule, category, lf = self.texts[step]
+        _, rule, category, lf, _, _ = self.texts[step]
         span = self.span(step)
         stroke = "." if rule and not step.node.children else "-"
         line = stroke * (span - text_width(rule)) + rule
@@ -111,12 +133,16 @@ class Drawing:
         return [line, *wrapped(category, span), *wrapped(lf, span)]
 
     def __str__(self) -> str:
+        edges = [0, *accumulate([width + _GAP for width in self.widths])]
         words = [
-            (step.start, step.end, wrapped(self.texts[step].words, self.widths[step.start]))
-            for step in self.rows[0]
+            (left, width, wrapped(self.texts[step].words, width))
+            for step, left, width in zip(self.rows[0], edges, self.widths, strict=False)
         ]
-        steps = ([(step.start, step.end, self._step_lines(step)) for step in row] for row in self.rows)
-        return "\n".join(line for cells in (words, *steps) for line in _in_columns(cells, self.widths))
+        steps = [
+            [(edges[step.start], self.span(step), self._step_lines(step)) for step in row]
+            for row in self.rows
+        ]
+        return "\n".join([line for cells in (words, *steps) for line in _in_columns(cells)])
 
 
 def in_parts(
@@ -127,9 +153,10 @@ def in_parts(
     Logical forms wrap. If that is not enough, constituents come first as numbered parts, and the
     rest, which has no label, refers to them.
     """
+    labeller = _Labeller(with_lf)
 
     def draw(node: Derivation) -> Drawing:
-        return Drawing(node, width, with_lf)
+        return Drawing(node, width, labeller)
 
     def fits(drawing: Drawing) -> bool:
         return (width is None or drawing.width <= width) and (
@@ -148,11 +175,12 @@ def in_parts(
         return Derivation(node.category, node.lf, label, item=summary)
 
     def fit(node: Derivation) -> Derivation:
+        if not node.children:
+            return node
         children = [fit(child) for child in node.children]
-        for index in sorted(range(len(children)), key=lambda index: -len(list(children[index].leaves()))):
-            if len(list(children[index].leaves())) > 1 and not fits(
-                draw(replace(node, children=tuple(children)))
-            ):
+        sizes = [len(list(child.leaves())) for child in children]
+        for index in sorted(range(len(children)), key=lambda index: -sizes[index]):
+            if sizes[index] > 1 and not fits(draw(replace(node, children=tuple(children)))):
                 children[index] = set_apart(children[index])
         return replace(node, children=tuple(children))
 

@@ -11,7 +11,7 @@ _INNER_BREAK = re.compile(r"(?<=[,;|+])(?=.)|(?<=[])])(?=[/\\]|\){8})")
 
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that a word cannot move the cursor."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @cache

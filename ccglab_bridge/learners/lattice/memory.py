@@ -15,6 +15,8 @@ MODEL_WORTH = 0.9
 """How many rows the model's whole opinion counts for. It is under 1, so an attested answer comes first."""
 ATTESTED = 1.0
 """In place of the log probability of an attested word's spelling, which needs none."""
+_IDLE_GUESS = 0.001
+"""With no more than this share of an attested word, a new lemma is not worth showing."""
 _SLIP_EDITS = 2
 _CONFIDENT = 0.9
 
@@ -72,7 +74,11 @@ def with_attested(
         merged[lemma, tags] = WeighedReading(0.0, lemma, stem, Pattern(tags, morphs), ATTESTED, False)
     total = sum(weights.values())
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-    return [replace(merged[meaning], probability=weights[meaning] / total) for meaning in ranked]
+    return [
+        replace(merged[meaning], probability=weights[meaning] / total)
+        for meaning in ranked
+        if not merged[meaning].new_lemma or weights[meaning] > _IDLE_GUESS * total
+    ]
 
 
 def _is_slip(word: SegmentedWord, regular: Inflection) -> bool:

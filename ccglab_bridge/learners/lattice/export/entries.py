@@ -55,6 +55,10 @@ class EntryWriter:
         self.harmony = Harmony(factors.alignment.phonology, facts.suffixes)
         self.states = States(facts.states)
         self.class_names = distinct_names(factors.classes.groups, lambda name: name.rpartition("=")[2])
+        self._morphemes = lru_cache(CACHED)(self.positions.morphemes)
+        self._drawn_affix = lru_cache(CACHED)(
+            lambda step, morph, text, needs: self.affix_entry(step, morph, text, dict(needs), 0.0)
+        )
 
     def derivation(self, lemma: str, tags: Tags, stem: str, morphs: tuple[Morph, ...]) -> Derivation:
         """With the grammar's categories, also for a stem or an affix that it does not list."""
@@ -62,7 +66,7 @@ class EntryWriter:
         harmony = self.harmony.of_stem(stem, [morphs])
         leaf = self.stem_entry(lemma, position.word_class, stem, harmony, 0.0)
         word = Derivation(leaf.category, leaf.lf, item=leaf)
-        for morpheme, morph in zip_longest(self.positions.morphemes(tags, morphs), morphs):
+        for morpheme, morph in zip_longest(self._morphemes(tags, morphs), morphs):
             position = self.states.after(step := Step(position, morpheme))
             lf = wrap(word.lf, [self._glosser.constants[tag] for tag in morpheme.meaning])
             if morph is None:
@@ -77,7 +81,7 @@ class EntryWriter:
                 for name, vowel in self.harmony.needs(morph).items()
                 if harmony.get(name, vowel) == vowel
             }
-            entry = self.affix_entry(step, morph, morph.written(lemma), needs, 0.0)
+            entry = self._drawn_affix(step, morph, morph.written(lemma), tuple(needs.items()))
             harmony = self._gives(morph, harmony)
             leaves = word, Derivation(entry.category, entry.lf, item=entry)
             word = Derivation(
