@@ -19,7 +19,7 @@ from ccglab_bridge.learners.context.network import HIDDEN, WIDTH, Dropout, Weigh
 
 _LEAST_EPOCHS, _MOST_EPOCHS = 3, 40
 _SHORT_TEXT_BATCHES = 90
-"""On a short text, chance decides more, and there is time to average two networks."""
+"""On a short text, chance decides more, and there is time to average three networks."""
 _LEAST_STEPS = 450
 _BATCH_TOKENS = 300
 _LAYER_RATE = 0.01
@@ -39,7 +39,7 @@ def fit(lessons: Sequence[Lesson], text: Indices, lengths: Sequence[int], eviden
     random, features = np.random.default_rng(0), _common_features(lessons)
     batches = list(_batches(lessons, features, text, _sentence_groups(lengths, random)))
     steps = min(max(_LEAST_EPOCHS * len(batches), _LEAST_STEPS), _MOST_EPOCHS * len(batches))
-    count, measures = 2 if len(batches) <= _SHORT_TEXT_BATCHES else 1, batches[0].evidence.shape[1]
+    count, measures = 3 if len(batches) <= _SHORT_TEXT_BATCHES else 1, batches[0].evidence.shape[1]
     networks = [initial_weights(len(features), measures, random) for _ in range(count)]
     with progress.task("Learning from context", steps * count) as advance:
         for weights in networks:
