@@ -199,3 +199,18 @@ def test_in_running_text_a_word_is_as_unsure_as_words_met_twice_are_inconsistent
     departures = 5 / (2 * 25 + 1)
     totals = [sum(each.probability for each in model.analyze(word, best=99)) for word in (rare + "lar", rare)]
     assert totals == pytest.approx([1 - departures, 1 - departures / 10])
+
+
+def test_a_dimension_of_another_class_gives_no_form():
+    endings = {"N;SG": "", "N;PL": "lar"}, {"V;PST": "di", "V;FUT": "gen", "V;N.AGT;PL": "vchilar"}
+    words = roots(400)
+    model = learn(
+        [
+            Row(root, tags, root + end)
+            for at, root in enumerate(words)
+            for tags, end in endings[at % 2].items()
+        ]
+    )
+    assert model.generate(words[0], "N;PST") == []
+    assert "no N of the training table has PST" in model.explain_form(words[0], "N;PST")
+    assert model.generate(words[1], "V;N.AGT;SG")[0].form == words[1] + "vchi"
