@@ -54,11 +54,14 @@ class LatticeSettings:
     """How many times louder a tag is if it is silent, decides the affix, or has the next one."""
     dropout: float = 0.2
     learning_rate: float = 0.1
-    damping: float = 40.0
+    damping: float = 30.0
     """AdaGrad's initial sum of squares: the more, the less a rare feature moves."""
-    epochs: int = 45
+    revision: float = 0.15
+    """The share of the decisions that it has mastered which a round of training still takes."""
+    epochs: int = 20
+    """It takes as many steps as so many passes over all decisions would, within the next two bounds."""
     fewest_steps: int = 400
-    most_steps: int = 6000
+    most_steps: int = 5000
     most_decisions: int = 400_000
     """Bounds memory. Words beyond it still count as precedents, and are remembered."""
     batch_size: int = 128
@@ -101,5 +104,5 @@ class LatticeSettings:
 
 
 _SHARES = ("dropout", "outlier_share", "slip_share")
-_CHANCES = ("guess_coverage",)
+_CHANCES = ("guess_coverage", "revision")
 _MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "seed")

@@ -202,7 +202,7 @@ def test_in_running_text_a_word_is_as_unsure_as_words_met_twice_are_inconsistent
 
 
 def test_a_dimension_of_another_class_gives_no_form():
-    endings = {"N;SG": "", "N;PL": "lar"}, {"V;PST": "di", "V;FUT": "gen", "V;N.AGT;PL": "vchilar"}
+    endings = {"N;SG": "", "N;PL": "lar"}, {"V;PST;1": "dim", "V;FUT;1": "genm", "V;N.AGT;PL": "vchilar"}
     words = roots(400)
     model = learn(
         [
@@ -211,6 +211,29 @@ def test_a_dimension_of_another_class_gives_no_form():
             for tags, end in endings[at % 2].items()
         ]
     )
-    assert model.generate(words[0], "N;PST") == []
-    assert "no N of the training table has PST" in model.explain_form(words[0], "N;PST")
+    assert model.generate(words[0], "N;SG;1") == []
+    assert "no N of the training table has 1" in model.explain_form(words[0], "N;SG;1")
     assert model.generate(words[1], "V;N.AGT;SG")[0].form == words[1] + "vchi"
+
+
+def test_a_consonant_that_no_row_has_behaves_as_those_that_sound_like_it():
+    def locative(stem):
+        return Row(stem, "N;LOC", stem + ("ta" if stem[-1] in "ptksfş" else "da"))
+
+    stems = [root[:-1] + last for root, last in zip(roots(120), "ptksbdgmnr" * 12, strict=True)]
+    model = learn([row for stem in stems for row in (Row(stem, "N;NOM", stem), locative(stem))])
+    for row in map(locative, ["balaf", "balaş", "balaz", "balav"]):
+        assert model.generate(row.lemma, row.tags)[0].form == row.form
+
+
+def test_a_doubled_letter_is_one_change_of_the_stem():
+    stems = roots(60)
+    model = learn(
+        [
+            row
+            for stem in stems
+            for row in (Row(stem, "N;NOM", stem), Row(stem, "N;INS", stem + stem[-1] + "al"))
+        ]
+    )
+    assert {model.analyze(stem + stem[-1] + "al")[0].segments[1:] for stem in stems} == {("al",)}
+    assert model.generate("kumaz", "N;INS")[0].form == "kumazzal"

@@ -8,7 +8,7 @@ from hypothesis import given, strategies as st
 
 from ccglab_bridge import LatticeSettings, Row
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import HashTable, key, letters_of
+from ccglab_bridge.jit import HashTable, key, letters_of, text_of
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
 from ccglab_bridge.learners.lattice.align.anchors import suppletive
@@ -23,7 +23,7 @@ from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
 from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
-from tests.learners.lattice.languages import LANGUAGES, trained
+from tests.learners.lattice.languages import LANGUAGES, roots, trained
 
 words = st.text("abcd", min_size=1, max_size=9)
 
@@ -161,3 +161,27 @@ def test_words_beyond_the_most_decisions_are_still_remembered():
 def test_a_broken_up_root_is_not_suppletion():
     rows = [Row("kataba", "V;PRS", "yaktubu"), Row("esan", "V;PRS", "diotsat"), Row("gel", "V;PRS", "gelir")]
     assert suppletive(rows) == [rows[1]]
+
+
+def test_a_slots_tree_asks_only_about_the_tags_that_decide_its_morph():
+    endings = {"PRF": {"1": "nut", "2": "nut"}, "": {"1": "m", "2": "s"}}
+    rows = [
+        Row(
+            root,
+            ";".join(filter(None, ["V", aspect, mood, person])),
+            "ol" * bool(aspect) + mood.lower() + root + end,
+        )
+        for root in roots(12)
+        for aspect, own in endings.items()
+        for person, end in own.items()
+        for mood in ("KA", "MI")
+    ]
+    factors = learn(rows).factors
+    tables, numbering = factors.tables.inflection, factors.numbering
+    for word in factors.alignment.words[::7]:
+        slot, text = word.morphs[0]
+        tags, asked = numbering.of_bundle(word.tags.tokens), []
+        expected = tables.trees.skeleton(factors.alignment.order.rank[slot], tags, asked)
+        assert text_of(tables.inventory.text(expected)) == factors.alignment.phonology.skeleton(text)
+        assert not {"KA", "MI"} & set(numbering.tokens(asked))
+    assert any(question.tag >= 0 for question in tables.trees.questions)

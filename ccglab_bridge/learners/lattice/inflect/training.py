@@ -1,5 +1,11 @@
-"""Fitting the network to the training words' decisions: maximum likelihood, by AdaGrad with dropout."""
+"""Fitting the network to the training words' decisions: maximum likelihood, by AdaGrad with dropout.
 
+Most decisions are soon mastered, as that a stem's first letters stay. After one pass over all of them, each
+round draws the ones that the network still missed, and a share of the others.
+"""
+
+from collections.abc import Iterator
+from math import ceil
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +24,9 @@ Integers: TypeAlias = NDArray[np.intp]
 _INITIAL_SPREAD = 0.03
 _COMMON = 50
 """A feature with fewer uses starts nearer to zero, since training will hardly correct it."""
+_MASTERED = 0.04
+"""A decision that is missed by less than this may be left out of a round."""
+_PASSES_IN_A_ROUND = 3
 
 
 class _TrainingSet:
@@ -58,6 +67,7 @@ class _Minibatch:
     """Some decisions, over only the features and labels that they have."""
 
     def __init__(self, data: _TrainingSet, rows: Integers) -> None:
+        self.rows = rows
         inputs = data.bags[rows] @ data.by_feature
         self.features, columns = np.unique(inputs.indices, return_inverse=True)
         self.inputs: Any = csr_array(
@@ -79,6 +89,8 @@ class _Minibatch:
         self.inputs_back, self.options_back = self.inputs.T, self.options.T
         self.priors, self.weights = data.priors[options], data.weights[rows]
         self.answers = self.starts + data.answers[rows]
+        self.misses = np.ones(len(rows), np.float32)
+        """The probability that the last `gradients` gave to each decision's wrong options."""
 
     def gradients(self, vectors: Matrix, label_vectors: Matrix, dropout: Matrix) -> tuple[Matrix, Matrix]:
         """Of the negative log likelihood, by backpropagation."""
@@ -89,6 +101,7 @@ class _Minibatch:
         errors = np.exp(np.maximum(scores - np.maximum.reduceat(scores, self.starts).repeat(self.sizes), -20))
         errors /= np.add.reduceat(errors, self.starts).repeat(self.sizes)
         errors[self.answers] -= 1
+        self.misses = -errors[self.answers]
         errors = (self.options_back @ (errors * self.weights.repeat(self.sizes))).reshape(len(hidden), -1)
         return self.inputs_back @ ((errors @ label_vectors) * gate), errors.T @ hidden
 
@@ -109,16 +122,29 @@ class _AdaGrad:
         self.table[rows] = current
 
 
+def _minibatches(
+    data: _TrainingSet, size: int, least_share: float, random: np.random.Generator
+) -> Iterator[_Minibatch]:
+    misses, passes = np.ones(len(data.answers), np.float32), 1
+    while True:
+        chances = np.maximum(misses * data.weights / _MASTERED, least_share)
+        rows = random.permutation(np.flatnonzero(random.random(len(chances)) < chances))
+        batches = [_Minibatch(data, rows[at : at + size]) for at in range(0, len(rows), size)]
+        misses[rows] = 0
+        for _ in range(passes):
+            for at in random.permutation(len(batches)):
+                yield batches[at]
+                misses[batches[at].rows] += batches[at].misses / passes
+        passes = _PASSES_IN_A_ROUND
+
+
 def fit(collected: Examples, settings: LatticeSettings) -> Weights:
     units, random, examples = settings.hidden_units, np.random.default_rng(settings.seed), collected.examples
     if not len(examples):
         return Weights(HashTable.of({}), [], units)
     data = _TrainingSet(collected)
-    size, shuffled = (
-        max(1, min(max(16, len(examples) // 30), settings.batch_size)),
-        random.permutation(len(examples)),
-    )
-    batches = [_Minibatch(data, shuffled[at : at + size]) for at in range(0, len(shuffled), size)]
+    size = max(1, min(max(16, len(examples) // 30), settings.batch_size))
+    batches = _minibatches(data, size, max(settings.revision, size / len(examples)), random)
     initial = random.standard_normal((len(data.features), units), np.float32)
     initial *= _INITIAL_SPREAD * np.minimum(1, data.uses / _COMMON)[:, None]
     # Half of the units never hear the tags, so what they learn of sounds holds for every affix.
@@ -133,17 +159,12 @@ def fit(collected: Examples, settings: LatticeSettings) -> Weights:
     masks = ((random.random((4096 + size, units)) >= settings.dropout) / (1 - settings.dropout)).astype(
         np.float32
     )
-    steps = max(
-        min(
-            max(settings.epochs * len(batches), min(settings.fewest_steps, len(examples))),
-            settings.most_steps,
-        ),
-        2 * len(batches),
-    )
-    turns = np.concatenate([random.permutation(len(batches)) for _ in range(steps // len(batches) + 1)])
+    one_pass = ceil(len(examples) / size)
+    wanted = max(settings.epochs * one_pass, min(settings.fewest_steps, len(examples)))
+    steps = max(min(wanted, settings.most_steps), 2 * one_pass)
     with progress.task("Learning to inflect", steps) as advance:
         for step, at in enumerate(random.integers(4096, size=steps).tolist()):
-            batch, rate = batches[turns[step]], settings.learning_rate * min(1, 2 * (1 - step / steps))
+            batch, rate = next(batches), settings.learning_rate * min(1, 2 * (1 - step / steps))
             own, own_labels = features.table[batch.features], labels.table[batch.labels]
             by_feature, by_label = batch.gradients(own, own_labels, masks[at : at + len(batch.sizes)])
             by_feature[batch.of_tags, deaf] = 0
