@@ -202,7 +202,7 @@ def test_in_running_text_a_word_is_as_unsure_as_words_met_twice_are_inconsistent
 
 
 def test_a_dimension_of_another_class_gives_no_form():
-    endings = {"N;SG": "", "N;PL": "lar"}, {"V;PST;1": "dim", "V;FUT;1": "genm", "V;N.AGT;PL": "vchilar"}
+    endings = {"N;SG": "", "N;PL": "lar"}, {"V;POS;PST": "di", "V;NEG;PST": "madi", "V;N.AGT;PL": "vchilar"}
     words = roots(400)
     model = learn(
         [
@@ -211,8 +211,8 @@ def test_a_dimension_of_another_class_gives_no_form():
             for tags, end in endings[at % 2].items()
         ]
     )
-    assert model.generate(words[0], "N;SG;1") == []
-    assert "no N of the training table has 1" in model.explain_form(words[0], "N;SG;1")
+    assert model.generate(words[0], "N;NEG;SG") == []
+    assert "no N of the training table has NEG" in model.explain_form(words[0], "N;NEG;SG")
     assert model.generate(words[1], "V;N.AGT;SG")[0].form == words[1] + "vchi"
 
 

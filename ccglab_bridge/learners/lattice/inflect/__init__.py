@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.jit import HashTable, KernelRunner, letters_of, text_of
 from ccglab_bridge.learners.lattice.inflect.beam import Beam
-from ccglab_bridge.learners.lattice.inflect.bundles import BundleFeatures, SkeletonTrees
+from ccglab_bridge.learners.lattice.inflect.bundles import BundleFeatures, TagTrees
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker
 from ccglab_bridge.learners.lattice.inflect.lemma_features import LemmaFeatures
@@ -39,7 +39,7 @@ class Inflection(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class InflectionTables:
     inventory: Inventory
-    trees: SkeletonTrees
+    trees: TagTrees
     precedents: Precedents
     weights: Weights
 

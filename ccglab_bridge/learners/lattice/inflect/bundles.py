@@ -23,38 +23,42 @@ class Bundle(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A node of a slot's decision tree."""
+    """A node of a decision tree."""
 
     tag: int
     """`NONE` at a leaf."""
     present: int
     absent: int
-    skeleton: int
+    answer: int
     """The commonest among the words that come here."""
 
 
 @compilable
 @dataclass(frozen=True, slots=True)
-class SkeletonTrees:
+class TagTrees:
     questions: Sequence[Question]
     roots: Sequence[int]
-    """By slot."""
+    """By slot, and then by class for the stems."""
 
-    def skeleton(self, slot: int, tags: Sequence[int], asked: list[int]) -> int:
+    def leaf(self, tree: int, tags: Sequence[int], asked: list[int]) -> int:
         """The one that `tags` lead to. `asked` is left with the tags that decided it."""
         asked.clear()
-        node = self.questions[self.roots[slot]]
-        while node.tag != NONE:
-            asked.append(node.tag)
-            node = self.questions[node.present if contains(tags, node.tag) else node.absent]
-        return node.skeleton
+        at = self.roots[tree]
+        while self.questions[at].tag != NONE:
+            tag, present, absent, _ = self.questions[at]
+            asked.append(tag)
+            at = present if contains(tags, tag) else absent
+        return at
+
+    def skeleton(self, slot: int, tags: Sequence[int], asked: list[int]) -> int:
+        return self.questions[self.leaf(slot, tags, asked)].answer
 
 
 @compilable
 @dataclass(slots=True)
 class BundleFeatures:
     inventory: Inventory
-    trees: SkeletonTrees
+    trees: TagTrees
     network: Network
     quiet: int
     loud: int
@@ -117,8 +121,10 @@ class BundleFeatures:
         for side in range(2):
             if is_stem or inventory.slots[own].prefix == side:
                 self._note_following(bundle, at, side == 1)
-        self.asked.clear()
-        if not is_stem:
+        if is_stem:
+            leaf = self.trees.leaf(len(inventory.slots) + bundle.word_class, self.tags_of(bundle), self.asked)
+            network.note(key("stem leaf", leaf), self.loud)
+        else:
             expected = self.trees.skeleton(own, self.tags_of(bundle), self.asked)
             network.note(key("expected", expected), self.loud)
         unordered = 0
