@@ -64,6 +64,6 @@ class Parse(Displayed):
     """False when the search budget ran out before these were proved the best."""
     unknown: tuple[Name, ...] = ()
     skipped: tuple[str, ...] = ()
-    """The words and `-endings` that `skip_unknown` left out."""
+    """The words and `-endings` that `skip_unknown` left out, or read as a stem: `nehre (read as nehri)`."""
     refusal: str | None = None
     """From an engine: why it gave up on this input, which then has no readings."""

@@ -14,8 +14,10 @@ from ccglab_bridge.ccg.rules import RULES
 
 _Place: TypeAlias = tuple[int, Direction, Modality]
 """A slash, and how deep it stands: 1 for the outermost."""
-_Want: TypeAlias = tuple[str | None, int, dict[int, int]]
-"""The head and arity of a slash's argument, and its rules by how much higher the other's arity is."""
+_Mark: TypeAlias = tuple[str, str]
+"""A head's only feature with its value, or two empty strings."""
+_Want: TypeAlias = tuple[str | None, _Mark, int, dict[int, int]]
+"""The head, mark and arity of a slash's argument, and its rules by how much higher the other's arity is."""
 
 _APPLICATIONS = {rule.direction: 1 << index for index, rule in enumerate(RULES) if not rule.family}
 _FORWARD_APPLICATION, _EITHER_APPLICATION = _APPLICATIONS[FORWARD], sum(_APPLICATIONS.values())
@@ -40,7 +42,7 @@ _IN_FUNCTOR, _IN_OTHER = _tables()
 class Sketch:
     """What the check needs of a category. A head of `None` may match any other."""
 
-    __slots__ = ("arity", "backward", "forward", "head", "supplies", "takes_anything")
+    __slots__ = ("arity", "backward", "forward", "head", "mark", "supplies", "takes_anything")
 
     def __init__(self, category: Category) -> None:
         self.forward: tuple[_Want, ...] = ()
@@ -62,25 +64,34 @@ class Sketch:
                 else:
                     self.backward += (want,)
             category = category.result
-        self.head, self.arity = _head(category), depth
+        self.head, self.mark, self.arity = _head(category), _mark(category), depth
 
 
 def _head(category: Atom | Singleton) -> str | None:
     return None if isinstance(category, Singleton) or is_variable(category.name) else category.name.key
 
 
+def _mark(category: Atom | Singleton) -> _Mark:
+    if isinstance(category, Singleton) or len(category.features) != 1 or is_variable(category.features[0][1]):
+        return "", ""
+    ((feature, value),) = category.features
+    return feature.key, value.key
+
+
 def _want(argument: Category, by_surplus: dict[int, int]) -> _Want:
     arity = 0
     while isinstance(argument, Functor):
         argument, arity = argument.result, arity + 1
-    return _head(argument), arity, by_surplus
+    return _head(argument), _mark(argument), arity, by_surplus
 
 
 def worth_trying(left: Sketch, right: Sketch) -> int:
     """Every rule that may succeed, and few others."""
     rules = left.takes_anything & _FORWARD_APPLICATION | right.takes_anything & ~_FORWARD_APPLICATION
     for wants, other in ((left.forward, right), (right.backward, left)):
-        for head, arity, by_surplus in wants:
+        for head, (feature, value), arity, by_surplus in wants:
+            if value != other.mark[1] and feature == other.mark[0]:
+                continue
             if head == other.head or head is None or other.head is None:
                 rules |= by_surplus.get(other.arity - arity, 0) & other.supplies
     return rules

@@ -11,8 +11,10 @@ The chart takes the places for its string positions (Chappelier et al. 1999), so
 """
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from ccglab_bridge import limits
@@ -21,7 +23,9 @@ from ccglab_bridge.ccg.names import Name, fold, symbol
 from ccglab_bridge.errors import LimitError
 
 _AFFIX_TAG = symbol("aff")
+STEM_TAG = symbol("stem")
 _SHORTEST_STEM = 3
+_SHORTEST_LIKENESS = 4
 _JOINERS = "-'’"
 _PUNCTUATION = ".,;:!?¿¡…"
 
@@ -89,6 +93,11 @@ def _same_letters(written: str, listed: str) -> bool:
     )
 
 
+def _letters_shared(first: str, second: str) -> int:
+    """At their beginnings."""
+    return len(list(takewhile(bool, map(eq, first, second))))
+
+
 def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
@@ -130,10 +139,16 @@ class _Index:
 
 
 class Cutter:
-    """Cuts inputs by the forms of `entries`. With `skip_unknown`, what they do not spell is left out."""
+    """Cuts inputs by the forms of `entries`. With `skip_unknown`, what they do not spell is left out.
 
-    def __init__(self, entries: Iterable[Entry], skip_unknown: bool = False) -> None:
+    An unknown word that starts like an entry tagged `stem` is then read as that stem: `nehre` as `nehri`.
+    """
+
+    def __init__(self, entries: Sequence[Entry], skip_unknown: bool = False) -> None:
         self._skip_unknown = skip_unknown
+        self._stems = dict.fromkeys(
+            each.form.text for each in entries if skip_unknown and each.tag == STEM_TAG
+        )
         self._openers, self._suffixes = _Index(), _Index()
         for form, tagged_affix in dict.fromkeys((entry.form, is_affix(entry)) for entry in entries):
             letters = _plain(form.text)
@@ -157,9 +172,18 @@ class Cutter:
             start, word = cuts.offsets[arc.start], arc.form.text
             known = self._known_beginning(word)
             skipped = "-" + word[len(known) :].lstrip(_JOINERS) if known else word
+            if stem := self._nearest_stem(word, max(len(known) + 1, _SHORTEST_LIKENESS)):
+                known, skipped = stem, f"{word} (read as {stem})"
             rest = _plain(cuts.text[:start] + known + cuts.text[start + len(word) :])
             cuts = self._cut(rest)._replace(skipped=(*cuts.skipped, skipped))
         return cuts
+
+    def _nearest_stem(self, word: str, letters: int) -> str:
+        """The one that shares the longest beginning with `word`: at least `letters`, and half of itself."""
+        shared = {stem: _letters_shared(_key(word), _key(stem)) for stem in self._stems}
+        near = [stem for stem, length in shared.items() if length >= max(letters, len(stem) / 2)]
+        known = (stem for stem in near if not self._cut(stem).unknown)
+        return max(known, key=lambda stem: (shared[stem], -len(stem)), default="")
 
     def _known_beginning(self, word: str) -> str:
         """The longest that can be cut. A very short stem would match by chance, and does not count."""

@@ -52,10 +52,12 @@ class Likelihood:
         self._bags: dict[Column, dict[Label, int]] = {}
         self._forests: dict[tuple[Forest, tuple[int, ...]], int] = {}
         outputs: Counter[int] = Counter()
-        for example in examples:
-            if example.gold.forest.roots:
-                outputs.update(self._terms(example.gold))
-                outputs.subtract(self._terms(example.full))
+        self._examples = [
+            (self._terms(each.gold), self._terms(each.full)) for each in examples if each.gold.forest.roots
+        ]
+        for gold, full in self._examples:
+            outputs.update(gold)
+            outputs.subtract(full)
         self._outputs = np.zeros(len(self._depths))
         self._outputs[list(outputs)] = list(outputs.values())
         by_depth: dict[int, dict[_Gate, int]] = {}
@@ -101,8 +103,8 @@ class Likelihood:
             self._forests[key] = self._gate(tuple([(values[root], self._zero) for root in forest.roots]))
         return [*terms, self._forests[key]]
 
-    def __call__(self, weights: Doubles) -> tuple[float, Doubles]:
-        """The log-likelihood and its gradient."""
+    def _values(self, weights: Doubles) -> tuple[Doubles, list[tuple[Doubles, Doubles]]]:
+        """With each level's edges, scaled, and their totals."""
         values = np.zeros(len(self._outputs))
         values[: self._zero], values[self._zero + 1] = weights, 1.0
         shares = []
@@ -113,6 +115,16 @@ class Likelihood:
             totals = np.add.reduceat(edges, starts)
             values[gates] = top + np.log(totals)
             shares.append((edges, totals))
+        return values, shares
+
+    def of_each(self, weights: Doubles) -> list[float]:
+        """The log-likelihood of each reachable example."""
+        values, _ = self._values(weights)
+        return [float(values[gold].sum() - values[full].sum()) for gold, full in self._examples]
+
+    def __call__(self, weights: Doubles) -> tuple[float, Doubles]:
+        """The log-likelihood and its gradient."""
+        values, shares = self._values(weights)
         gradient = self._outputs.copy()
         for level in reversed(self._levels):
             edges, totals = shares.pop()

@@ -1,110 +1,139 @@
-"""Which token goes with which constant, by expectation maximisation over one-to-one matchings.
+"""Which token says what, by expectation maximisation over each sentence's forest.
 
-Each constant of a meaning is silent or is said by one token, and the other tokens are empty. So a link
-has the odds P(token | constant) P(said | constant) / (P(token | empty) P(silent | constant)). Belief
-propagation gives each link's probability (Williams and Lau 2014). Unlike in IBM model 1, links compete
-both ways: once `rivers` says `!river` in `what rivers cross ohio`, `!traverse` is left to `cross`.
-
-A link's own count is left out of its odds. Otherwise a rare word would say whatever is left over.
+A token is passed over at a rate of its own, is a cue at the rate that its host has for it, or says a sense
+with the chance that `saying` gives. It starts from how tokens and constants correlate. Orders and cues are
+learned only after some rounds, since they would confirm whatever the start had wrong.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeAlias
+from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ccglab_bridge.learners.sentences.meanings import Constant, Subtree
-from ccglab_bridge.learners.sentences.tokens import TrainingSentence
-from ccglab_bridge.learners.sentences.unsaid import unsaid_constants
+from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.learners.sentences.counting import Doubles, Indices, Tally, paired
+from ccglab_bridge.learners.sentences.forests import NO_ROOT, Forests, Host
+from ccglab_bridge.learners.sentences.kinds import SENTENCE
+from ccglab_bridge.learners.sentences.saying import SayingModel, SayingRows
 
-Doubles: TypeAlias = NDArray[np.float64]
-Indices: TypeAlias = NDArray[np.intp]
-Links: TypeAlias = dict[Subtree, dict[int, float]]
-"""The log odds of each position for each constant."""
-
-_ROUNDS = 25
-_MESSAGES = 6
-_NEW_WORDS = 1.0
-"""The Dirichlet concentration of a constant's words: few words say each constant."""
-_NEW_EMPTY_WORDS = 30.0
-_SAID, _SILENT = 2.0, 0.2
-"""Counts that each constant starts with: it is more likely said than not."""
-_FIRST_ODDS = 30.0
-"""Of a token and a constant that only occur together."""
+_ROUNDS, _PLAIN_ROUNDS = 10, 3
+_STEP = 0.7
+"""Not a whole step at a time, or uses that count on each other would take turns."""
+_FIRST_ODDS, _FIRST_CUE_ODDS = 10.0, 0.3
+_LEAST_CORRELATION = 0.05
+_UNSEEN_EMPTY = 0.3
+_AS_CUE = 0.2
+"""How much a token's being a cue says of its being passed over anywhere."""
+_CUE_DISCOUNT, _OTHER_HOSTS = 0.5, 3.0
+_MOST_CONTENT = 4.0
+_NEGLIGIBLE = 1e-3
 
 
-def _numbered(values: Iterable[Hashable]) -> Indices:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.intp)
+class Cue(NamedTuple):
+    seen: float
+    rate: float
 
 
-def _group_sums(groups: Indices, values: Doubles) -> Doubles:
-    """For each value, the sum of its group."""
-    return np.bincount(groups, values)[groups].astype(np.float64)
+class Alignment(NamedTuple):
+    """Expected counts, without the negligible ones."""
+
+    rows: SayingRows
+    counts: Doubles
+    cues: dict[tuple[str, Host], Cue]
+    empty: dict[str, float]
+    """How often each root is passed over."""
+    phrases: float
+    """How many chances there were for that."""
 
 
-def _link_probabilities(odds: Doubles, token: Indices, place: Indices) -> Doubles:
-    unclaimed = np.ones_like(odds)
-    for _ in range(_MESSAGES):
-        offers = odds * unclaimed
-        claims = odds / (1 + _group_sums(token, offers) - offers)
-        unclaimed = 1 / (1 + _group_sums(place, claims) - claims)
-    offers = odds * unclaimed
-    return offers / (1 + _group_sums(token, offers))
+def _correlation(first: Indices, second: Indices, sentence: Indices) -> Doubles:
+    """For each row, the phi coefficient of its two keys over the sentences."""
+
+    def share_with(key: Indices) -> Doubles:
+        once = np.unique(paired(key, sentence), return_index=True)[1]
+        return np.asarray(np.bincount(key[once])[key] / (sentence.max(initial=0) + 2))
+
+    both, one, other = share_with(paired(first, second)), share_with(first), share_with(second)
+    phi = (both - one * other) / np.sqrt(one * (1 - one) * other * (1 - other))
+    return np.asarray(phi.clip(_LEAST_CORRELATION))
 
 
-def _link_odds(sentences: Sequence[tuple[Sequence[str], Sequence[Constant]]]) -> list[Doubles]:
-    """For each sentence, the log odds of each link: a row for a token, and a column for a constant."""
-    shapes = [(len(tokens), len(constants)) for tokens, constants in sentences]
-    token_starts, place_starts = np.cumsum([(0, 0), *shapes], axis=0).T
-    grids = [np.indices(shape).reshape(2, -1) for shape in shapes]
-    token = np.concatenate([rows + start for (rows, _), start in zip(grids, token_starts, strict=False)])
-    place = np.concatenate(
-        [columns + start for (_, columns), start in zip(grids, place_starts, strict=False)]
-    )
-    if not len(token):
-        return [np.zeros(shape) for shape in shapes]
-    word = _numbered(each for tokens, _ in sentences for each in tokens)
-    constant = _numbered(each for _, constants in sentences for each in constants)
-    pairing = _numbered(zip(word[token].tolist(), constant[place].tolist(), strict=True))
-    word_count, constant_count = np.bincount(word)[word][token], np.bincount(constant)[constant][place]
-    vocabulary = word.max() + 1
-
-    dice = 2 * np.bincount(pairing)[pairing] / (word_count + constant_count)
-    odds = _FIRST_ODDS * dice**2
-    for _ in range(_ROUNDS):
-        linked = _link_probabilities(odds, token, place)
-        said = _group_sums(constant[place], linked) - _group_sums(place, linked)
-        silent = np.maximum(constant_count - 1 - said, 0)
-        empty = np.maximum(word_count - 1 - _group_sums(word[token], linked) + _group_sums(token, linked), 0)
-        together = _group_sums(pairing, linked) - linked
-        if_said = (together + _NEW_WORDS / vocabulary) / (said + _NEW_WORDS)
-        if_empty = (empty + _NEW_EMPTY_WORDS / vocabulary) / (len(word) - linked.sum() + _NEW_EMPTY_WORDS)
-        # Half a step at a time, or links that count on each other would take turns.
-        odds = np.sqrt(odds * if_said / if_empty * (said + _SAID) / (silent + _SILENT))
-    ends = np.cumsum([rows * columns for rows, columns in shapes])
-    parts = np.split(np.log(odds).round(6), ends[:-1])
-    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+def _cue_rates(counts: Doubles, hosts: Doubles) -> Doubles:
+    return np.asarray((counts - _CUE_DISCOUNT).clip(0) / (hosts + _OTHER_HOSTS))
 
 
-def align(sentences: Sequence[TrainingSentence]) -> list[Links]:
-    """The links between the tokens and the constants that the seed leaves."""
-    unsaid = unsaid_constants(sentences)
-    places = [
-        {
-            tree: each
-            for tree, each in sentence.places().items()
-            if each not in unsaid or tree in sentence.new_names
+class _Aligner:
+    def __init__(self, forests: Forests) -> None:
+        self._forests, saying, cueing = forests, forests.saying, forests.cueing
+        counts, kinds = (
+            np.array([each.count for each in forests.sentences]),
+            defaultdict[Category, float](float),
+        )
+        tokens = []
+        for number, each in enumerate(forests.sentences):
+            tokens += [(number, forests.roots[each.tokens[at].root]) for at in each.positions()]
+            for tree in each.fillers():
+                kinds[forests.kinds.of(tree, each)] += each.count
+        self._phrases = sum(kinds.values())
+        kinds[SENTENCE] = max(kinds[SENTENCE], counts.sum())
+        self._hosts = np.array([kinds[each.kind] for each in forests.hosts])[cueing.role]
+        self._rows = SayingRows(
+            saying.role, saying.root, forests.uses, forests.sites, [*forests.senses], [*forests.roots], counts
+        )
+        self._model = SayingModel(self._rows)
+        self._cues = Tally(paired(cueing.role, cueing.root), cueing.sentence)
+        # A root is counted over the rows of saying, those of cueing, and one more for each token.
+        sentence, root = np.array(tokens, dtype=np.intp).reshape(-1, 2).T
+        self._seen, self._root = counts[sentence], np.concatenate([saying.root, cueing.root, root])
+        self._roots = Tally(self._root, np.concatenate([saying.sentence, cueing.sentence, sentence]))
+
+    def run(self) -> Alignment:
+        rows, model = self._forests.saying, self._model
+        correlations = [_correlation(key, rows.root, rows.sentence) for key in (model.content, model.family)]
+        no_cues = np.zeros(len(self._hosts))
+        said, cued = self._forests.counts(
+            model.first_chances(_FIRST_ODDS * np.maximum(*correlations)), no_cues
+        )
+        for number in range(1, _ROUNDS):
+            saying, cueing = self._odds(said, cued, with_orders=number > _PLAIN_ROUNDS)
+            starts_cues = number == _PLAIN_ROUNDS
+            new_said, new_cued = self._forests.counts(
+                saying, no_cues + _FIRST_CUE_ODDS if starts_cues else cueing
+            )
+            said += _STEP * (new_said - said)
+            cued += (1 if starts_cues else _STEP) * (new_cued - cued)
+        # Rounded, so that the result is the same on every machine.
+        return self._result(said.round(6), cued.round(6))
+
+    def _empty(self, said: Doubles, cued: Doubles) -> Doubles:
+        """What each row adds to how often its root is passed over."""
+        return np.concatenate([-said, (_AS_CUE - 1) * cued, self._seen])
+
+    def _odds(self, said: Doubles, cued: Doubles, with_orders: bool) -> tuple[Doubles, Doubles]:
+        """Of each row of saying and of cueing, against its token's being passed over."""
+        passing = (self._roots(self._empty(said, cued)) + _UNSEEN_EMPTY) / self._phrases
+        # Most words either nearly always say something or nearly never do.
+        spoken = self._roots(np.concatenate([said, 0 * cued, 0 * self._seen]))
+        unspoken = self._roots(self._empty(said, 0 * cued))
+        content = np.sqrt(((spoken + 1) / (unspoken + 1)).clip(max=_MOST_CONTENT))
+        of_token = np.where(self._rows.root == NO_ROOT, 1, (content / passing)[: len(said)])
+        cueing = _cue_rates(self._cues(cued), self._hosts) / passing[len(said) : len(said) + len(cued)]
+        return self._model.chances(said, with_orders) * of_token, cueing
+
+    def _result(self, said: Doubles, cued: Doubles) -> Alignment:
+        rows, cueing, hosts = self._rows, self._forests.cueing, list(self._forests.hosts)
+        cue = paired(cueing.role, cueing.root)
+        first, counts = np.unique(cue, return_index=True)[1], np.bincount(cue, cued).astype(np.float64)
+        cues = {
+            (rows.roots[cueing.root[row]], hosts[cueing.role[row]]): Cue(float(count), float(rate))
+            for row, count, rate in zip(first, counts, _cue_rates(counts, self._hosts[first]), strict=True)
+            if rate
         }
-        for sentence in sentences
-    ]
-    roots = [[each.tokens[position].root for position in each.positions()] for each in sentences]
-    tables = _link_odds([(tokens, list(each.values())) for tokens, each in zip(roots, places, strict=True)])
-    return [
-        {
-            tree: dict(zip(sentence.positions(), odds, strict=True))
-            for tree, odds in zip(trees, table.T.tolist(), strict=True)
-        }
-        for sentence, trees, table in zip(sentences, places, tables, strict=True)
-    ]
+        empty = np.bincount(self._root, self._empty(said, cued), len(rows.roots)).clip(0).tolist()
+        kept = said > _NEGLIGIBLE
+        used = rows._replace(use=rows.use[kept], root=rows.root[kept])
+        return Alignment(used, said[kept], cues, dict(zip(rows.roots, empty, strict=True)), self._phrases)
+
+
+def align(forests: Forests) -> Alignment:
+    return _Aligner(forests).run()

@@ -9,6 +9,7 @@ share an atom, and differ in a feature: `N[kind=city]`, `N[kind=state]`. So a pl
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
@@ -16,16 +17,19 @@ import numpy as np
 from scipy.special import gammaln
 
 from ccglab_bridge.ccg.categories import Atom, Category, atom
+from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import Name, is_bare, symbol
-from ccglab_bridge.learners.sentences.alignment import Doubles
-from ccglab_bridge.learners.sentences.meanings import ArgumentPlace, Head, Subtree
+from ccglab_bridge.learners.sentences.counting import Doubles
+from ccglab_bridge.learners.sentences.meanings import ArgumentPlace, Head, Subtree, tree_of
 from ccglab_bridge.learners.sentences.tokens import TrainingSentence
 
 SENTENCE = atom("S")
+_KIND = symbol("kind")
 
 _CONCENTRATION = 4.0
 _LEAST_GAIN = -4.0
 """In log evidence. It is below zero because each kind also costs entries."""
+_MOST_APART = 60
 _ATOM_NAMES = (("NP", "N"), ("Pred",), ("Rel",))
 """By how many variables their meanings take."""
 
@@ -79,12 +83,13 @@ def _merged(groups: list[list[Head]], fills: _Fills) -> list[list[Head]]:
     return [group for group in groups if group]
 
 
-def _clusters(heads: Sequence[Head], fills: _Fills) -> list[list[Head]]:
+def _clusters(heads: Sequence[Head], fills: _Fills, apart: Collection[Head]) -> list[list[Head]]:
     """Heads with the very same places start as one cluster, which leaves few to compare."""
     alike: dict[frozenset[ArgumentPlace | None], list[Head]] = {}
     for head in heads:
-        alike.setdefault(frozenset(fills[head]), []).append(head)
-    return _merged(list(alike.values()), fills)
+        if head not in apart:
+            alike.setdefault(frozenset(fills[head]), []).append(head)
+    return [[head] for head in heads if head in apart] + (_merged([*alike.values()], fills) if alike else [])
 
 
 class _Connected(NamedTuple):
@@ -117,6 +122,23 @@ def fresh_name(wishes: Sequence[str], taken: set[Name]) -> str:
     return name
 
 
+def with_kinds(names: Sequence[Entry]) -> list[Entry]:
+    """Names such as `!stateid !ohio` and `!riverid !ohio` get a feature, so that a verb can choose."""
+    heads = [tree.constant if tree.arguments else None for tree in (tree_of(each.lf) for each in names)]
+    if len(set(heads)) < 2:
+        return list(names)
+    taken = set[Name]()
+    values = {head: fresh_name([head.name.text if head else "name"], taken) for head in dict.fromkeys(heads)}
+
+    def refined(entry: Entry, value: str) -> Entry:
+        category = entry.category
+        if not isinstance(category, Atom) or _KIND in dict(category.features):
+            return entry
+        return replace(entry, category=Atom(category.name, (*category.features, (_KIND, symbol(value)))))
+
+    return [refined(entry, values[head]) for entry, head in zip(names, heads, strict=True)]
+
+
 def _seeded(sentences: Iterable[TrainingSentence], fills: _Fills) -> dict[Head, Category]:
     """A head that the seed's names usually have keeps their category, so that a new name gets it too."""
     seen: dict[Head, Counter[Category]] = {}
@@ -127,28 +149,39 @@ def _seeded(sentences: Iterable[TrainingSentence], fills: _Fills) -> dict[Head, 
     return {head: each.most_common(1)[0][0] for head, each in usual.items()}
 
 
-def find_kinds(sentences: Sequence[TrainingSentence], atoms: Collection[Name], is_wrapped: bool) -> Kinds:
+def find_kinds(
+    sentences: Sequence[TrainingSentence], atoms: Collection[Name], is_wrapped: bool, wordy: bool
+) -> Kinds:
     """The category of each head. A new atom is none of `atoms`, unless it is `S`.
 
     If whole meanings are of one kind, and nothing `is_wrapped` round them, that kind is `S`.
+    In `wordy` sentences the commonest functions each keep a kind, since each may have its own cues.
     """
     fills: _Fills = {}
     for sentence in sentences:
-        for tree in [*sentence.unnamed(), *sentence.named]:
-            if tree.constant or tree.arguments or not tree.parent:
-                fills.setdefault(tree.outline, Counter())[tree.place] += 1
+        for tree in sentence.fillers():
+            fills.setdefault(tree.outline, Counter())[tree.place] += 1
     kinds = _seeded(sentences, fills)
+    functions = sorted((head for head in fills if head.arity), key=lambda head: -fills[head].total())
+    apart = set(functions[:_MOST_APART] if wordy else ())
     wholes = {head for head, seen in fills.items() if None in seen}
     taken = {*atoms, SENTENCE.name}
-    for heads in _types({head: seen for head, seen in fills.items() if head not in kinds}):
-        clusters, values = _clusters(heads, fills), set[Name]()
+    for connected in _types(fills):
+        named = [kinds[head] for head in connected if head in kinds]
+        heads = [head for head in connected if head not in kinds]
+        if not heads:
+            continue
+        clusters = _clusters(heads, fills, apart)
         is_main = wholes.issubset(heads) and not is_wrapped
         if is_main and len(clusters) == 1:
             kinds |= dict.fromkeys(heads, SENTENCE)
             continue
-        name = fresh_name(["Main"] if is_main else _ATOM_NAMES[min(heads[0].variables, 2)], taken)
+        shared = [each for each in named if isinstance(each, Atom) and _KIND in dict(each.features)]
+        values = {dict(each.features)[_KIND] for each in shared}
+        wishes = ["Main"] if is_main else _ATOM_NAMES[min(heads[0].variables, 2)]
+        name = shared[0].name if shared else symbol(fresh_name(wishes, taken))
         for cluster in clusters:
-            constant = max(cluster, key=lambda head: fills[head].total()).constant
-            value = fresh_name([constant.name.text if constant else "variable"], values)
-            kinds |= dict.fromkeys(cluster, atom(name, kind=value) if clusters[1:] else atom(name))
+            constant = max(cluster, key=lambda head: (not head.arity, fills[head].total())).constant
+            value = symbol(fresh_name([constant.name.text if constant else "variable"], values))
+            kinds |= dict.fromkeys(cluster, Atom(name, ((_KIND, value),) if shared or clusters[1:] else ()))
     return Kinds(kinds)

@@ -33,6 +33,7 @@ def find_prefixes(sentences: Sequence[tuple[Collection[str], Collection[Constant
         prefix
         for prefix, roots in stems.items()
         if len(openings[prefix]) >= _FEWEST_STEMS
+        and len(prefix) < fmean(map(len, roots))
         and len(roots) > fmean(len(prefixes[root]) for root in roots)
     }
     return {

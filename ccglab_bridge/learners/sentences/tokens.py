@@ -1,9 +1,10 @@
 """Pairs as the learner reads them: stems, suffixes and the seed's names, beside the tree of the meaning."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ccglab_bridge.ccg.categories import Atom
@@ -11,7 +12,7 @@ from ccglab_bridge.ccg.grammar import Entry, Pair
 from ccglab_bridge.ccg.names import fold
 from ccglab_bridge.ccg.terms import Term, subterms
 from ccglab_bridge.ccg.written import Cutter
-from ccglab_bridge.learners.sentences.meanings import Constant, Subtree, tree_of
+from ccglab_bridge.learners.sentences.meanings import Constant, Subtree, piece, tree_of
 from ccglab_bridge.learners.sentences.morphs import cut_words
 from ccglab_bridge.learners.sentences.prefixes import find_prefixes
 
@@ -42,11 +43,18 @@ class TrainingSentence:
     named: dict[Subtree, Named]
     new_names: dict[Subtree, Subtree]
     """Subtrees that are built like the seed's names, by the one constant in each that needs a token."""
+    count: float = 1.0
+    """It stands for those that differ from it only in their names, which are little new evidence."""
 
     def unnamed(self) -> list[Subtree]:
         """The subtrees that no seed entry covers, parents first."""
         covered = {part for tree in self.named for part in tree.walk()}
         return [tree for tree in self.tree.walk() if tree not in covered]
+
+    def fillers(self) -> list[Subtree]:
+        """The subtrees that have a category: all but bare variables and the insides of names."""
+        trees = [*self.unnamed(), *self.named]
+        return [tree for tree in trees if tree.constant or tree.arguments or not tree.parent]
 
     def places(self) -> dict[Subtree, Constant]:
         """The constants that are left for new entries."""
@@ -57,6 +65,23 @@ class TrainingSentence:
         """The tokens that are left for new entries."""
         taken = {each.position for each in self.named.values()}
         return [position for position in range(len(self.tokens)) if position not in taken]
+
+
+class Vocabulary(NamedTuple):
+    """The roots that are left for new entries."""
+
+    texts: dict[str, dict[str, None]]
+    """Each one's tokens."""
+    counts: dict[str, float]
+
+
+def vocabulary_of(sentences: Sequence[TrainingSentence]) -> Vocabulary:
+    texts, counts = found = Vocabulary({}, {})
+    for sentence in sentences:
+        for text, root in map(sentence.tokens.__getitem__, sentence.positions()):
+            texts.setdefault(root, {})[text] = None
+            counts[root] = counts.get(root, 0) + sentence.count
+    return found
 
 
 def lower_case(text: str) -> str:
@@ -102,10 +127,13 @@ def _mentions(words: list[str], tree: Subtree, names: dict[Term, list[Entry]]) -
 
 
 def _with_names(words: list[str], tree: Subtree, names: dict[Term, list[Entry]]) -> list[str | _Mention]:
-    """`words` with mentions in place of some: those that say most first, then the longest."""
+    """`words` with mentions in place of some: those that say most first, then the shortest.
+
+    So `river` in `ohio river` is learned as a word, and can follow other names too.
+    """
 
     def order(mention: _Mention) -> tuple[int, int]:
-        return -len(list(subterms(mention.tree.term))), -len(mention.entry.form.text)
+        return -len(list(subterms(mention.tree.term))), len(mention.entry.form.text)
 
     slots: list[list[str | _Mention]] = [[word] for word in words]
     covered: set[Subtree] = set()
@@ -173,7 +201,16 @@ def read_sentences(
                 tokens.append(TrainingToken(each, each.removeprefix("-")))
         sentences.append(TrainingSentence(tuple(tokens), tree, named, {}))
     _find_new_names(sentences)
-    return sentences
+    alike: dict[Hashable, list[TrainingSentence]] = {}
+    for sentence in sentences:
+        alike.setdefault(_pattern(sentence), []).append(sentence)
+    return [replace(same[0], count=math.sqrt(len(same))) for same in alike.values()]
+
+
+def _pattern(sentence: TrainingSentence) -> Hashable:
+    names = {tree: each.entry.category for tree, each in sentence.named.items()}
+    words = [token.text if token.root else "" for token in sentence.tokens]
+    return *words, *names.values(), piece(sentence.tree, list(names))
 
 
 def _find_new_names(sentences: Sequence[TrainingSentence]) -> None:

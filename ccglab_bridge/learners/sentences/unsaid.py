@@ -7,13 +7,14 @@ them, so they are kept out of the alignment, unless some token does go closely w
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ccglab_bridge.learners.sentences.meanings import Constant, Subtree
 from ccglab_bridge.learners.sentences.tokens import TrainingSentence
 
 _NEARLY_ALWAYS = 0.8
 _CLOSE_CORRELATION = 0.75
+_FULL = 0.75
 
 
 def _passes_variables(tree: Subtree) -> bool:
@@ -34,6 +35,12 @@ def _fillers(sentences: Sequence[TrainingSentence]) -> set[Constant]:
         own.update(seen)
         rivals.update(dict.fromkeys(seen, seen.total()))
     return {leaf for leaf, count in own.items() if count > _NEARLY_ALWAYS * (rivals[leaf] + 1)}
+
+
+def is_wordy(sentences: Sequence[TrainingSentence], unsaid: Collection[Constant]) -> bool:
+    """Whether many of their tokens must be empty."""
+    constants = sum(constant not in unsaid for each in sentences for constant in each.places().values())
+    return constants < _FULL * sum(len(each.positions()) for each in sentences)
 
 
 def unsaid_constants(sentences: Sequence[TrainingSentence]) -> set[Constant]:

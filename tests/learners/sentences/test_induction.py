@@ -75,6 +75,25 @@ def test_an_unknown_word_is_skipped_and_shown(learned):
     assert (parse.meanings[0].lf, parse.skipped) == (read_lf("!sleep !ada"), ("dün",))
 
 
+def test_an_unknown_form_is_read_as_the_stem_that_it_starts_like():
+    grammar = grammar_from_source("nehri stem := NP : !river;\nnedir stem := NP : !what;")
+    parser = Parser(replace(grammar, scoring=Scoring(segment=True, skip_unknown=True)))
+    parse = parser.parse(read_words("nehre"), 1)
+    assert (parse.meanings[0].lf, parse.skipped) == (read_lf("!river"), ("nehre (read as nehri)",))
+    assert not parser.parse(read_words("neden"), 1).meanings
+
+
+def test_names_of_different_kinds_are_told_apart_by_what_takes_them():
+    rivers = "".join(f"{name} name := NP : !riverid !{name};" for name in ("ohio", "red", "platte"))
+    lines = [
+        *(f"how long is {name} : !length (!riverid !{name});" for name in ("red", "platte")),
+        *(f"who governs {name} : !governor (!stateid !{name});" for name in ("utah", "iowa")),
+    ]
+    grammar = learn_grammar(pairs_from_source("\n".join(lines)), grammar_from_source(NAMES + rivers)).grammar
+    assert best(grammar, "how long is ohio") == read_lf("!length (!riverid !ohio)")
+    assert best(grammar, "who governs ohio") == read_lf("!governor (!stateid !ohio)")
+
+
 def test_a_list_of_names_is_kept_and_extended():
     seed = grammar_from_source(NAMES)
     grammar = learn_grammar(pairs_from_source(GEOGRAPHY), seed).grammar
@@ -126,15 +145,16 @@ def test_pairs_that_it_cannot_explain_are_named():
     assert "limit" in reasons[2]
 
 
-@pytest.mark.parametrize("text", [r"it : \x.x;", "? : !ada;"])
-def test_nothing_to_learn_is_an_error(text):
+def test_nothing_to_learn_is_an_error():
     with pytest.raises(InputError, match="no pair"):
-        learn_grammar(pairs_from_source(text))
+        learn_grammar(pairs_from_source("? : !ada;"))
 
 
 @pytest.mark.parametrize(
     "text",
     [
+        r"it : \x.x;",
+        "went : !past (!often (!go !he));",
         "hello : !greeting;",
         "Ada'yı gör : !see !ada;",
         r"a b : \p\x.p (!f x) y;",

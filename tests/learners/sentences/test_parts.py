@@ -1,19 +1,21 @@
 """The learner's steps, each against something independent."""
 
-from itertools import combinations, permutations
+import re
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.grammar import Scoring
-from ccglab_bridge.ccg.terms import Apply, wrap
+from ccglab_bridge.ccg.terms import IDENTITY, Apply, wrap
 from ccglab_bridge.formats.notation import read_lf
 from ccglab_bridge.formats.source import pairs_from_source
-from ccglab_bridge.learners.sentences.alignment import _link_probabilities
+from ccglab_bridge.learners.sentences.counting import Tally
 from ccglab_bridge.learners.sentences.learn import learn_grammar
 from ccglab_bridge.learners.sentences.meanings import piece, tree_of
 from ccglab_bridge.learners.sentences.morphs import cut_words
+from ccglab_bridge.learners.sentences.spans import NOTHING, Circuit, Takes
 
 
 @pytest.mark.parametrize(
@@ -31,17 +33,33 @@ def test_the_pieces_of_any_split_give_the_meaning_back(text):
         assert Chart([], Scoring()).normal_form(whole) == read_lf(text)
 
 
-def test_belief_propagation_is_near_the_sum_over_all_matchings():
-    odds = np.array([[9.0, 0.5, 0.1], [4.0, 2.0, 0.3], [0.2, 0.1, 6.0]])
-    exact, total = np.zeros((3, 3)), 0.0
-    for size in range(4):
-        for rows in combinations(range(3), size):
-            for columns in permutations(range(3), size):
-                links = np.array(rows, int), np.array(columns, int)
-                total += odds[links].prod()
-                exact[links] += odds[links].prod()
-    found = _link_probabilities(odds.ravel(), *np.indices((3, 3)).reshape(2, -1))
-    assert found == pytest.approx(exact.ravel() / total, abs=0.04)
+def test_a_circuit_counts_as_listing_every_derivation_does():
+    """Two words in either order, any cues after the first, and a rule if the second comes first."""
+    tokens, circuit = 5, Circuit(7)
+    weights = np.random.default_rng(0).uniform(0.1, 3, 3 * tokens + 1)
+    places = np.arange(3 * tokens).reshape(3, tokens).tolist()
+    first, second = (circuit.leaf(Takes.ONE_TOKEN, each) for each in places[:2])
+    cued = circuit.gate([(first, circuit.leaf(Takes.ANY_TOKENS, places[2]))])
+    ruled = circuit.gate([(circuit.leaf(Takes.NO_TOKEN, [3 * tokens]), second)])
+    circuit.add_sentence(
+        circuit.gate([(circuit.gate([(cued, second), (ruled, cued)]), NOTHING)]), tokens, 2.0
+    )
+
+    counts, total = np.zeros_like(weights), 0.0
+    for roles in map("".join, product("12c-", repeat=tokens)):
+        if re.fullmatch("1c*2|21c*", roles.replace("-", "")):
+            used = [places["12c".index(role)][at] for at, role in enumerate(roles) if role != "-"]
+            used += [3 * tokens] * (roles.index("2") < roles.index("1"))
+            counts[used] += weights[used].prod()
+            total += weights[used].prod()
+    found = np.zeros(len(weights) + 1)
+    circuit.add_counts(np.append(weights, 0), found)
+    assert found[:-1] == pytest.approx(2 * counts / total)
+
+
+def test_a_tally_leaves_out_the_rows_own_sentence():
+    tally = Tally(groups=np.array([0, 0, 0, 1]), sentences=np.array([0, 0, 1, 1]))
+    assert tally(np.array([1.0, 2.0, 4.0, 8.0])).tolist() == [4.0, 4.0, 3.0, 0.0]
 
 
 def test_words_share_a_stem_only_if_they_share_a_meaning():
@@ -61,16 +79,19 @@ def test_words_share_a_stem_only_if_they_share_a_meaning():
     assert cuts["nehri"].root == cuts["nehir"].root
 
 
-def test_a_word_that_is_empty_only_before_another_makes_a_phrase():
+def test_a_word_that_is_empty_only_before_another_is_its_cue():
     kinds = {
         "population": "population",
         "population density": "density",
         "density": "density",
         "area": "area",
     }
-    names = ["ohio", "utah", "iowa", "idaho", "maine", "texas", "nevada", "alaska", "hawaii", "oregon"]
-    text = "\n".join(f"{words} {name} : !{lf} !{name};" for words, lf in kinds.items() for name in names)
-    phrases = [each for each in learn_grammar(pairs_from_source(text)).added if each.tag.text == "phrase"]
-    assert {(each.form.text, each.lf) for each in phrases} == {
-        ("population density", read_lf(r"\x.!density x"))
-    }
+    lines = [
+        f"{opening} the {words} of {name} : !{lf} !{name};"
+        for words, lf in kinds.items()
+        for opening, name in product(["what is", "tell me"], ["ohio", "utah", "iowa", "idaho"])
+    ]
+    added = learn_grammar(pairs_from_source("\n".join(lines))).grammar.entries
+    readings = {(str(each.category), each.lf) for each in added if each.form.text == "population"}
+    assert ("Main[kind=density]/Main[kind=density]", IDENTITY) in readings
+    assert read_lf(r"\x.!density x") not in {lf for _, lf in readings}
