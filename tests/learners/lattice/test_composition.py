@@ -201,21 +201,6 @@ def test_in_running_text_a_word_is_as_unsure_as_words_met_twice_are_inconsistent
     assert totals == pytest.approx([1 - departures, 1 - departures / 10])
 
 
-def test_a_dimension_of_another_class_gives_no_form():
-    endings = {"N;SG": "", "N;PL": "lar"}, {"V;POS;PST": "di", "V;NEG;PST": "madi", "V;N.AGT;PL": "vchilar"}
-    words = roots(400)
-    model = learn(
-        [
-            Row(root, tags, root + end)
-            for at, root in enumerate(words)
-            for tags, end in endings[at % 2].items()
-        ]
-    )
-    assert model.generate(words[0], "N;NEG;SG") == []
-    assert "no N of the training table has NEG" in model.explain_form(words[0], "N;NEG;SG")
-    assert model.generate(words[1], "V;N.AGT;SG")[0].form == words[1] + "vchi"
-
-
 def test_a_consonant_that_no_row_has_behaves_as_those_that_sound_like_it():
     def locative(stem):
         return Row(stem, "N;LOC", stem + ("ta" if stem[-1] in "ptksfş" else "da"))

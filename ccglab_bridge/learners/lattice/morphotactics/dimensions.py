@@ -13,8 +13,6 @@ _ALIKE = 0.3
 """The least likeness, by their neighbours, of two tags of one dimension."""
 _MISSED_MEETINGS = 3.0
 """Two tags exclude each other if chance would have brought them together this often, and it never did."""
-_MISSED_BY_A_CLASS = 100.0
-"""The same for a class and a dimension. It is high, since a class may only be shown in its simplest forms."""
 
 
 class Dimensions:
@@ -26,17 +24,14 @@ class Dimensions:
         self._ordered: set[tuple[str, str]] = set()
         self.most_repeats: Counter[str] = Counter()
         self._stretches = 0
-        self._by_class: dict[str, Counter[str]] = defaultdict(Counter)
-        """How many stretches of each class have each tag; under no tag, how many there are."""
         self._after: dict[str, set[str]] = defaultdict(set)
         self._before: dict[str, set[str]] = defaultdict(set)
         neighbours: dict[str, Counter[tuple[bool, str]]] = defaultdict(Counter)
         for tags, count in bundles.items():
             for tag in tags:
                 self.most_repeats[tag] = max(self.most_repeats[tag], tags.count(tag))
-            for word_class, stretch in classes.stretches(tags):
+            for _, stretch in classes.stretches(tags):
                 self._stretches += count
-                self._by_class[word_class].update(dict.fromkeys(["", *stretch], count))
                 self._ordered.update(combinations(stretch, 2))
                 for before, tag, after in zip(["", *stretch], stretch, [*stretch[1:], ""], strict=False):
                     self.counts[tag] += count
@@ -90,10 +85,7 @@ class Dimensions:
         for tag in tags:
             if tag not in self.of:
                 return f"no {tags[0]} of the training table has {tag}"
-        for word_class, stretch in self._classes.stretches(tags):
-            for tag in stretch[1:]:
-                if self._is_foreign(tag, word_class):
-                    return f"no {word_class} of the training table has {tag}, or a tag like it"
+        for _, stretch in self._classes.stretches(tags):
             for first, second in combinations(stretch[1:], 2):
                 if self.excludes(first, second):
                     if first == second:
@@ -103,12 +95,6 @@ class Dimensions:
                         return f"{first} and {second} exclude each other: a word has one of {rivals}"
                     return f"the training table never combines {first}, or a tag like it, with {second}"
         return None
-
-    def _is_foreign(self, tag: str, word_class: str) -> bool:
-        """Whether its dimension belongs to other classes alone, as tense may where verbs derive nouns."""
-        own, members = self._by_class[word_class], self.members[self.of[tag]]
-        expected = own[""] * sum(self.counts[each] for each in members) / self._stretches
-        return expected >= _MISSED_BY_A_CLASS and not any(own[each] for each in members)
 
     def meet(self, first: str, second: str) -> bool:
         return (first, second) in self._ordered or (second, first) in self._ordered
