@@ -47,12 +47,12 @@ class LatticeSettings:
 
     # The inflector's network
     hidden_units: int = 128
-    lemma_scale: float = 0.25
+    lemma_scale: float = 0.3
     tag_scale: float = 2.0
     """With `lemma_scale`: how loud those features are, beside the ones of the letters near a choice."""
     near_tags: int = 3
     """How many times louder a tag is if it is silent, decides the affix, or has the next one."""
-    dropout: float = 0.2
+    dropout: float = 0.25
     learning_rate: float = 0.1
     damping: float = 30.0
     """AdaGrad's initial sum of squares: the more, the less a rare feature moves."""

@@ -46,7 +46,8 @@ def grown_trees(alignment: Alignment, inventory: Inventory, numbering: Numbering
     questions, roots = [Question(NONE, NONE, NONE, NONE)], [0] * (len(order.slots) + len(numbering.classes))
     for tree, counts in seen.items():
         rows, answers = np.array([*counts]).T
-        roots[tree] = _grow(has_tag[rows], answers, np.array([*counts.values()], float), _DEEPEST, questions)
+        # More words of one bundle say little more about which of its tags matter.
+        roots[tree] = _grow(has_tag[rows], answers, np.sqrt([*counts.values()]), _DEEPEST, questions)
     return TagTrees(questions, roots)
 
 
