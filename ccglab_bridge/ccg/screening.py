@@ -2,7 +2,8 @@ r"""Which rules are worth trying on two categories: a quick check (Kiefer et al.
 
 Categories match only if they have the same head and as many arguments. `S/(S\NP)` wants an S with one
 argument, and `(S\NP)/NP` is an S with two. So only a rule that passes on one slash can join them, and of
-those their slashes allow `>B`. Sets of rules are bit masks, with bit i for `RULES[i]`.
+those their slashes allow `>B`. Heads that differ in their one feature cannot match either.
+Sets of rules are bit masks, with bit i for `RULES[i]`.
 """
 
 from collections import Counter

@@ -16,6 +16,8 @@ from ccglab_bridge.learners.sentences.forests import NO_ROOT, Forests, Host
 from ccglab_bridge.learners.sentences.kinds import SENTENCE
 from ccglab_bridge.learners.sentences.saying import SayingModel, SayingRows
 
+POSSIBLE = 0.2
+"""The expected count from which a lexeme or a frame is worth trying."""
 _ROUNDS, _PLAIN_ROUNDS = 10, 3
 _STEP = 0.7
 """Not a whole step at a time, or uses that count on each other would take turns."""
@@ -26,7 +28,8 @@ _AS_CUE = 0.2
 """How much a token's being a cue says of its being passed over anywhere."""
 _CUE_DISCOUNT, _OTHER_HOSTS = 0.5, 3.0
 _MOST_CONTENT = 4.0
-_NEGLIGIBLE = 1e-3
+_NEGLIGIBLE, _NEARLY_ALL = 1e-3, 0.9
+_MOST_DECISIONS = 20
 
 
 class Cue(NamedTuple):
@@ -103,7 +106,23 @@ class _Aligner:
             said += _STEP * (new_said - said)
             cued += (1 if starts_cues else _STEP) * (new_cued - cued)
         # Rounded, so that the result is the same on every machine.
-        return self._result(said.round(6), cued.round(6))
+        return self._result(self._decided(said.round(6), saying, cueing), cued.round(6))
+
+    def _decided(self, said: Doubles, saying: Doubles, cueing: Doubles) -> Doubles:
+        """Where nothing tells which token says a piece, the likeliest use is taken, and then the next."""
+        rows, counts = self._forests.saying, self._rows.sentence_counts
+        lexeme = paired(self._model.content, rows.root)
+        scattered = said * (np.bincount(lexeme, said)[lexeme] <= POSSIBLE)
+        is_lost = (np.bincount(rows.sentence, scattered, len(counts)) > _NEARLY_ALL * counts)[rows.sentence]
+        for _ in range(_MOST_DECISIONS):
+            share = said / counts[rows.sentence]
+            undecided = np.flatnonzero(is_lost & (share > _NEGLIGIBLE) & (share < _NEARLY_ALL))
+            if not len(undecided):
+                break
+            undecided = undecided[np.argsort(-share[undecided], kind="stable")]
+            saying[undecided[np.unique(rows.sentence[undecided], return_index=True)[1]]] /= _NEGLIGIBLE**2
+            said = np.where(is_lost, self._forests.counts(saying, cueing)[0].round(6), said)
+        return said
 
     def _empty(self, said: Doubles, cued: Doubles) -> Doubles:
         """What each row adds to how often its root is passed over."""

@@ -2,7 +2,7 @@
 
 Clusters merge greedily by the Dirichlet-multinomial evidence of their places, as in Bayesian model
 merging (Stolcke and Omohundro 1994). `!city` and `!lake` both stand under `!largest`, `!major` and
-`!count`, so they become one kind, named after its commonest constant. Kinds that ever share a place
+`!count`, so they become one kind, named after one of its constants. Kinds that ever share a place
 share an atom, and differ in a feature: `N[kind=city]`, `N[kind=state]`. So a plain `N` takes either.
 """
 
@@ -30,6 +30,7 @@ _CONCENTRATION = 4.0
 _LEAST_GAIN = -4.0
 """In log evidence. It is below zero because each kind also costs entries."""
 _MOST_APART = 60
+"""Functions that may each keep a kind. Every kind costs entries in what takes it."""
 _ATOM_NAMES = (("NP", "N"), ("Pred",), ("Rel",))
 """By how many variables their meanings take."""
 

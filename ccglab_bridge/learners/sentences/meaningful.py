@@ -17,7 +17,7 @@ from ccglab_bridge.ccg.categories import Category, Functor
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.grammar import Item, Scoring, UnaryRule
 from ccglab_bridge.ccg.terms import Apply, Bound, Lambda, Term
-from ccglab_bridge.learners.sentences.alignment import Alignment
+from ccglab_bridge.learners.sentences.alignment import POSSIBLE, Alignment
 from ccglab_bridge.learners.sentences.forests import NO_ROOT, Order, Site, Use, orders
 from ccglab_bridge.learners.sentences.kinds import general
 from ccglab_bridge.learners.sentences.meanings import SLOT, Head, replaced
@@ -27,8 +27,8 @@ from ccglab_bridge.learners.sentences.saying import BEGINNING, SayingModel
 from ccglab_bridge.learners.sentences.selection import Choice, Selection
 from ccglab_bridge.learners.sentences.tokens import Vocabulary
 
-_POSSIBLE, _USED, _SURE = 0.2, 0.3, 0.8
-"""Expected counts: of a lexeme or frame that is tried, an entry that is kept, and a lexeme that is lent."""
+_USED, _SURE = 0.3, 0.8
+"""Expected counts: of an entry that is kept, and of a lexeme that is lent."""
 _LEAST_EXPECTED = 0.05
 """Uses of an entry for a token that was seen once."""
 _RARITY = 0.3
@@ -36,6 +36,7 @@ _RARITY = 0.3
 _STANDING_IN = 2.0
 """An entry that takes any kind stands in for those that get none, so its uses count for more."""
 _LEAST_INNER = 0.01
+"""Of a sense that no pair has."""
 _PRUNING = 1.5
 """How far below what it needed to be proposed, in log weight, training may take an entry that stays."""
 
@@ -54,6 +55,10 @@ class _Candidate(NamedTuple):
     @property
     def arguments(self) -> tuple[Category, ...]:
         return tuple([each.category for each in self.choices])
+
+    @property
+    def takes_any_kind(self) -> bool:
+        return bool(self.order) and all(kind == general(kind) for kind in self.arguments)
 
     @property
     def is_loose(self) -> bool:
@@ -120,14 +125,14 @@ class MeaningfulItems:
         if isinstance(meaning, Sense):
             return [meaning]
         frames = self._frames[self._pool(meaning)]
-        return [Sense(frame, meaning, (meaning,)) for frame, count in frames.items() if count > _POSSIBLE]
+        return [Sense(frame, meaning, (meaning,)) for frame, count in frames.items() if count > POSSIBLE]
 
     def _candidates(self) -> Iterator[_Candidate]:
         selection, seen = self._selection, set(self._rows.senses)
         phrases = {kind for site in self._rows.sites for kind in site.arguments}
         phrases |= {self._kinds[sense.top] for sense in seen if sense.top in self._kinds}
         unspoken = set(self._kinds.values()) - phrases
-        found = [lexeme for lexeme, count in self._lexemes.items() if count > _POSSIBLE]
+        found = [lexeme for lexeme, count in self._lexemes.items() if count > POSSIBLE]
         for root, meaning in dict.fromkeys([*found, *self._lent()]):
             for sense in self._senses(meaning):
                 inner = math.prod(selection.chance(*each) for each in sense.inner)
@@ -164,34 +169,31 @@ class MeaningfulItems:
         chances = SayingModel(extended).chances(np.append(self._alignment.counts, 0 * new))
         return list(chances[len(rows.use) :].tolist())
 
+    def _expected(self, candidates: list[_Candidate], chances: list[float]) -> list[float]:
+        """How often each would be used in as many new pairs."""
+        counts, of_any_kinds = [], defaultdict[Hashable, float](float)
+        for each, chance in zip(candidates, chances, strict=True):
+            shares = math.prod(choice.share for choice in each.choices)
+            counts.append(self._selection.heads[each.sense.top] * each.inner * chance * shares)
+            of_any_kinds[each.root, each.sense, each.order] += counts[-1]
+        return [
+            of_any_kinds[each.root, each.sense, each.order] * _STANDING_IN if each.takes_any_kind else count
+            for each, count in zip(candidates, counts, strict=True)
+        ]
+
     def proposals(self) -> list[Proposal]:
         candidates = list(self._candidates())
         chances = self._chances(candidates)
-        expected = [
-            self._selection.heads[each.sense.top]
-            * each.inner
-            * chance
-            * math.prod(one.share for one in each.choices)
-            for each, chance in zip(candidates, chances, strict=True)
-        ]
-        of_any_kinds: dict[Hashable, float] = defaultdict(float)
-        for each, count in zip(candidates, expected, strict=True):
-            of_any_kinds[each.root, each.sense, each.order] += count
         found: dict[Item, Proposal] = {}
-        for each, chance, count in zip(candidates, chances, expected, strict=True):
-            root, sense, order, _, _ = each
-            least = _LEAST_EXPECTED * self._vocabulary.counts.get(self._rows.roots[root], 1) ** _RARITY
-            if order and all(kind == general(kind) for kind in each.arguments):
-                count = of_any_kinds[root, sense, order] * _STANDING_IN
-            if (used := self._used.get((root, sense, order, each.arguments), 0)) > _USED:
+        for each, chance, count in zip(candidates, chances, self._expected(candidates, chances), strict=True):
+            least = _LEAST_EXPECTED * self._vocabulary.counts.get(self._rows.roots[each.root], 1) ** _RARITY
+            if (used := self._used.get((each.root, each.sense, each.order, each.arguments), 0)) > _USED:
                 count = max(count, used, 2 * least)
-            if count <= least or (root == NO_ROOT and each.is_loose):
-                continue
-            slack = math.log(count / least) + _PRUNING
-            for item in self._items(each, chance):
-                found.setdefault(
-                    item.reweighted(0), Proposal(item, self._features(each), item.weight - slack)
-                )
+            # A loose rule would take the output of every rule before it.
+            if count > least and not (each.root == NO_ROOT and each.is_loose):
+                slack, features = math.log(count / least) + _PRUNING, self._features(each)
+                for item in self._items(each, chance):
+                    found.setdefault(item.reweighted(0), Proposal(item, features, item.weight - slack))
         return list(found.values())
 
     def _items(self, each: _Candidate, chance: float) -> list[Item]:

@@ -29,6 +29,7 @@ _FAVOURED = 3.0
 """A kind must also be so much likelier than the least likely one."""
 _FEW_KINDS = 12
 _LOOSE = 0.7
+"""What a loose choice keeps of its kinds' mean share, since many of them make no sense there."""
 
 
 class Choice(NamedTuple):

@@ -23,7 +23,7 @@ NOTHING = 0
 """The value that covers no token."""
 BARRED = -1
 """In place of a weight, for a token that a leaf cannot take."""
-_MOST_CELLS = 500_000
+_MOST_CELLS = 150_000
 
 
 class Takes(Enum):

@@ -15,6 +15,7 @@ from ccglab_bridge.learners.sentences.tokens import TrainingSentence
 _NEARLY_ALWAYS = 0.8
 _CLOSE_CORRELATION = 0.75
 _FULL = 0.75
+"""Constants to a token."""
 
 
 def _passes_variables(tree: Subtree) -> bool:

@@ -5,8 +5,10 @@ conditional log-likelihood of the pairs' meanings less an L2 penalty on x. An it
 least weight is pruned, unless a pair's best derivation has it.
 """
 
+import gc
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -47,6 +49,18 @@ def lexemes_of(tree: "Tree | None") -> Iterator[Lexeme]:
         _, _, left, right = tree
         yield from lexemes_of(left)
         yield from lexemes_of(right)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The forests are all kept, so looking among their nodes for garbage would only take time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _feature_matrix(proposals: Sequence[Proposal]) -> "csr_array[np.float64]":
@@ -111,7 +125,8 @@ def train_and_prune(
     proposals: Sequence[Proposal], pairs: Sequence[Pair], scoring: Scoring, goal: Category | None
 ) -> Trained:
     """With a `goal`, only derivations of it compete."""
-    training = _Training(proposals, pairs, scoring, goal)
+    with _without_collection():
+        training = _Training(proposals, pairs, scoring, goal)
     weights = training.maximise()
     used = {
         each.item.key for example in training.examples for each in lexemes_of(training.best(example.gold))

@@ -154,6 +154,7 @@ def test_nothing_to_learn_is_an_error():
     "text",
     [
         r"it : \x.x;",
+        "a b c d e f g : !a !b !c !d !e !f !g;",
         "went : !past (!often (!go !he));",
         "hello : !greeting;",
         "Ada'yı gör : !see !ada;",
