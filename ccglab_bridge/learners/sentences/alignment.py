@@ -37,7 +37,7 @@ class Cue(NamedTuple):
     rate: float
 
 
-class Alignment(NamedTuple):
+class TokenAlignment(NamedTuple):
     """Expected counts, without the negligible ones."""
 
     rows: SayingRows
@@ -90,7 +90,7 @@ class _Aligner:
         self._seen, self._root = counts[sentence], np.concatenate([saying.root, cueing.root, root])
         self._roots = Tally(self._root, np.concatenate([saying.sentence, cueing.sentence, sentence]))
 
-    def run(self) -> Alignment:
+    def run(self) -> TokenAlignment:
         rows, model = self._forests.saying, self._model
         correlations = [_correlation(key, rows.root, rows.sentence) for key in (model.content, model.family)]
         no_cues = np.zeros(len(self._hosts))
@@ -139,7 +139,7 @@ class _Aligner:
         cueing = _cue_rates(self._cues(cued), self._hosts) / passing[len(said) : len(said) + len(cued)]
         return self._model.chances(said, with_orders) * of_token, cueing
 
-    def _result(self, said: Doubles, cued: Doubles) -> Alignment:
+    def _result(self, said: Doubles, cued: Doubles) -> TokenAlignment:
         rows, cueing, hosts = self._rows, self._forests.cueing, list(self._forests.hosts)
         cue = paired(cueing.role, cueing.root)
         first, counts = np.unique(cue, return_index=True)[1], np.bincount(cue, cued).astype(np.float64)
@@ -151,8 +151,10 @@ class _Aligner:
         empty = np.bincount(self._root, self._empty(said, cued), len(rows.roots)).clip(0).tolist()
         kept = said > _NEGLIGIBLE
         used = rows._replace(use=rows.use[kept], root=rows.root[kept])
-        return Alignment(used, said[kept], cues, dict(zip(rows.roots, empty, strict=True)), self._phrases)
+        return TokenAlignment(
+            used, said[kept], cues, dict(zip(rows.roots, empty, strict=True)), self._phrases
+        )
 
 
-def align(forests: Forests) -> Alignment:
+def align(forests: Forests) -> TokenAlignment:
     return _Aligner(forests).run()

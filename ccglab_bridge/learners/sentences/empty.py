@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Functor, atom
 from ccglab_bridge.ccg.terms import IDENTITY
-from ccglab_bridge.learners.sentences.alignment import Alignment
+from ccglab_bridge.learners.sentences.alignment import TokenAlignment
 from ccglab_bridge.learners.sentences.forests import Host
 from ccglab_bridge.learners.sentences.kinds import SENTENCE
 from ccglab_bridge.learners.sentences.proposals import Proposal, new_entry
@@ -34,7 +34,7 @@ _PASSING_OVER = -0.7
 class EmptyTokens:
     """If the sentences are `wordy`, any token may turn out empty."""
 
-    def __init__(self, alignment: Alignment, vocabulary: Vocabulary, wordy: bool) -> None:
+    def __init__(self, alignment: TokenAlignment, vocabulary: Vocabulary, wordy: bool) -> None:
         self._alignment, self._vocabulary, self._wordy = alignment, vocabulary, wordy
         self._cues = {
             (root, host): cue.rate

@@ -21,7 +21,7 @@ from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction
 from ccglab_bridge.learners.sentences.counting import Doubles, Indices
 from ccglab_bridge.learners.sentences.kinds import SENTENCE, Kinds
 from ccglab_bridge.learners.sentences.meanings import Constant, Subtree
-from ccglab_bridge.learners.sentences.pieces import Piece, Sense, pieces_of, sense_of
+from ccglab_bridge.learners.sentences.pieces import MeaningPiece, Sense, pieces_of, sense_of
 from ccglab_bridge.learners.sentences.spans import BARRED, NOTHING, Circuit, Product, Takes
 from ccglab_bridge.learners.sentences.tokens import TrainingSentence
 
@@ -135,7 +135,7 @@ class _Forest:
         self._phrases: dict[Subtree, dict[_Lacks, int]] = defaultdict(dict)
         """What means each subtree, by the arguments that it still lacks."""
 
-    def build(self, pieces: dict[Subtree, list[Piece]]) -> None:
+    def build(self, pieces: dict[Subtree, list[MeaningPiece]]) -> None:
         sentence = self._sentence
         for tree, named in sentence.named.items():
             name = self._circuit.leaf(Takes.ONE_TOKEN, [BARRED] * named.position + [_NAME_WEIGHT])
@@ -174,7 +174,7 @@ class _Forest:
             value = self._circuit.gate([_beside(value, self._cues[host], side)])
         return value
 
-    def _add_piece(self, each: Piece, ways: dict[_Lacks, list[Product]]) -> None:
+    def _add_piece(self, each: MeaningPiece, ways: dict[_Lacks, list[Product]]) -> None:
         forests, holes = self._forests, each.holes
         can_be_rule = len(holes) == 1 and each.said in ((), (each.top,)) and each.top.constant
         if not (each.said or can_be_rule):

@@ -24,7 +24,7 @@ from ccglab_bridge.learners.sentences.proposals import (
     seed_items,
     sentence_rules,
 )
-from ccglab_bridge.learners.sentences.selection import Selection
+from ccglab_bridge.learners.sentences.selection import KindSelection
 from ccglab_bridge.learners.sentences.tokens import read_sentences, shared_wrapper, vocabulary_of
 from ccglab_bridge.learners.sentences.unsaid import is_wordy, unsaid_constants
 from ccglab_bridge.learners.sentences.weights import train_and_prune
@@ -73,7 +73,7 @@ def _proposals(pairs: Sequence[Pair], seed: Grammar, suffixes: bool) -> list[Pro
         {name for each in seed.items for name in _atoms(each.category)},
     )
     kinds = find_kinds(sentences, atoms, bool(wrapper), wordy)
-    alignment, selection = align(Forests(sentences, kinds, unsaid)), Selection(sentences, kinds)
+    alignment, selection = align(Forests(sentences, kinds, unsaid)), KindSelection(sentences, kinds)
     return [
         *seed_items(seed.items),
         *MeaningfulItems(alignment, selection, vocabulary).proposals(),

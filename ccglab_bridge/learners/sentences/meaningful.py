@@ -17,14 +17,14 @@ from ccglab_bridge.ccg.categories import Category, Functor
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.grammar import Item, Scoring, UnaryRule
 from ccglab_bridge.ccg.terms import Apply, Bound, Lambda, Term
-from ccglab_bridge.learners.sentences.alignment import POSSIBLE, Alignment
+from ccglab_bridge.learners.sentences.alignment import POSSIBLE, TokenAlignment
 from ccglab_bridge.learners.sentences.forests import NO_ROOT, Order, Site, Use, orders
 from ccglab_bridge.learners.sentences.kinds import general
 from ccglab_bridge.learners.sentences.meanings import SLOT, Head, replaced
 from ccglab_bridge.learners.sentences.pieces import Frame, Sense
 from ccglab_bridge.learners.sentences.proposals import SILENT, Proposal, new_entry
 from ccglab_bridge.learners.sentences.saying import BEGINNING, SayingModel
-from ccglab_bridge.learners.sentences.selection import Choice, Selection
+from ccglab_bridge.learners.sentences.selection import KindChoice, KindSelection
 from ccglab_bridge.learners.sentences.tokens import Vocabulary
 
 _USED, _SURE = 0.3, 0.8
@@ -48,7 +48,7 @@ class _Candidate(NamedTuple):
     root: int
     sense: Sense
     order: Order | None
-    choices: tuple[Choice, ...]
+    choices: tuple[KindChoice, ...]
     inner: float
     """The chance of what the sense has in its own places."""
 
@@ -78,7 +78,7 @@ def _lf(sense: Sense, order: Order | None) -> Term:
 
 
 class MeaningfulItems:
-    def __init__(self, alignment: Alignment, selection: Selection, vocabulary: Vocabulary) -> None:
+    def __init__(self, alignment: TokenAlignment, selection: KindSelection, vocabulary: Vocabulary) -> None:
         self._alignment, self._selection, self._vocabulary = alignment, selection, vocabulary
         self._kinds, self._rows = selection.kinds.by_head, alignment.rows
         self._lexemes: dict[_Lexeme, float] = defaultdict(float)

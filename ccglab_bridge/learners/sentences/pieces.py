@@ -22,7 +22,7 @@ _MOST_PIECES = 30
 """With one top. The smallest are kept."""
 
 
-class Piece(NamedTuple):
+class MeaningPiece(NamedTuple):
     """What `top` means without `holes`. It has the constants of `said`, and others that need no saying."""
 
     top: Subtree
@@ -83,7 +83,7 @@ class Sense(NamedTuple):
         return place._replace(constant=self.core.constant) if self.core and place.constant is SLOT else place
 
 
-def sense_of(each: Piece, sentence: TrainingSentence) -> Sense:
+def sense_of(each: MeaningPiece, sentence: TrainingSentence) -> Sense:
     has_core = (
         len(each.said) == 1 and each.said[0].constant and each.said[0] not in sentence.new_names.values()
     )
@@ -106,23 +106,25 @@ def sense_of(each: Piece, sentence: TrainingSentence) -> Sense:
     return Sense(frame, core.outline if core else None, tuple([tree.outline for tree in each.said]))
 
 
-def _joined(top: Subtree, parts: Sequence[Piece]) -> Piece:
+def _joined(top: Subtree, parts: Sequence[MeaningPiece]) -> MeaningPiece:
     _, holes, said, unsaid = zip(*parts, strict=True)
-    return Piece(top, sum(holes, ()), sum(said, ()), sum(unsaid, ()))
+    return MeaningPiece(top, sum(holes, ()), sum(said, ()), sum(unsaid, ()))
 
 
-def pieces_of(sentence: TrainingSentence, unsaid: Collection[Constant]) -> dict[Subtree, list[Piece]]:
+def pieces_of(sentence: TrainingSentence, unsaid: Collection[Constant]) -> dict[Subtree, list[MeaningPiece]]:
     """By their tops, arguments first."""
     names = set(sentence.new_names.values())
     trees = [tree for tree in sentence.unnamed() if tree.parent not in names]
     sayable = {tree for tree in trees if tree in names or (tree.constant and tree.constant not in unsaid)}
     spoken = {above for tree in [*sayable, *sentence.named] for above in (tree, *tree.above())}
     most_said = max(_MOST_SAID, math.ceil(len(sayable) / max(len(sentence.positions()), 1)))
-    found: dict[Subtree, list[Piece]] = {}
+    found: dict[Subtree, list[MeaningPiece]] = {}
     for tree in reversed(trees):
-        grown = [Piece(tree, said=(tree,)) if tree in sayable else Piece(tree, unsaid=(tree,))]
+        grown = [MeaningPiece(tree, said=(tree,)) if tree in sayable else MeaningPiece(tree, unsaid=(tree,))]
         for argument in () if tree in names else tree.arguments:
-            ways = [Piece(argument, holes=(argument,))] * (argument in spoken) + found.get(argument, [])
+            ways = [MeaningPiece(argument, holes=(argument,))] * (argument in spoken) + found.get(
+                argument, []
+            )
             least, *others = [_joined(tree, parts) for parts in product(grown, ways)] or grown
             small = [each for each in others if len(each.holes) + len(each.said) <= _MOST_PARTS]
             small = sorted(
@@ -134,6 +136,6 @@ def pieces_of(sentence: TrainingSentence, unsaid: Collection[Constant]) -> dict[
     holes = tuple([tree for tree in sentence.tree.walk() if tree in sentence.named])
     if trees and not any(each.said and each.holes == holes for each in found[sentence.tree]):
         found[sentence.tree].append(
-            Piece(sentence.tree, holes, tuple([each for each in trees if each.constant]))
+            MeaningPiece(sentence.tree, holes, tuple([each for each in trees if each.constant]))
         )
     return found

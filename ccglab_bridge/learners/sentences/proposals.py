@@ -11,7 +11,7 @@ from ccglab_bridge.ccg.terms import IDENTITY, Term, affix
 from ccglab_bridge.ccg.written import STEM_TAG
 from ccglab_bridge.learners.sentences.kinds import SENTENCE
 from ccglab_bridge.learners.sentences.meanings import Constant, tree_of
-from ccglab_bridge.learners.sentences.selection import Selection
+from ccglab_bridge.learners.sentences.selection import KindSelection
 
 EMPTY, PREFIX, SUFFIX = symbol("empty"), symbol("prefix"), symbol("suffix")
 """The tags of new entries other than stems. An empty one adds nothing to the meaning."""
@@ -44,7 +44,7 @@ def seed_items(items: Sequence[Item]) -> list[Proposal]:
     return [Proposal(item, ("seed", ("seed", tree_of(item.lf).head), ("seed", item.key))) for item in items]
 
 
-def sentence_rules(selection: Selection, wrapper: Constant | None) -> list[Proposal]:
+def sentence_rules(selection: KindSelection, wrapper: Constant | None) -> list[Proposal]:
     """Unary rules that make a sentence of a whole meaning, unless all of those are `S` already."""
     choices = selection.choices[None]
     if [each.category for each in choices] == [SENTENCE] and not wrapper:

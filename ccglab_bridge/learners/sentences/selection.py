@@ -32,7 +32,7 @@ _LOOSE = 0.7
 """What a loose choice keeps of its kinds' mean share, since many of them make no sense there."""
 
 
-class Choice(NamedTuple):
+class KindChoice(NamedTuple):
     """What an entry may ask for in a place: one kind, or any kind of an atom."""
 
     category: Category
@@ -48,7 +48,7 @@ def _shares(counts: Doubles) -> Doubles:
     return np.asarray(counts / counts.sum(axis=-1, keepdims=True))
 
 
-class Selection:
+class KindSelection:
     """The place of a whole meaning is None."""
 
     def __init__(self, sentences: Sequence[TrainingSentence], kinds: Kinds) -> None:
@@ -80,7 +80,7 @@ class Selection:
         self._seen = set(fills)
         self.choices = {each: self._choices(each) for each in self._shares}
 
-    def _choices(self, place: ArgumentPlace | None) -> list[Choice]:
+    def _choices(self, place: ArgumentPlace | None) -> list[KindChoice]:
         shares, found = self._shares[place], []
         for atom in dict.fromkeys(map(general, shares)):
             own = {kind: share for kind, share in shares.items() if general(kind) == atom}
@@ -88,10 +88,10 @@ class Selection:
             rest = [
                 kind for kind, share in own.items() if share < least or (share < _LISTED and kind not in seen)
             ]
-            found += [Choice(kind, share, share) for kind, share in own.items() if kind not in rest]
+            found += [KindChoice(kind, share, share) for kind, share in own.items() if kind not in rest]
             is_loose = seen.isdisjoint(rest) and len(own) > _FEW_KINDS
             chance = fmean(map(own.__getitem__, rest)) * (_LOOSE if is_loose else 1)
-            found.append(Choice(atom, chance, chance * len(own), is_loose))
+            found.append(KindChoice(atom, chance, chance * len(own), is_loose))
         return found
 
     def share_of_kind(self, head: Head) -> float:
