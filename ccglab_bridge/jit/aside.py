@@ -1,5 +1,6 @@
 """Compiling in a second process, while the first has other work."""
 
+import atexit
 import os
 import subprocess
 import sys
@@ -14,7 +15,10 @@ from ccglab_bridge.jit.machine_code import is_kept, kept_code
 
 @contextmanager
 def compiling_aside(*methods: Callable[..., Any]) -> Iterator[None]:
-    """Put the machine code of `methods` in the cache. If that fails, each is compiled when it is needed."""
+    """Put the machine code of `methods` in the cache. If that fails, each is compiled when it is needed.
+
+    The work goes on after the block, unless that raises. The program waits for it before it ends.
+    """
     names = [f"{method.__module__}:{method.__qualname__}" for method in methods if not is_kept(method)]
     if not names or (os.cpu_count() or 1) < 2:
         yield
@@ -22,12 +26,13 @@ def compiling_aside(*methods: Callable[..., Any]) -> Iterator[None]:
     path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
     quiet = subprocess.DEVNULL
     command, variables = [sys.executable, "-P", "-m", __name__, *names], os.environ | {"PYTHONPATH": path}
-    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=variables) as helper:
-        try:
-            yield
-            helper.wait()
-        finally:
-            helper.kill()
+    helper = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=variables)
+    atexit.register(helper.wait)
+    try:
+        yield
+    except BaseException:
+        helper.kill()
+        raise
 
 
 if __name__ == "__main__":

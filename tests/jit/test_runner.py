@@ -118,7 +118,10 @@ def test_another_process_compiles_while_this_one_works(monkeypatch, tmp_path):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     assert not machine_code.is_kept(Toy.size)
+    at_exit = []
+    monkeypatch.setattr("atexit.register", at_exit.append)
     with compiling_aside(Toy.size):
         monkeypatch.setattr(machine_code, "_compiled", None)
+    assert [wait() for wait in at_exit] == [0]
     expect_work(Toy.size, 1)
     assert KernelRunner(Toy(as_saved(CONSTANTS))).call(Toy.size, [1, 2]) == 0.6

@@ -12,7 +12,6 @@ from ccglab_bridge.learners.lattice.analyze.search import Search
 from ccglab_bridge.learners.lattice.dictionary import listed_classes
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.inflect.beam import Beam
-from ccglab_bridge.learners.lattice.inflect.examples import Teacher
 from ccglab_bridge.learners.lattice.model import LatticeModel
 from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
@@ -40,7 +39,7 @@ def learn(
     }
     if base:
         counts = _merged(counts, base.factors.alignment.words, doubtful)
-    kernels = (Teacher.collect, Search.read, Beam.generate) if len(counts) >= _LONG_TABLE else ()
+    kernels = (Search.read, Beam.generate) if len(counts) >= _LONG_TABLE else ()
     with compiling_aside(*kernels):
         with progress.task("Finding the morphemes"):
             alignment = align(counts, settings, doubtful)
