@@ -1,6 +1,7 @@
 """Compiling in a second process, while the first has other work."""
 
 import atexit
+import gc
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from typing import Any
 
 from ccglab_bridge.jit.machine_code import is_kept, kept_code
 
+_started: set[str] = set()
+
 
 @contextmanager
 def compiling_aside(*methods: Callable[..., Any]) -> Iterator[None]:
@@ -20,6 +23,7 @@ def compiling_aside(*methods: Callable[..., Any]) -> Iterator[None]:
     The work goes on after the block, unless that raises. The program waits for it before it ends.
     """
     names = [f"{method.__module__}:{method.__qualname__}" for method in methods if not is_kept(method)]
+    names = [name for name in names if name not in _started]
     if not names or (os.cpu_count() or 1) < 2:
         yield
         return
@@ -27,6 +31,7 @@ def compiling_aside(*methods: Callable[..., Any]) -> Iterator[None]:
     quiet = subprocess.DEVNULL
     command, variables = [sys.executable, "-P", "-m", __name__, *names], os.environ | {"PYTHONPATH": path}
     helper = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=variables)
+    _started.update(names)
     atexit.register(helper.wait)
     try:
         yield
@@ -36,5 +41,7 @@ def compiling_aside(*methods: Callable[..., Any]) -> Iterator[None]:
 
 
 if __name__ == "__main__":
+    gc.disable()  # numba makes millions of objects, and this process is short-lived.
     for name in sys.argv[1:]:
         kept_code(resolve_name(name))
+    os._exit(0)  # Freeing them one by one takes a second.

@@ -177,6 +177,8 @@ def object_code(method: Callable[..., Any]) -> bytes:
         elif not function.is_declaration:
             function.linkage = llvm.Linkage.internal
     machine = this_machine()
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_unrolling = False
+    passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))

@@ -29,5 +29,10 @@ def ready_model(name: str) -> Model:
 
 
 def _learned(name: str) -> Model:
+    from ccglab_bridge.jit.aside import compiling_aside
+    from ccglab_bridge.learners.lattice.learn import KERNELS
+    from ccglab_bridge.learners.lattice.settings import FOR_TEXT
+
     logger.info("Learning the %s model; this happens once.", name)
-    return learn(READY_TABLES[name]()).with_conventions(READY_CONVENTIONS[name])
+    with compiling_aside(*KERNELS):
+        return learn(READY_TABLES[name](), settings=FOR_TEXT).with_conventions(READY_CONVENTIONS[name])

@@ -20,12 +20,9 @@ from ccglab_bridge.learners.context.model import ContextModel
 from ccglab_bridge.learners.context.tagged.reader import TaggedLexicon
 from ccglab_bridge.learners.context.tagged.treebank_words import TaggedEntry
 from ccglab_bridge.learners.context.training import fit
-from ccglab_bridge.learners.lattice.settings import LatticeSettings
+from ccglab_bridge.learners.lattice.settings import FOR_TEXT
 from ccglab_bridge.learners.learn import learn
 from ccglab_bridge.learners.normalized import Model
-
-_FOR_TEXT = LatticeSettings(most_steps=2500)
-"""Most words of a text are short and regular, so longer training gains nothing."""
 
 
 def learn_text(sentences: Iterable[Sentence], **options: Any) -> Model:
@@ -71,7 +68,7 @@ def learn_context(
 
 def _with_settings(options: dict[str, Any]) -> dict[str, Any]:
     """A model that is extended keeps its own."""
-    return options if options.get("lexicon") else {"settings": _FOR_TEXT} | options
+    return options if options.get("lexicon") else {"settings": FOR_TEXT} | options
 
 
 def _rows(sentences: Sequence[Sentence]) -> list[Row]:

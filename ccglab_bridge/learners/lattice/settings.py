@@ -106,3 +106,6 @@ class LatticeSettings:
 _SHARES = ("dropout", "outlier_share", "slip_share")
 _CHANCES = ("guess_coverage", "revision")
 _MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "seed")
+
+FOR_TEXT = LatticeSettings(most_steps=2500)
+"""Most words of a text are short and regular, so longer training gains nothing."""
