@@ -1,6 +1,8 @@
 """A learner's model behind the spelling of its training table."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice, repeat
@@ -32,6 +34,18 @@ _REMEMBERED_BUNDLES = 1 << 14
 _REMEMBERED_WORDS = 1 << 16
 """Running text repeats its words."""
 _READ_AHEAD = 1 << 15
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Answers hold no cycles, and the garbage collector would go over all the remembered ones again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -104,7 +118,14 @@ class Model:
         plain = repeat(None), repeat(None), repeat(best), repeat(False)
         while (following := list(islice(words, _READ_AHEAD))) or current:
             self.expect(following)
-            yield from map(list, map(self._analyses, current, *plain))
+            answers: list[tuple[Analysis, ...]] = []
+            try:
+                with _uncollected():
+                    answers += map(self._analyses, current, *plain)
+            except InputError:
+                yield from map(list, answers)
+                raise
+            yield from map(list, answers)
             current = following
 
     def expect(self, words: Iterable[str]) -> None:

@@ -1,6 +1,8 @@
+import gc
+
 import pytest
 
-from ccglab_bridge import Model
+from ccglab_bridge import InputError, Model
 from ccglab_bridge.jit import runner
 from ccglab_bridge.jit.storage import packed
 from ccglab_bridge.learners.lattice.analyze import lookahead
@@ -51,3 +53,12 @@ def test_words_that_are_searched_ahead_get_the_answers_of_words_asked_one_by_one
 
 def fresh_copy(factors):
     return Factors(factors.alignment, factors.settings, {}, factors.tables)
+
+
+def test_the_words_before_a_refused_one_are_still_answered():
+    learned, held_out, _ = trained("agglutinating")
+    answers = Model(learned).analyze_all([held_out[0].form, "x" * 10_000])
+    assert next(answers)[0].lemma == held_out[0].lemma
+    with pytest.raises(InputError, match="letters"):
+        next(answers)
+    assert gc.isenabled()

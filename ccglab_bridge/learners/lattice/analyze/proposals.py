@@ -137,8 +137,15 @@ class Proposer:
     def _distance(self, lemma: Text, stem: Text) -> int:
         """0 if the lemma can have this stem."""
         scorer, letters = self.scorer, difference(lemma, stem)
-        for word_class in range(self._classes() if letters else 0):
-            if scorer.find_ways(scorer.decisions.lemmas.of(lemma, word_class, 0), stem) < len(scorer.ways):
+        groups = self.chains.inventory.groups
+        for word_class in range(len(groups) if letters else 0):
+            # The classes of a group have the same edits.
+            is_first = True
+            for earlier in groups[:word_class]:
+                is_first = is_first and earlier.start != groups[word_class].start
+            if is_first and scorer.find_ways(scorer.decisions.lemmas.of(lemma, word_class, 0), stem) < len(
+                scorer.ways
+            ):
                 return 0
         return letters
 
