@@ -1,8 +1,6 @@
 """A learner's model behind the spelling of its training table."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice, repeat
@@ -14,6 +12,7 @@ from msgspec import structs
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
+from ccglab_bridge.collector import without_collection
 from ccglab_bridge.data.conventions import Conventions
 from ccglab_bridge.data.folding import is_plain
 from ccglab_bridge.data.orthography import Normalizer
@@ -34,18 +33,6 @@ _REMEMBERED_BUNDLES = 1 << 14
 _REMEMBERED_WORDS = 1 << 16
 """Running text repeats its words."""
 _READ_AHEAD = 1 << 15
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Answers hold no cycles, and the garbage collector would go over all the remembered ones again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -120,7 +107,7 @@ class Model:
             self.expect(following)
             answers: list[tuple[Analysis, ...]] = []
             try:
-                with _uncollected():
+                with without_collection():
                     answers += map(self._analyses, current, *plain)
             except InputError:
                 yield from map(list, answers)

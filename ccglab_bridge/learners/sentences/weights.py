@@ -5,10 +5,8 @@ conditional log-likelihood of the pairs' meanings less an L2 penalty on x. An it
 least weight is pruned, unless a pair's best derivation has it.
 """
 
-import gc
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,6 +21,7 @@ from ccglab_bridge.ccg.chart.inside import Inside
 from ccglab_bridge.ccg.chart.lf_forest import with_lf
 from ccglab_bridge.ccg.grammar import Grammar, Item, Pair, Scoring
 from ccglab_bridge.ccg.parser import Parser
+from ccglab_bridge.collector import without_collection
 from ccglab_bridge.engines.python.likelihood import Likelihood
 from ccglab_bridge.engines.supervision import Example
 from ccglab_bridge.errors import LimitError
@@ -49,18 +48,6 @@ def lexemes_of(tree: "Tree | None") -> Iterator[Lexeme]:
         _, _, left, right = tree
         yield from lexemes_of(left)
         yield from lexemes_of(right)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """The forests are all kept, so looking among their nodes for garbage would only take time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _feature_matrix(proposals: Sequence[Proposal]) -> "csr_array[np.float64]":
@@ -125,7 +112,7 @@ def train_and_prune(
     proposals: Sequence[Proposal], pairs: Sequence[Pair], scoring: Scoring, goal: Category | None
 ) -> Trained:
     """With a `goal`, only derivations of it compete."""
-    with _without_collection():
+    with without_collection():
         training = _Training(proposals, pairs, scoring, goal)
     weights = training.maximise()
     used = {
