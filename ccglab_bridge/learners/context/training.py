@@ -7,6 +7,7 @@ from operator import add
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
+from threadpoolctl import threadpool_limits
 
 from ccglab_bridge import progress
 from ccglab_bridge.learners.context.arrays import Floats, Indices, picked, stretches
@@ -41,7 +42,7 @@ def fit(lessons: Sequence[Lesson], text: Indices, lengths: Sequence[int], eviden
     steps = min(max(_LEAST_EPOCHS * len(batches), _LEAST_STEPS), _MOST_EPOCHS * len(batches))
     count, measures = 3 if len(batches) <= _SHORT_TEXT_BATCHES else 1, batches[0].evidence.shape[1]
     networks = [initial_weights(len(features), measures, random) for _ in range(count)]
-    with progress.task("Learning from context", steps * count) as advance:
+    with threadpool_limits(1, "blas"), progress.task("Learning from context", steps * count) as advance:
         for weights in networks:
             epochs = [random.permutation(len(batches)) for _ in range(0, steps, len(batches))]
             order = np.concatenate(epochs)[:steps]

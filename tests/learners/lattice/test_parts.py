@@ -5,6 +5,7 @@ from operator import getitem
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from ccglab_bridge import LatticeSettings, Row
 from ccglab_bridge.data.tags import Tags
@@ -185,3 +186,16 @@ def test_a_slots_tree_asks_only_about_the_tags_that_decide_its_morph():
         assert text_of(tables.inventory.text(expected)) == factors.alignment.phonology.skeleton(text)
         assert not {"KA", "MI"} & set(numbering.tokens(asked))
     assert any(question.tag >= 0 for question in tables.trees.questions)
+
+
+def test_the_network_is_fitted_on_one_thread_whatever_the_caller_uses(monkeypatch):
+    threads, rounds = set(), training._minibatches
+
+    def watched(*arguments):
+        threads.update(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+        yield from rounds(*arguments)
+
+    monkeypatch.setattr(training, "_minibatches", watched)
+    with threadpool_limits(2, "blas"):
+        learn(LANGUAGES["ablauting"]())
+    assert threads == {1}

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from ccglab_bridge import progress
 from ccglab_bridge.jit import HashTable
@@ -162,7 +163,8 @@ def fit(collected: Examples, settings: LatticeSettings) -> Weights:
     one_pass = ceil(len(examples) / size)
     wanted = max(settings.epochs * one_pass, min(settings.fewest_steps, len(examples)))
     steps = max(min(wanted, settings.most_steps), 2 * one_pass)
-    with progress.task("Learning to inflect", steps) as advance:
+    # More threads would add in another order, and so give other weights.
+    with threadpool_limits(1, "blas"), progress.task("Learning to inflect", steps) as advance:
         for step, at in enumerate(random.integers(4096, size=steps).tolist()):
             batch, rate = next(batches), settings.learning_rate * min(1, 2 * (1 - step / steps))
             own, own_labels = features.table[batch.features], labels.table[batch.labels]
