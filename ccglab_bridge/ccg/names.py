@@ -93,3 +93,11 @@ def literal(text: str) -> Name:
     if lower_case and unicodedata.is_normalized("NFKC", text) and is_bare(text):
         return symbol(text)
     return quoted(text)
+
+
+def shared_letters(first: str, second: str) -> int:
+    """How many letters two words begin with alike."""
+    count = min(len(first), len(second))
+    while not first.startswith(second[:count]):
+        count -= 1
+    return count

@@ -13,13 +13,11 @@ The chart takes the places for its string positions (Chappelier et al. 1999), so
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.grammar import Entry
-from ccglab_bridge.ccg.names import Name, fold, symbol
+from ccglab_bridge.ccg.names import Name, fold, shared_letters, symbol
 from ccglab_bridge.errors import LimitError
 
 _AFFIX_TAG = symbol("aff")
@@ -91,11 +89,6 @@ def _same_letters(written: str, listed: str) -> bool:
         fold(one) == fold(other) or one.isupper() != other.isupper()
         for one, other in zip(written, listed, strict=True)
     )
-
-
-def _letters_shared(first: str, second: str) -> int:
-    """At their beginnings."""
-    return len(list(takewhile(bool, map(eq, first, second))))
 
 
 def _plain(text: str) -> str:
@@ -180,7 +173,8 @@ class Cutter:
 
     def _nearest_stem(self, word: str, letters: int) -> str:
         """The one that shares the longest beginning with `word`: at least `letters`, and half of itself."""
-        shared = {stem: _letters_shared(_key(word), _key(stem)) for stem in self._stems}
+        key = _key(word)
+        shared = {stem: shared_letters(key, _key(stem)) for stem in self._stems}
         near = [stem for stem, length in shared.items() if length >= max(letters, len(stem) / 2)]
         known = (stem for stem in near if not self._cut(stem).unknown)
         return max(known, key=lambda stem: (shared[stem], -len(stem)), default="")

@@ -43,14 +43,6 @@ def bare(token: str) -> str:
     return token.strip(marks) or token
 
 
-def shared_letters(first: str, second: str) -> int:
-    """How many letters two words begin with alike."""
-    count = min(len(first), len(second))
-    while not first.startswith(second[:count]):
-        count -= 1
-    return count
-
-
 def mark_class(token: str) -> str:
     """UD's part of speech for a token without letters or digits."""
     return "SYM" if unicodedata.category(token[0])[0] == "S" else "PUNCT"

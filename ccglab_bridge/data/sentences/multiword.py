@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ccglab_bridge.data.sentences.glosses import shared_letters
+from ccglab_bridge.ccg.names import shared_letters
 from ccglab_bridge.data.sentences.values import Sentence
 
 _CONTEXT_LETTERS = 5

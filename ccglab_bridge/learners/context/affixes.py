@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccglab_bridge.data.sentences.glosses import UNKNOWN, is_punctuation, one_morpheme, shared_letters
+from ccglab_bridge.ccg.names import shared_letters
+from ccglab_bridge.data.sentences.glosses import UNKNOWN, is_punctuation, one_morpheme
 from ccglab_bridge.data.sentences.universal import is_nominal, leipzig_label, split_tags
 from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.learners.model import Analysis

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccglab_bridge.learners.context.arrays import Column, Flags, Floats, Indices, numbered, owners
+from ccglab_bridge.learners.arrays import Column, Flags, Floats, Indices, numbered, owners
 from ccglab_bridge.learners.context.key_tables import ABSENT, KeyIndex
 from ccglab_bridge.learners.context.text_keys import Keys, pieces_of
 

@@ -15,7 +15,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.learners.context.arrays import Floats, Indices
+from ccglab_bridge.learners.arrays import Floats, Indices
 from ccglab_bridge.learners.context.choices import Bags, Choices, Contests
 from ccglab_bridge.learners.context.key_tables import KeyIndex
 from ccglab_bridge.learners.context.neighbours import Neighbours

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ccglab_bridge.learners.context.arrays import Floats, Indices
+from ccglab_bridge.learners.arrays import Floats, Indices
 from ccglab_bridge.learners.context.choices import Contests
 from ccglab_bridge.learners.context.neighbours import Neighbours
 from ccglab_bridge.learners.context.network import Dropout, Weights, first_pass, matches, second_pass

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.learners.context.arrays import Indices, stretches
+from ccglab_bridge.learners.arrays import Indices, stretches
 from ccglab_bridge.learners.context.text_keys import Keys
 
 ABSENT = -1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from ccglab_bridge.learners.context.arrays import Floats, Indices, owners
+from ccglab_bridge.learners.arrays import Floats, Indices, owners
 
 _NEAR = (-2, -1, 1, 2)
 _FARTHEST = 10

@@ -19,7 +19,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from ccglab_bridge.learners.context.arrays import Floats, Indices
+from ccglab_bridge.learners.arrays import Floats, Indices
 from ccglab_bridge.learners.context.choices import Contests
 from ccglab_bridge.learners.context.neighbours import VIEWS, Neighbours
 

@@ -15,7 +15,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.learners.context.arrays import Flags, Indices, stretches
+from ccglab_bridge.learners.arrays import Flags, Indices, stretches
 
 Keys: TypeAlias = NDArray[np.uint64]
 

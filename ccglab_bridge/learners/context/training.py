@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 from threadpoolctl import threadpool_limits
 
 from ccglab_bridge import progress
-from ccglab_bridge.learners.context.arrays import Floats, Indices, picked, stretches
+from ccglab_bridge.learners.arrays import Floats, Indices, picked, stretches
 from ccglab_bridge.learners.context.choices import Bags, Contests, Lesson, SharedBags
 from ccglab_bridge.learners.context.choosing import Chooser
 from ccglab_bridge.learners.context.gradient import Batch, gradient

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ccglab_bridge.learners.context.arrays import Flags, Indices
+from ccglab_bridge.learners.arrays import Flags, Indices
 from ccglab_bridge.learners.context.choices import Bags
 from ccglab_bridge.learners.context.text_keys import Pieces, Texts, pieces_of
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ccglab_bridge.learners.lattice.analyze import WeighedReading
 from ccglab_bridge.learners.lattice.edits import rewrite
 from ccglab_bridge.learners.lattice.inflect import Inflection
-from ccglab_bridge.learners.lattice.segmented import Pattern, SegmentedWord, segments_of
+from ccglab_bridge.learners.lattice.segmented import Pattern, SegmentedWord
 
 MODEL_WORTH = 0.9
 """How many rows the model's whole opinion counts for. It is under 1, so an attested answer comes first."""
@@ -41,7 +41,7 @@ class Memory:
     def by_form(self) -> dict[str, list[SegmentedWord]]:
         found: dict[str, list[SegmentedWord]] = {}
         for word in self._words:
-            found.setdefault("".join(segments_of(word.lemma, word.stem, word.morphs)), []).append(word)
+            found.setdefault(word.form, []).append(word)
         return found
 
     @cached_property

@@ -80,26 +80,24 @@ class LatticeModel:
                 each for each in attested if lemma in (None, each.lemma) and segments in (None, each.segments)
             ]
             readings = with_attested(readings, fitting)
+        shown = [(reading, self._is_guess(word, reading)) for reading in readings[:best]]
         share = 1.0
-        if readings and not lemma and self.memory.is_of_text:
-            share = self._coverage(
-                word, readings[0], 0 if unseen else sum([each.tokens for each in attested])
-            )
-        return [self._analysis(word, reading, share) for reading in readings[:best]]
+        if shown and not lemma and self.memory.is_of_text:
+            _, is_guess = shown[0]
+            share = self._coverage(is_guess, 0 if unseen else sum([each.tokens for each in attested]))
+        return [self._analysis(reading, is_guess, share) for reading, is_guess in shown]
 
-    def _coverage(self, word: str, first: WeighedReading, tokens: int) -> float:
+    def _coverage(self, is_guess: bool, tokens: int) -> float:
         """The chance that a word of running text has one of the readings found."""
-        if self._is_guess(word, first):
-            return self.settings.guess_coverage
-        return 1 - self.memory.departures / max(1, tokens)
+        return self.settings.guess_coverage if is_guess else 1 - self.memory.departures / max(1, tokens)
 
     def expect(self, words: Iterable[str]) -> None:
         self.factors.analyzer.expect(words)
 
     def attested(self, word: str) -> list[Analysis]:
-        return [self._analysis(word, each) for each in with_attested((), self.memory.by_form.get(word, ()))]
+        return [self._analysis(each, False) for each in with_attested((), self.memory.by_form.get(word, ()))]
 
-    def _analysis(self, word: str, reading: WeighedReading, share: float = 1.0) -> Analysis:
+    def _analysis(self, reading: WeighedReading, is_guess: bool, share: float = 1.0) -> Analysis:
         lemma, (tags, morphs) = reading.lemma, reading.pattern
         gloss = self.glosser.gloss(tags, morphs)
         return Analysis(
@@ -108,7 +106,7 @@ class LatticeModel:
             tags,
             _root(lemma),
             share * reading.probability,
-            self._is_guess(word, reading),
+            is_guess,
             gloss.wrapping,
             gloss.features,
             gloss.prefixes,

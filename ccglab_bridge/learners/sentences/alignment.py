@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.ccg.categories import Category
-from ccglab_bridge.learners.sentences.counting import Doubles, Indices, Tally, paired
+from ccglab_bridge.learners.arrays import Indices
+from ccglab_bridge.learners.sentences.counting import Doubles, Tally, paired
 from ccglab_bridge.learners.sentences.forests import NO_ROOT, Forests, Host
 from ccglab_bridge.learners.sentences.kinds import SENTENCE
 from ccglab_bridge.learners.sentences.saying import SayingModel, SayingRows

@@ -6,14 +6,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ccglab_bridge.learners.arrays import Indices, numbered
+
 Doubles: TypeAlias = NDArray[np.float64]
-Indices: TypeAlias = NDArray[np.intp]
 
 
-def numbered(values: Iterable[Hashable]) -> Indices:
+def numbers_of(values: Iterable[Hashable]) -> Indices:
     """Equal values get equal numbers, from 0 up."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.intp)
+    return numbered(list(values))[1]
 
 
 def paired(first: Indices, second: Indices) -> Indices:

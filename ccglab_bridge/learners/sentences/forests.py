@@ -18,7 +18,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction
-from ccglab_bridge.learners.sentences.counting import Doubles, Indices
+from ccglab_bridge.learners.arrays import Indices
+from ccglab_bridge.learners.sentences.counting import Doubles
 from ccglab_bridge.learners.sentences.kinds import SENTENCE, Kinds
 from ccglab_bridge.learners.sentences.meanings import Constant, Subtree
 from ccglab_bridge.learners.sentences.pieces import MeaningPiece, Sense, pieces_of, sense_of

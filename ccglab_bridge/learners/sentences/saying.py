@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccglab_bridge.learners.sentences.counting import Doubles, Indices, Tally, numbered, paired
+from ccglab_bridge.learners.arrays import Indices
+from ccglab_bridge.learners.sentences.counting import Doubles, Tally, numbers_of, paired
 from ccglab_bridge.learners.sentences.forests import NO_ROOT, Site, Use, orders
 from ccglab_bridge.learners.sentences.pieces import Sense
 
@@ -52,14 +53,14 @@ class SayingModel:
         sentence_of_site = np.array([each.sentence for each in rows.sites], dtype=np.intp)
 
         def by_sense(keys: Iterable[Hashable]) -> Indices:
-            return numbered(keys)[sense_of_site]
+            return numbers_of(keys)[sense_of_site]
 
         self._rows, self._site = rows, site_of_use[rows.use]
         frame = by_sense((each.frame, each.core is None and each.said) for each in rows.senses)
         contexts = (
             frame,
             sense_of_site,
-            paired(sense_of_site, numbered(each.arguments for each in rows.sites)),
+            paired(sense_of_site, numbers_of(each.arguments for each in rows.sites)),
         )
         self._sites = [Tally(each, sentence_of_site) for each in contexts]
         self._fits = [tally(rows.sentence_counts[sentence_of_site]) for tally in self._sites]
@@ -69,13 +70,13 @@ class SayingModel:
         sentence, root = sentence_of_site[self._site], rows.root
         self.content = by_sense(each.content for each in rows.senses)[self._site]
         self.family = by_sense(each.family for each in rows.senses)[self._site]
-        beginning = numbered(each[:BEGINNING] for each in rows.roots)[root]
+        beginning = numbers_of(each[:BEGINNING] for each in rows.roots)[root]
         self._contents, self._families = Tally(self.content, sentence), Tally(self.family, sentence)
         self._lexemes = Tally(paired(self.content, root), sentence)
         self._family_lexemes = Tally(paired(self.family, root), sentence)
         self._alike_lexemes = Tally(paired(self.content, beginning), sentence)
 
-        order, at = numbered(each.order for each in rows.uses), sentence_of_site[site_of_use]
+        order, at = numbers_of(each.order for each in rows.uses), sentence_of_site[site_of_use]
         self._order_prior = np.array([1 / len(orders(len(each.order or ()))) for each in rows.uses])
         self._orders = [
             (Tally(paired(each[site_of_use], order), at), Tally(each[site_of_use], at))

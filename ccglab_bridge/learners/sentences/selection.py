@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.ccg.categories import Category
-from ccglab_bridge.learners.sentences.counting import Doubles, numbered
+from ccglab_bridge.learners.sentences.counting import Doubles, numbers_of
 from ccglab_bridge.learners.sentences.kinds import Kinds, general
 from ccglab_bridge.learners.sentences.meanings import ArgumentPlace, Head
 from ccglab_bridge.learners.sentences.tokens import TrainingSentence
@@ -63,12 +63,12 @@ class KindSelection:
                 weights.append(each.count)
                 self.heads[tree.outline] += each.count
                 self._of_kind[kinds.of(tree, each)] += each.count
-        place, kind = numbered(place for place, _ in fills), numbered(kind for _, kind in fills)
+        place, kind = numbers_of(place for place, _ in fills), numbers_of(kind for _, kind in fills)
         counts = np.zeros((place.max() + 1, kind.max() + 1))
         np.add.at(counts, (place, kind), weights)
         steps = np.sqrt(counts)
         walk = _shares(steps) @ (_shares(steps.T) @ _shares(steps))
-        atom = numbered(map(general, self._of_kind))
+        atom = numbers_of(map(general, self._of_kind))
         versatility = np.count_nonzero(counts, axis=0)
         versatile = _shares((walk @ (atom[:, None] == atom) > 0) * versatility)
         novelty = _NOVELTY * np.sqrt(np.count_nonzero(counts, axis=1, keepdims=True))

@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from ccglab_bridge.learners.sentences.counting import Doubles, Indices
+from ccglab_bridge.learners.arrays import Indices
+from ccglab_bridge.learners.sentences.counting import Doubles
 
 Product: TypeAlias = tuple[int, int]
 _Adder: TypeAlias = "csr_array[np.float64]"

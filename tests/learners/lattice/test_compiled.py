@@ -42,6 +42,7 @@ def test_words_that_are_searched_ahead_get_the_answers_of_words_asked_one_by_one
     monkeypatch.setattr(runner, "_machine_code", {})
     monkeypatch.setattr(runner, "_BEFORE_LOADING", patience)
     monkeypatch.setattr(runner, "_BEFORE_COMPILING", patience)
+    monkeypatch.setattr(lookahead, "_FIRST_BATCH", 7)
     monkeypatch.setattr(lookahead, "_BATCH", 7)
     learned, held_out, new = trained("agglutinating")
     words = [row.form for row in [*held_out[:20], *new[:20], *held_out[:3]]]

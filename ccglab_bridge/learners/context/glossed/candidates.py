@@ -23,7 +23,7 @@ from ccglab_bridge.data.sentences.glosses import (
     mark_class,
 )
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
-from ccglab_bridge.learners.context.arrays import numbered
+from ccglab_bridge.learners.arrays import numbered
 from ccglab_bridge.learners.context.choices import Bags, Choices, SharedBags
 from ccglab_bridge.learners.context.glossed.entries import GlossedEntry, is_glossed, letters_of, word_key
 from ccglab_bridge.learners.context.glossed.morph_chains import (

@@ -10,7 +10,7 @@ import numpy as np
 
 from ccglab_bridge.data.sentences.glosses import UNKNOWN, cut
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading, sentence_groups
-from ccglab_bridge.learners.context.arrays import Indices, picked
+from ccglab_bridge.learners.arrays import Indices, picked
 from ccglab_bridge.learners.context.choices import Lesson
 from ccglab_bridge.learners.context.choosing import Chooser
 from ccglab_bridge.learners.context.glossed.candidates import GlossedWords

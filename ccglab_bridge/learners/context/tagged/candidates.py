@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.learners.arrays import Column, Indices, distinct, picked
 from ccglab_bridge.learners.context.affixes import Affixes
-from ccglab_bridge.learners.context.arrays import Column, Indices, distinct, picked
 from ccglab_bridge.learners.context.choices import Bags, Choices, SharedBags
 from ccglab_bridge.learners.context.tagged.offers import OfferTable, total, word_class
 from ccglab_bridge.learners.context.tagged.sources import OfferSources

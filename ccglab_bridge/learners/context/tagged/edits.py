@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccglab_bridge.learners.context.arrays import Indices, picked, stretches
+from ccglab_bridge.learners.arrays import Indices, picked, stretches
 from ccglab_bridge.learners.context.text_keys import Keys, Pieces, Texts, paired
 
 _LEAST_STEM = 3

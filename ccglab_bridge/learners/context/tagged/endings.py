@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.learners.context.arrays import Column, Indices, distinct, largest, stretches
+from ccglab_bridge.learners.arrays import Column, Indices, distinct, largest, stretches
 from ccglab_bridge.learners.context.key_tables import ABSENT, KeyCounts, KeyIndex
 from ccglab_bridge.learners.context.text_keys import Keys, Texts, paired, pieces_of
 

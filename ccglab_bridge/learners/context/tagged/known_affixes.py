@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ccglab_bridge.learners.arrays import Indices, distinct, largest, numbered, picked
 from ccglab_bridge.learners.context.affixes import Affixes
-from ccglab_bridge.learners.context.arrays import Indices, distinct, largest, numbered, picked
 from ccglab_bridge.learners.context.key_tables import KeyCounts
 from ccglab_bridge.learners.context.text_keys import Keys, paired
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.learners.context.arrays import Column, Flags, Indices, largest, numbered, stretches
+from ccglab_bridge.learners.arrays import Column, Flags, Indices, largest, numbered, stretches
 from ccglab_bridge.learners.context.key_tables import ABSENT, KeyCounts
 from ccglab_bridge.learners.context.tagged.offers import OfferTable, total
 from ccglab_bridge.learners.context.text_keys import Keys, Pieces, Texts, paired, pieces_of

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ccglab_bridge.data.sentences.glosses import shared_letters
+from ccglab_bridge.ccg.names import shared_letters
 from ccglab_bridge.learners.context.word_features import shape
 
 _MARK = re.compile(r"(?<=\w)[#_+=](?=\w)")

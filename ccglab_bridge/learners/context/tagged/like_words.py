@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.data.ready_texts import Listed
-from ccglab_bridge.learners.context.arrays import Column, Flags, Indices, distinct, largest, picked
+from ccglab_bridge.learners.arrays import Column, Flags, Indices, distinct, largest, picked
 from ccglab_bridge.learners.context.key_tables import ABSENT, KeyCounts, KeyIndex, KeyLists
 from ccglab_bridge.learners.context.tagged.edits import Edit, Edits
 from ccglab_bridge.learners.context.tagged.endings import Endings

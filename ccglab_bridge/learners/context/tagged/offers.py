@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.context.arrays import Column, Indices, distinct, numbered, picked
+from ccglab_bridge.learners.arrays import Column, Indices, distinct, numbered, picked
 from ccglab_bridge.learners.context.text_keys import paired, pieces_of
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from ccglab_bridge.data.ready_texts import READY_TEXTS
 from ccglab_bridge.data.sentences.glosses import UNKNOWN
 from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
+from ccglab_bridge.learners.arrays import Indices, numbered
 from ccglab_bridge.learners.context.affixes import affixes_of, glossed
 from ccglab_bridge.learners.context.analysed import AnalysedWords
-from ccglab_bridge.learners.context.arrays import Indices, numbered
 from ccglab_bridge.learners.context.choices import Lesson
 from ccglab_bridge.learners.context.choosing import Chooser, Prospects
 from ccglab_bridge.learners.context.remembered import Remembered

@@ -13,8 +13,8 @@ import numpy as np
 
 from ccglab_bridge.data.sentences.glosses import is_punctuation, mark_class
 from ccglab_bridge.data.sentences.values import Sentence, WordReading
+from ccglab_bridge.learners.arrays import RunningNumbers, picked
 from ccglab_bridge.learners.context.analysed import AnalysedWords
-from ccglab_bridge.learners.context.arrays import RunningNumbers, picked
 from ccglab_bridge.learners.context.tagged.offers import Offers
 from ccglab_bridge.learners.context.tagged.plain_readings import plain_lemma, plain_readings
 from ccglab_bridge.learners.context.tagged.treebank_words import TreebankWords

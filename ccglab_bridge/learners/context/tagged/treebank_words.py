@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.data.ready_texts import Listed
+from ccglab_bridge.learners.arrays import Indices, numbered, picked
 from ccglab_bridge.learners.context.analysed import AnalysedWords
-from ccglab_bridge.learners.context.arrays import Indices, numbered, picked
 from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyLists
 from ccglab_bridge.learners.context.tagged.edits import Edits
 from ccglab_bridge.learners.context.tagged.known_affixes import KnownAffixes

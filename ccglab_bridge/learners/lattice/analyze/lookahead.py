@@ -29,7 +29,7 @@ class Lookahead(Generic[Answer]):
         if len(self._batches) >= 2 * CACHED:
             self._batches.clear()
         rest = (word for word in words if word not in self._batches)
-        size = _BATCH if self._waiting else min(_FIRST_BATCH, _BATCH)
+        size = _BATCH if self._waiting else _FIRST_BATCH
         while some := list(islice(rest, size)):
             batch, size = (some, Future[Answer | None]()), min(2 * size, _BATCH)
             self._batches.update(dict.fromkeys(some, batch))
