@@ -153,7 +153,11 @@ def locked(path: Path, waiting: str = "") -> Iterator[None]:
 def code_checksum() -> str:
     """Changes with this package's code and shipped tables, which in a checkout change without the version."""
     sources = [*Path(__file__).parent.rglob("*.py"), *shipped("grammars").rglob("*.tsv")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
+    return checksum_of(sorted(sources))
+
+
+def checksum_of(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()
 
 
 def shipped(folder: str) -> Path:

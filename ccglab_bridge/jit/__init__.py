@@ -14,6 +14,7 @@ ways give the same answers. numba's own classes would not allow that, and cannot
 """
 
 from ccglab_bridge.jit.keys import HashTable, key
+from ccglab_bridge.jit.memory import ROOMY
 from ccglab_bridge.jit.registry import compilable
 from ccglab_bridge.jit.runner import KernelRunner, expect_work
 from ccglab_bridge.jit.sequences import (
@@ -33,6 +34,7 @@ from ccglab_bridge.jit.storage import Int16, Int32, Single
 
 __all__ = [
     "NOWHERE",
+    "ROOMY",
     "HashTable",
     "Int16",
     "Int32",

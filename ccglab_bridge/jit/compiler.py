@@ -10,9 +10,12 @@ from typing import Any, cast, get_args, get_origin
 import numba
 from llvmlite import binding as llvm
 from numba import types
+from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import InlineOverloads, NopythonRewrites
 from numba.core.typing.templates import AttributeTemplate, bound_function, infer_getattr, signature
+from numba.core.untyped_passes import DeadBranchPrune, InlineClosureLikes, WithLifting
 from numba.extending import (
     lower_getattr_generic,
     lower_setattr_generic,
@@ -23,32 +26,49 @@ from numba.extending import (
 
 from ccglab_bridge.jit.keys import HashTable
 from ccglab_bridge.jit.machine_code import ENTRY, this_machine
-from ccglab_bridge.jit.memory import FIELD_WORDS
-from ccglab_bridge.jit.native_sequences import WORD, AddressModel, List, View, word
+from ccglab_bridge.jit.memory import ADDRESS, FIELD_WORDS, LENGTH
+from ccglab_bridge.jit.native_memory import WORD, load, load_constant, store, word
+from ccglab_bridge.jit.native_sequences import AddressModel, List, View
 from ccglab_bridge.jit.registry import COMPILABLE
 from ccglab_bridge.jit.storage import dtype_of
 
+_NEEDLESS_PASSES = WithLifting, InlineClosureLikes, DeadBranchPrune, InlineOverloads, NopythonRewrites
 
-class _UnoptimizedLibrary(JITCodeLibrary):
-    """Code that is only linked. numba would optimise it again at each level of calls, which takes long."""
+
+class _OneFunction(JITCodeLibrary):
+    """Code that is left as it is. numba would link and optimise it again at each level of calls."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self.codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
+
+    def linked(self) -> Any:
+        """A module with all that it calls. numba's own functions come last, to be kept if they are used."""
+        libraries = [self]
+        for library in libraries:
+            if isinstance(library, _OneFunction):
+                libraries += [
+                    each for each in dict.fromkeys(library._linking_libraries) if each not in libraries
+                ]
+        module = self._final_module.clone()
+        for library in sorted(libraries[1:], key=lambda each: not isinstance(each, _OneFunction)):
+            is_own = isinstance(library, _OneFunction)
+            module.link_in(
+                library._final_module if is_own else library._get_module_for_linking(), preserve=True
+            )
+        return module
 
 
 class _Compiler(Compiler):
     def define_pipelines(self) -> Any:
-        self.state.library = _UnoptimizedLibrary(
-            self.state.targetctx.codegen(), self.state.func_id.func_qualname
-        )
+        self.state.library = _OneFunction(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         self.state.flags.no_compile = True
-        return super().define_pipelines()
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS_PASSES]
+        pipeline.finalize()
+        return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
         """numba files code under its Python entry point, for which any new built-in method will do."""
@@ -131,13 +151,20 @@ def _get(context: Any, builder: Any, instance: Instance, address: Any, name: str
     kind, pointer = _place(context, builder, instance, address, name)
     if isinstance(kind, List):
         return builder.ptrtoint(pointer, WORD)
-    return context.unpack_value(builder, kind, pointer)
+    if isinstance(kind, View):
+        address = builder.ptrtoint(pointer, WORD)
+        words = [load_constant(builder, word(builder, address, number)) for number in (ADDRESS, LENGTH)]
+        return cgutils.make_anonymous_struct(builder, words)
+    if isinstance(kind, Instance):
+        return load_constant(builder, pointer)
+    return context.data_model_manager[kind].from_data(builder, load(builder, pointer, "field"))
 
 
 @lower_setattr_generic(Instance)
 def _set(context: Any, builder: Any, call: Any, arguments: Any, name: str) -> None:
     kind, pointer = _place(context, builder, call.args[0], arguments[0], name)
-    context.pack_value(builder, kind, context.cast(builder, arguments[1], call.args[1], kind), pointer)
+    value = context.cast(builder, arguments[1], call.args[1], kind)
+    store(builder, context.get_value_as_data(builder, kind, value), pointer, "field")
 
 
 @overload(operator.setitem, jit_options=_OPTIONS, strict=False)
@@ -170,7 +197,7 @@ def object_code(method: Callable[..., Any]) -> bytes:
     dispatcher = numba.njit(method, no_cpython_wrapper=True, **_OPTIONS)
     dispatcher.compile((_type_of(owner), *[_type_of(each.annotation) for each in parameters]))
     (result,) = dispatcher.overloads.values()
-    module = llvm.parse_assembly(result.library.get_llvm_str())
+    module = result.library.linked()
     for function in module.functions:
         if function.name == result.fndesc.llvm_func_name:
             function.name = ENTRY

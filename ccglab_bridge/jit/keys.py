@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from ccglab_bridge.jit.registry import compilable
+from ccglab_bridge.jit.storage import Byte
 
 SEED, MULTIPLIER, MASK, SHIFT = 0x243F6A8885A308D3, 0x1E3779B97F4A7C15, (1 << 63) - 1, 32
+_SIEVE_BIT = 60
+"""A key's top three bits say which bit of a byte it sets."""
 
 
 def key(name: str, *parts: int | Sequence[int]) -> int:
@@ -32,16 +35,21 @@ class HashTable:
 
     cells: MutableSequence[int]
     """Each key is followed by its value, so one read from memory finds both. An empty place has the key 0."""
+    sieve: MutableSequence[Byte]
+    """A byte for each place, in which each key sets one bit. So most absent keys need no read of `cells`."""
     size: int
 
     @classmethod
     def of(cls, entries: Mapping[int, int]) -> "HashTable":
-        table = cls([0] * (2 << (2 * len(entries)).bit_length()), 0)
+        places = 1 << (2 * len(entries)).bit_length()
+        table = cls([0] * (2 * places), [0] * places, 0)
         for name, value in entries.items():
             table.put(name, value)
         return table
 
     def get(self, name: int, default: int) -> int:
+        if not self.sieve[name >> SHIFT & len(self.sieve) - 1] & 1 << (name >> _SIEVE_BIT):
+            return default
         place = self._place(name)
         return self.cells[place + 1] if self.cells[place] else default
 
@@ -51,6 +59,7 @@ class HashTable:
             if 4 * self.size >= len(self.cells):
                 raise IndexError
             self.size += 1
+            self.sieve[name >> SHIFT & len(self.sieve) - 1] |= 1 << (name >> _SIEVE_BIT)
         self.cells[place], self.cells[place + 1] = name, value
 
     def _place(self, name: int) -> int:

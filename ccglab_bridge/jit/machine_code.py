@@ -15,7 +15,7 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
-from ccglab_bridge.files import cache_folder, locked
+from ccglab_bridge.files import cache_folder, checksum_of, locked
 from ccglab_bridge.jit.storage import dtype_of
 
 logger = logging.getLogger(__name__)
@@ -51,14 +51,13 @@ class MachineCode:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
-        declared = signature(method)
         words: list[Any] = [ctypes.c_void_p] * 3
-        for parameter in list(declared.parameters.values())[1:]:
+        for parameter in list(signature(method).parameters.values())[1:]:
             words += (
                 [ctypes.c_char_p, ctypes.c_int64] if get_origin(parameter.annotation) else [ctypes.c_int64]
             )
         self._function = ctypes.CFUNCTYPE(ctypes.c_int, *words)(self._engine.get_function_address(ENTRY))
-        self._slices = [dtype_of(*get_args(each)) for each in get_args(declared.return_annotation)]
+        self._slices = returned_dtypes(method)
         self._exception = (ctypes.c_void_p * 1)()
         self._room = ctypes.c_int64 * (2 * len(self._slices) + 1)
 
@@ -71,11 +70,15 @@ class MachineCode:
         if not self._slices:
             return ctypes.c_double.from_buffer(result).value
         return [
-            np.frombuffer(
-                ctypes.string_at(result[2 * at], result[2 * at + 1] * dtype.itemsize), dtype
-            ).tolist()
+            np.frombuffer(ctypes.string_at(result[2 * at], result[2 * at + 1] * dtype.itemsize), dtype)
             for at, dtype in enumerate(self._slices)
         ]
+
+
+@cache
+def returned_dtypes(method: Callable[..., Any]) -> list[Any]:
+    """Of the items of each slice that it returns."""
+    return [dtype_of(*get_args(each)) for each in get_args(signature(method).return_annotation)]
 
 
 def is_kept(method: Callable[..., Any]) -> bool:
@@ -117,6 +120,6 @@ def _folder(method: Callable[..., Any]) -> Path:
     """Named after the sources that the method may use: those of its package, and of the one above that."""
     package = Path(sys.modules[method.__module__].__file__ or "").parents[1]
     sources = [*sorted(package.rglob("*.py")), *sorted(Path(__file__).parent.glob("*.py"))]
-    checksum = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:12]
+    checksum = checksum_of(sources)[:12]
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "compiled")
     return root / f"{method.__qualname__}-{checksum}"

@@ -3,7 +3,8 @@
 A number or a dataclass takes the first word. A sequence has its address, its length and its capacity.
 """
 
-from dataclasses import fields, is_dataclass
+import mmap
+from dataclasses import Field, fields, is_dataclass
 from typing import Any, get_args, get_origin
 
 import numpy as np
@@ -14,22 +15,32 @@ from ccglab_bridge.jit.storage import dtype_of
 
 FIELD_WORDS = 3
 ADDRESS, LENGTH, CAPACITY = range(FIELD_WORDS)
-_FIRST_LIST_BYTES, _FIRST_KEYS, _GROWTH = 2 << 20, 1 << 14, 4
-"""Memory costs nothing until it is written to, which a list does from its start and a dictionary all over."""
+ROOMY = {"bytes": 32 << 20}
+"""As a field's metadata: this list is a large cache."""
+_LIST_BYTES, _KEYS = 4 << 20, 1 << 17
+_GROWTH = 4
+
+
+def _blank(count: int, dtype: Any) -> NDArray[Any]:
+    """Zeros that take no memory until they are written to. numpy's would take it in huge pages."""
+    return np.frombuffer(mmap.mmap(-1, count * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 class _List:
-    def __init__(self, words: NDArray[np.int64], dtype: np.dtype[Any]) -> None:
+    def __init__(self, words: NDArray[np.int64], dtype: np.dtype[Any], size: int) -> None:
         self._words, self._dtype = words, dtype
-        self.renew(_FIRST_LIST_BYTES // dtype.itemsize)
+        self.renew(size // dtype.itemsize)
 
     @property
     def used(self) -> int:
         return int(self._words[LENGTH])
 
     def renew(self, capacity: int) -> None:
-        self.capacity, self.array = capacity, np.empty(capacity, self._dtype)
+        self.capacity, self.array = capacity, _blank(capacity, self._dtype)
         self._words[:] = self.array.ctypes.data, 0, capacity
+
+    def clear(self) -> None:
+        self._words[LENGTH] = 0
 
 
 class _Dictionary:
@@ -37,7 +48,7 @@ class _Dictionary:
 
     def __init__(self) -> None:
         self.block = np.zeros((len(fields(HashTable)), FIELD_WORDS), np.int64)
-        self.renew(_FIRST_KEYS)
+        self.renew(_KEYS)
 
     @property
     def used(self) -> int:
@@ -45,7 +56,15 @@ class _Dictionary:
 
     def renew(self, capacity: int) -> None:
         self.capacity, self.array = capacity, np.zeros(4 * capacity, np.int64)
-        self.block[:] = (self.array.ctypes.data, len(self.array), len(self.array)), (0, 0, 0)
+        self._sieve = np.zeros(2 * capacity, np.uint8)
+        self.block[:] = _extent(self.array), _extent(self._sieve), (0, 0, 0)
+
+    def clear(self) -> None:
+        self.renew(self.capacity)
+
+
+def _extent(array: NDArray[Any]) -> tuple[int, int, int]:
+    return array.ctypes.data, len(array), len(array)
 
 
 class Mirror:
@@ -63,20 +82,24 @@ class Mirror:
         items = self._scratch[id(owner), name]
         return items.array[: items.used]
 
-    def empty(self, most_bytes: float) -> None:
-        """Forget all that is cached. What was filling up gets more room, up to `most_bytes`."""
+    def empty(self, grow: bool) -> None:
+        """Forget all that is cached. With `grow`, what was filling up gets more room."""
         for each in self._scratch.values():
-            grows = _GROWTH * each.used > each.capacity and _GROWTH * each.array.nbytes <= most_bytes
-            each.renew(each.capacity * (_GROWTH if grows else 1))
+            if grow and _GROWTH * each.used > each.capacity:
+                each.renew(_GROWTH * each.capacity)
+            else:
+                each.clear()
 
     def _mirrored(self, thing: Any) -> int:
         if id(thing) not in self._blocks:
             block = self._blocks[id(thing)] = np.zeros((len(fields(thing)), FIELD_WORDS), np.int64)
             for words, field in zip(block, fields(thing), strict=True):
-                self._fill(words, field.type, thing, field.name)
+                self._fill(words, field, thing)
         return int(self._blocks[id(thing)].ctypes.data)
 
-    def _fill(self, words: NDArray[np.int64], annotation: Any, owner: Any, name: str) -> None:
+    def _fill(self, words: NDArray[np.int64], field: Field[Any], owner: Any) -> None:
+        annotation: Any = field.type
+        name = field.name
         value = getattr(owner, name)
         if is_dataclass(annotation):
             words[ADDRESS] = self._mirrored(value)
@@ -84,9 +107,10 @@ class Mirror:
             dictionary = self._scratch[id(owner), name] = _Dictionary()
             words[ADDRESS] = dictionary.block.ctypes.data
         elif get_origin(annotation) is list:
-            self._scratch[id(owner), name] = _List(words, dtype_of(*get_args(annotation)))
+            size = field.metadata.get("bytes", _LIST_BYTES)
+            self._scratch[id(owner), name] = _List(words, dtype_of(*get_args(annotation)), size)
         elif get_origin(annotation):
             self._constant.append(array := np.ascontiguousarray(value, dtype_of(*get_args(annotation))))
-            words[:] = array.ctypes.data, len(array), len(array)
+            words[:] = _extent(array)
         else:
             words.view(dtype_of(annotation))[0] = value

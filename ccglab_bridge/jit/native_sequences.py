@@ -3,7 +3,6 @@
 import operator
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -18,9 +17,11 @@ from numba.extending import (
 
 from ccglab_bridge.jit import keys
 from ccglab_bridge.jit.memory import ADDRESS, CAPACITY, LENGTH
+from ccglab_bridge.jit.native_memory import WORD, load, load_constant, store, word
 from ccglab_bridge.jit.sequences import MOST_INT16, add_scaled, append_coarse, rectified_dot
 
-WORD = ir.IntType(64)
+_FAILED = -1
+"""numba's status code for an exception that says no more."""
 
 
 class View(types.IterableType):
@@ -70,15 +71,20 @@ class _IteratorModel(models.StructModel):
         super().__init__(manager, kind, members)
 
 
-def word(builder: Any, address: Any, number: int) -> Any:
-    return builder.gep(builder.inttoptr(address, WORD.as_pointer()), [WORD(number)])
-
-
 def extent(builder: Any, kind: View, value: Any) -> list[Any]:
     """The address of the first item, and how many there are."""
     if isinstance(kind, List):
-        return [builder.load(word(builder, value, number)) for number in (ADDRESS, LENGTH)]
+        address, length = word(builder, value, ADDRESS), word(builder, value, LENGTH)
+        return [load_constant(builder, address), load(builder, length, "length")]
     return [builder.extract_value(value, number) for number in (ADDRESS, LENGTH)]
+
+
+def _capacity(builder: Any, header: Any) -> Any:
+    return load_constant(builder, word(builder, header, CAPACITY))
+
+
+def _resize(builder: Any, header: Any, length: Any) -> None:
+    store(builder, length, word(builder, header, LENGTH), "length")
 
 
 def _pointer(context: Any, builder: Any, kind: View, address: Any, at: Any) -> Any:
@@ -86,18 +92,19 @@ def _pointer(context: Any, builder: Any, kind: View, address: Any, at: Any) -> A
 
 
 def _load(context: Any, builder: Any, kind: View, address: Any, at: Any) -> Any:
-    value = context.unpack_value(builder, kind.dtype, _pointer(context, builder, kind, address, at))
+    data = load(builder, _pointer(context, builder, kind, address, at), str(kind.dtype))
+    value = context.data_model_manager[kind.dtype].from_data(builder, data)
     return context.cast(builder, value, kind.dtype, kind.item)
 
 
 def _store(context: Any, builder: Any, kind: View, address: Any, at: Any, given: Any, value: Any) -> None:
-    value = context.cast(builder, value, given, kind.dtype)
-    context.pack_value(builder, kind.dtype, value, _pointer(context, builder, kind, address, at))
+    data = context.get_value_as_data(builder, kind.dtype, context.cast(builder, value, given, kind.dtype))
+    store(builder, data, _pointer(context, builder, kind, address, at), str(kind.dtype))
 
 
-def _require_below(context: Any, builder: Any, at: Any, length: Any) -> None:
+def _require_below(builder: Any, at: Any, length: Any) -> None:
     with builder.if_then(builder.icmp_unsigned(">=", at, length), likely=False):
-        context.call_conv.return_user_exc(builder, IndexError)
+        builder.ret(builder.function.ftype.return_type(_FAILED))
 
 
 def _from_start(builder: Any, at: Any, length: Any) -> Any:
@@ -143,7 +150,7 @@ def _len(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 def _item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     address, length = extent(builder, kind := call.args[0], arguments[0])
     at = _from_start(builder, arguments[1], length)
-    _require_below(context, builder, at, length)
+    _require_below(builder, at, length)
     if len(arguments) == 2:
         return _load(context, builder, kind, address, at)
     _store(context, builder, kind, address, at, call.args[2], arguments[2])
@@ -182,23 +189,23 @@ def _next(context: Any, builder: Any, call: Any, arguments: Any, result: Any) ->
 @lower_builtin("list.append", List, types.Any)
 def _append(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     address, length = extent(builder, call.args[0], header := arguments[0])
-    _require_below(context, builder, length, builder.load(word(builder, header, CAPACITY)))
+    _require_below(builder, length, _capacity(builder, header))
     _store(context, builder, call.args[0], address, length, call.args[1], arguments[1])
-    builder.store(builder.add(length, WORD(1)), word(builder, header, LENGTH))
+    _resize(builder, header, builder.add(length, WORD(1)))
     return context.get_dummy_value()
 
 
 @lower_builtin("list.pop", List)
 def _pop(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     address, length = extent(builder, call.args[0], arguments[0])
-    _require_below(context, builder, last := builder.sub(length, WORD(1)), length)
-    builder.store(last, word(builder, arguments[0], LENGTH))
+    _require_below(builder, last := builder.sub(length, WORD(1)), length)
+    _resize(builder, arguments[0], last)
     return _load(context, builder, call.args[0], address, last)
 
 
 @lower_builtin("list.clear", List)
 def _clear(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    builder.store(WORD(0), word(builder, arguments[0], LENGTH))
+    _resize(builder, arguments[0], WORD(0))
     return context.get_dummy_value()
 
 
@@ -215,7 +222,7 @@ def _add_scaled(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     (target, room), start = extent(builder, call.args[0], arguments[0]), arguments[1]
     source, length = extent(builder, call.args[2], arguments[2])
     for place in (start, builder.add(start, length)):
-        _require_below(context, builder, place, builder.add(room, WORD(1)))
+        _require_below(builder, place, builder.add(room, WORD(1)))
     with cgutils.for_range(builder, length) as loop:
         added = builder.mul(_load(context, builder, call.args[2], source, loop.index), arguments[3])
         own = _load(context, builder, call.args[0], target, at := builder.add(start, loop.index))
@@ -232,10 +239,10 @@ def _type_append_coarse(_: Any) -> Any:
 def _append_coarse(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     target, start = extent(builder, call.args[0], header := arguments[0])
     source, length = extent(builder, call.args[1], arguments[1])
-    end, capacity = builder.add(start, length), builder.load(word(builder, header, CAPACITY))
+    end, capacity = builder.add(start, length), _capacity(builder, header)
     # A list that is left full tells its owner to make room.
-    builder.store(_clamped(builder, end, start, capacity), word(builder, header, LENGTH))
-    _require_below(context, builder, end, builder.add(capacity, WORD(1)))
+    _resize(builder, header, _clamped(builder, end, start, capacity))
+    _require_below(builder, end, builder.add(capacity, WORD(1)))
     with cgutils.for_range(builder, length) as loop:
         number = builder.ashr(_load(context, builder, call.args[1], source, loop.index), arguments[2])
         number = _clamped(builder, number, WORD(-MOST_INT16), WORD(MOST_INT16))

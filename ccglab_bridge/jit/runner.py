@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from math import inf
 from threading import RLock
 from time import perf_counter
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, get_args
@@ -10,7 +9,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.jit.machine_code import MachineCode, is_kept
+from ccglab_bridge.jit.machine_code import MachineCode, is_kept, returned_dtypes
 from ccglab_bridge.jit.memory import Mirror
 from ccglab_bridge.jit.storage import dtype_of
 
@@ -20,8 +19,6 @@ Arguments = ParamSpec("Arguments")
 
 _BEFORE_LOADING, _BEFORE_COMPILING = 0.03, 1.5
 """For how many seconds a method is interpreted, if its machine code is on disk and if it is not."""
-_CACHE_BYTES = 32 << 20
-"""No list or dictionary grows past this, unless one call needs more."""
 _interpreted: dict[object, float] = defaultdict(float)
 _machine_code: dict[object, MachineCode] = {}
 
@@ -44,11 +41,24 @@ class KernelRunner(Generic[Kernel]):
         """
         with self._lock:
             if code := _machine_code.get(method):
-                return self._run(code, arguments)  # type: ignore[no-any-return]
+                result = self._run(code, arguments)
+                return [each.tolist() for each in result] if type(result) is list else result  # type: ignore[return-value]
             start = perf_counter()
-            result = method(self._kernel, *arguments, **_)
+            interpreted = method(self._kernel, *arguments, **_)
             expect_work(method, perf_counter() - start)
-            return result
+            return interpreted
+
+    def arrays(
+        self,
+        method: Callable[Concatenate[Kernel, Arguments], tuple[Any, ...]],
+        *arguments: Arguments.args,
+        **_: Arguments.kwargs,
+    ) -> list[NDArray[Any]]:
+        """`call`, with each slice as an array, so that it makes few objects."""
+        with self._lock:
+            if code := _machine_code.get(method):
+                return self._run(code, arguments)  # type: ignore[no-any-return]
+            return list(map(np.array, self.call(method, *arguments, **_), returned_dtypes(method)))
 
     def contents(self, owner: Any, name: str) -> NDArray[Any]:
         """A list field of the kernel or of one of its parts, as the last call left it."""
@@ -65,7 +75,7 @@ class KernelRunner(Generic[Kernel]):
             except IndexError:
                 if not mirror.is_full:
                     raise
-                mirror.empty(inf if emptied else _CACHE_BYTES)
+                mirror.empty(grow=emptied)
                 emptied = True
 
 

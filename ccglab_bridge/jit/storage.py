@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Tables = TypeVar("Tables")
+Byte: TypeAlias = Annotated[int, np.uint8]
 Int16: TypeAlias = Annotated[int, np.int16]
 Int32: TypeAlias = Annotated[int, np.int32]
 Single: TypeAlias = Annotated[float, np.float32]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -11,6 +11,9 @@ from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
 from ccglab_bridge.ccg.terms import Term, Wrapping, wrap
 from ccglab_bridge.data.tags import Tags
+
+Query: TypeAlias = tuple[str, str]
+"""A word and its lemma, which is empty if it is not given."""
 
 
 class Analysis(Struct, frozen=True, gc=False):
@@ -132,8 +135,8 @@ class LearnedModel(Protocol):
         With `unseen`, a model that remembers words answers as if it had not met this one.
         """
 
-    def expect(self, words: Iterable[str]) -> None:
-        """These words will be analysed next, in this order, so a model may start on them."""
+    def expect(self, queries: Iterable[Query]) -> None:
+        """These will be analysed next, in this order, so a model may start on them."""
 
     def attested(self, word: str) -> list[Analysis]:
         """The training table's own analyses of `word`, if the model remembers words. They need no search."""

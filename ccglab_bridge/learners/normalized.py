@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -118,7 +118,7 @@ class Model:
     def expect(self, words: Iterable[str]) -> None:
         """Say which words will be analysed next without a lemma. No answer depends on it."""
         asked = (word for word in dict.fromkeys(words) if len(word) <= limits.WORD_LETTERS)
-        self.learned.expect(map(self.spelling.normal, asked))
+        self.learned.expect(chain.from_iterable(map(self._typed.queries, asked)))
 
     @cached_property
     def _analyses(

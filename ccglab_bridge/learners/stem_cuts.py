@@ -11,7 +11,7 @@ from ccglab_bridge.data.conventions import Spoken
 from ccglab_bridge.data.folding import APOSTROPHE
 from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.model import Analysis, LearnedModel
+from ccglab_bridge.learners.model import Analysis, LearnedModel, Query
 
 SPARE = 8
 """How many more readings to ask for where some will be set aside."""
@@ -46,11 +46,20 @@ def stem_cut(word: str, spelling: Normalizer, attested: bool) -> StemCut | None:
     return StemCut(stem, suffixes, spelling.conventions.spoken_as(stem))
 
 
+def cut_queries(spelling: Normalizer, cut: StemCut) -> list[Query]:
+    """The word with its stem as the lemma; then without one, if the stem may end in a suffix."""
+    stem = cut.spoken.stem if cut.spoken else spelling.normal(cut.stem)
+    word = stem + cut.suffixes
+    is_whole = cut.spoken or not cut.suffixes or stem in spelling.written
+    return [(word, stem)] if is_whole or not spelling.conventions.inside_names else [(word, stem), (word, "")]
+
+
 def cut_analyses(learned: LearnedModel, spelling: Normalizer, cut: StemCut, best: int) -> list[Analysis]:
     """The readings in which the stem ends at the cut; lemmas are normal."""
     stem = spelling.normal(cut.stem)
+    queries = cut_queries(spelling, cut)
+    whole, *free = [learned.analyze(word, lemma or None, None, best + SPARE) for word, lemma in queries]
     if cut.spoken:
-        heard = learned.analyze(cut.spoken.stem + cut.suffixes, cut.spoken.stem, None, best + SPARE)
         return [
             replace(
                 each,
@@ -59,16 +68,15 @@ def cut_analyses(learned: LearnedModel, spelling: Normalizer, cut: StemCut, best
                 core=_with_root(each.core, Const(literal(stem))),
                 guess=stem.isalpha() and stem not in spelling.lemmas,
             )
-            for each in _of_classes(heard, {cut.spoken.part_of_speech})
+            for each in _of_classes(whole, {cut.spoken.part_of_speech})
         ]
-    named = _of_classes(learned.analyze(stem + cut.suffixes, stem, None, best + SPARE), spelling.name_classes)
-    inside = set(spelling.conventions.inside_names)
-    if not inside or not cut.suffixes or stem in spelling.written:
+    named, inside = _of_classes(whole, spelling.name_classes), set(spelling.conventions.inside_names)
+    if not free:
         return named
     # The last word of a name may have a suffix of its own, if the stem alone reads so: Bakanlığı'na.
     phrases = [
         each
-        for each in learned.analyze(stem + cut.suffixes, None, None, best + SPARE)
+        for each in free[0]
         if not each.guess
         and each.lemma != stem
         and Tags(each.tags).part_of_speech in spelling.name_classes

@@ -8,13 +8,14 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ccglab_bridge import limits
+from ccglab_bridge.data.folding import is_plain
 from ccglab_bridge.data.orthography import Normalizer
 from ccglab_bridge.data.punctuation import edge_marks, is_punctuation, unpunctuated
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError, LimitError
-from ccglab_bridge.learners.model import Analysis, LearnedModel
-from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, reweighed, stem_cut
+from ccglab_bridge.learners.model import Analysis, LearnedModel, Query
+from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, cut_queries, reweighed, stem_cut
 
 # What Python makes of the bytes of a command line that are not UTF-8.
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -50,6 +51,15 @@ class TypedWords:
             readings = {(row.lemma, row.tags) for row in rows}
             analyses = reweighed(analyses, lambda each: (each.lemma, each.tags) in readings)
         return analyses[:best]
+
+    def queries(self, word: str) -> list[Query]:
+        """What the learner will most likely be asked about a word that comes without a lemma."""
+        if is_plain(word):
+            return [(word, "")]
+        if not (word := tidy(word)) or not (normal := self.spelling.normal(word := self.unpunctuated(word))):
+            return []
+        cut = stem_cut(word, self.spelling, normal in self.forms)
+        return cut_queries(self.spelling, cut) if cut else [(normal, "")]
 
     def plain_analyses(self, word: str, best: int, unseen: bool) -> list[Analysis]:
         """For a word in small letters, which is less likely to be a name than another word is."""

@@ -96,8 +96,8 @@ def test_compiled_code_answers_as_the_interpreter_does(runner, text, start, end)
 
 
 def test_a_call_that_outgrows_its_lists_and_dictionaries_gets_larger_ones(runner):
-    numbers, _ = runner.call(Toy.run, list(range(300)), 0, 300, 100_000)
-    assert (len(numbers), numbers[-2]) == (300 * 300 + 4, 99_999)
+    numbers, _ = runner.call(Toy.run, list(range(800)), 0, 800, 200_000)
+    assert (len(numbers), numbers[-2]) == (800 * 800 + 4, 199_999)
 
 
 def test_arrays_of_another_layout_are_refused():

@@ -25,7 +25,7 @@ from ccglab_bridge.learners.bayesian.hypotheses import SCORING, Hypothesis, Word
 from ccglab_bridge.learners.bayesian.lexicon import Lexicon, as_grammar, in_order
 from ccglab_bridge.learners.bayesian.tag_reader import TagReader
 from ccglab_bridge.learners.diagnosis import MissExplainer
-from ccglab_bridge.learners.model import Analysis, Generation
+from ccglab_bridge.learners.model import Analysis, Generation, Query
 
 Unit: TypeAlias = Literal["morpheme", "syllable"]
 
@@ -83,7 +83,7 @@ class BayesianModel:
             for pieces, meaning, score, _ in readings[:best]
         ]
 
-    def expect(self, words: Iterable[str]) -> None:
+    def expect(self, queries: Iterable[Query]) -> None:
         """It has nothing to do ahead."""
 
     def attested(self, word: str) -> list[Analysis]:

@@ -34,7 +34,7 @@ class LemmaLexicon:
         for (lemma, word_class, _), count in self.stems.items():
             own = self.counts.setdefault(lemma, {})
             own[word_class] = own.get(word_class, 0) + count
-        self._numbers = numbering.classes
+        self.groups, self._numbers = classes.groups, numbering.classes
         self.total = len(words) + 1
         self._seen = [
             (lemma, name, count) for lemma, own in self.counts.items() for name, count in own.items()

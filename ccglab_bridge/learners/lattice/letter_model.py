@@ -1,4 +1,8 @@
-"""P(new lemma, class): letter trigrams, read from the end of a lemma, where its class shows."""
+"""P(new lemma, class): letter trigrams, read from the end of a lemma, where its class shows.
+
+Each history is interpolated with the shorter ones, as by Witten and Bell. The table is in back-off form: a
+letter that a history never had costs that history's escape, and then what it costs in the next shorter one.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,13 +14,16 @@ from ccglab_bridge.jit import HashTable, Text, compilable, key, letters_of
 _EDGE = -1
 """In place of a letter."""
 _LEVELS = 4
+_UNSEEN_LETTER = 0.01
+_NAT = float(1 << 44)
+"""The integer that stands for a cost of 1."""
 
 
 @compilable
 @dataclass(frozen=True, slots=True)
 class LetterModel:
-    counts: HashTable
-    """For a history, which is a class and the two later letters: its letters, their kinds and their total."""
+    costs: HashTable
+    """For a history, which is a class and the two later letters: that of its escape, and of each letter."""
     novelty: Sequence[float]
     """By class, the log probability that a word's lemma is new."""
     most_novel: float
@@ -32,36 +39,46 @@ class LetterModel:
             for trigram in zip(text, text[1:], text[2:], strict=False)
         )
         by_history: Mapping[int, Counter[int]] = defaultdict(Counter)
+        shorter: dict[int, int | None] = {}
         for (name, letter, first, second), count in trigrams.items():
+            previous = None
             for level in range(_LEVELS):
-                by_history[_history(level, name, first, second)][letter] += count
-        counts: dict[int, int] = {}
-        for name, letters in by_history.items():
-            counts |= {key("letter", name, letter): count for letter, count in letters.items()}
-            counts |= {name: letters.total(), key("kinds", name): len(letters)}
+                by_history[history := _history(level, name, first, second)][letter] += count
+                shorter[history], previous = previous, history
+        chances: dict[tuple[int | None, int], float] = {}
+        costs: dict[int, int] = {}
+        for history, letters in by_history.items():
+            kinds = 3 * len(letters)
+            total = letters.total() + kinds
+            costs[history] = round(-log(kinds / total) * _NAT)
+            for letter, count in letters.items():
+                earlier = chances.get((shorter[history], letter), _UNSEEN_LETTER)
+                chance = chances[history, letter] = (count + kinds * earlier) / total
+                costs[key("letter", history, letter)] = round(-log(chance) * _NAT)
         lengths = Counter([len(lemma) for lemma, _ in lemmas])
         shortness = [min(0.0, log((lengths[size] + 1) / (len(lemmas) / 10 + 1))) for size in range(4)]
-        return cls(HashTable.of(counts), novelty, max(novelty), shortness)
+        return cls(HashTable.of(costs), novelty, max(novelty), shortness)
 
     def log_probability(self, lemma: Text, word_class: int) -> float:
-        """Each history is interpolated with the shorter ones, as by Witten and Bell."""
         total = self.novelty[word_class] + (
             self.shortness[len(lemma)] if len(lemma) < len(self.shortness) else 0.0
         )
         first = second = _EDGE
         for at in range(len(lemma) - 1, -2, -1):
-            letter, chance = lemma[at] if at >= 0 else _EDGE, 0.01
-            for level in range(_LEVELS):
-                name = _history(level, word_class, first, second)
-                seen = self.counts.get(name, 0)
-                if seen:
-                    kinds = 3 * self.counts.get(key("kinds", name), 0)
-                    chance = (self.counts.get(key("letter", name, letter), 0) + kinds * chance) / (
-                        seen + kinds
-                    )
-            total += log(chance)
+            letter = lemma[at] if at >= 0 else _EDGE
+            total -= self._cost(letter, word_class, first, second)
             first, second = letter, first
         return total
+
+    def _cost(self, letter: int, word_class: int, first: int, second: int) -> float:
+        escapes = 0
+        for level in range(_LEVELS - 1, -1, -1):
+            history = _history(level, word_class, first, second)
+            cost = self.costs.get(key("letter", history, letter), -1)
+            if cost >= 0:
+                return (escapes + cost) / _NAT
+            escapes += self.costs.get(history, 0)
+        return escapes / _NAT - log(_UNSEEN_LETTER)
 
 
 @compilable

@@ -20,7 +20,7 @@ from ccglab_bridge.learners.lattice.morphemes import Glosser
 from ccglab_bridge.learners.lattice.saved import Facts, read_factors, write_factors
 from ccglab_bridge.learners.lattice.segmented import segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
-from ccglab_bridge.learners.model import Analysis, Composition, Generation
+from ccglab_bridge.learners.model import Analysis, Composition, Generation, Query
 
 _SURELY_NOT_FIRST = log(0.0001)
 
@@ -91,8 +91,8 @@ class LatticeModel:
         """The chance that a word of running text has one of the readings found."""
         return self.settings.guess_coverage if is_guess else 1 - self.memory.departures / max(1, tokens)
 
-    def expect(self, words: Iterable[str]) -> None:
-        self.factors.analyzer.expect(words)
+    def expect(self, queries: Iterable[Query]) -> None:
+        self.factors.analyzer.expect(queries)
 
     def attested(self, word: str) -> list[Analysis]:
         return [self._analysis(each, False) for each in with_attested((), self.memory.by_form.get(word, ()))]

@@ -21,7 +21,7 @@ from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text, write_text
 from ccglab_bridge.formats.ccglab_files import read_grammar, write_grammar
 from ccglab_bridge.learners.diagnosis import MissExplainer
-from ccglab_bridge.learners.model import Analysis, Generation
+from ccglab_bridge.learners.model import Analysis, Generation, Query
 from ccglab_bridge.learners.morphogenlex.choose import SplitSelector
 from ccglab_bridge.learners.morphogenlex.genlex import root_entry, suffix_form
 from ccglab_bridge.learners.morphogenlex.segment import Segmenter
@@ -123,7 +123,7 @@ class MorphoGenLexModel:
                 ]
         return []
 
-    def expect(self, words: Iterable[str]) -> None:
+    def expect(self, queries: Iterable[Query]) -> None:
         """It has nothing to do ahead."""
 
     def attested(self, word: str) -> list[Analysis]:

@@ -4,16 +4,18 @@ Each cut of the word into prefixes, a stem and suffixes proposes readings, by co
 the same inflector that generates.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
-from typing import TypeAlias
+from itertools import chain, repeat
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import KernelRunner, expect_work, key, letters_of, text_of
+from ccglab_bridge.jit import KernelRunner, expect_work, key, letters_of
 from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixReader
 from ccglab_bridge.learners.lattice.analyze.affix_tables import AffixTables
 from ccglab_bridge.learners.lattice.analyze.bundle_search import BundleSearch
@@ -22,7 +24,7 @@ from ccglab_bridge.learners.lattice.analyze.cuts import StemFinder
 from ccglab_bridge.learners.lattice.analyze.lemma_tables import LemmaTables
 from ccglab_bridge.learners.lattice.analyze.lookahead import Lookahead
 from ccglab_bridge.learners.lattice.analyze.proposals import Proposer
-from ccglab_bridge.learners.lattice.analyze.search import ALL, RawReading, Search
+from ccglab_bridge.learners.lattice.analyze.search import ALL, Search
 from ccglab_bridge.learners.lattice.analyze.stems import StemReader
 from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
 from ccglab_bridge.learners.lattice.inflect import InflectionTables
@@ -32,13 +34,23 @@ from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.segmented import Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import SlotOrder
+from ccglab_bridge.learners.model import Query
 
-_KEPT = 16
-"""How many of a word's readings are remembered."""
 _SECONDS_TO_INTERPRET = 0.002
 """For each word."""
-_Searched: TypeAlias = list[tuple[Sequence[str], Sequence[int], Sequence[RawReading], Sequence[int]]]
-"""For each call of `Search.read`, the words that it reached, and its answer."""
+_NATIVE_UTF32 = f"utf-32-{sys.byteorder[0]}e"
+
+
+class _Answers(NamedTuple):
+    """Those of one call of `Search.read`. They become objects only as far as they are asked for."""
+
+    readings: NDArray[Any]
+    text: str
+    numbers: NDArray[Any]
+
+
+_Found: TypeAlias = tuple[_Answers, int, int]
+"""Where a word's readings start and end."""
 
 
 class WeighedReading(Struct, frozen=True, gc=False):
@@ -79,17 +91,16 @@ class Analyzer:
         margins = settings.reading_margin, settings.guess_margin
         kernel = Search(proposer, completer, scorer, *margins)
         self._search = KernelRunner(kernel)
-        self._ahead = Lookahead(lambda: partial(_searched, KernelRunner(kernel), most=_KEPT))
-        self._found: dict[str, Sequence[WeighedReading]] = {}
-        self._found_earlier: dict[str, Sequence[WeighedReading]] = {}
+        self._ahead = Lookahead(
+            partial(_searched, self._search), lambda: partial(_searched, KernelRunner(kernel))
+        )
         self._numbering, self._as_written = numbering, as_written
         self._morphs = MorphDecoder(inventory, order).morphs
         self._patterns: dict[int, Pattern] = {}
 
-    def expect(self, words: Iterable[str]) -> None:
-        """Start on these words in other threads."""
-        found, earlier = self._found, self._found_earlier
-        new = [word for word in dict.fromkeys(words) if word not in found and word not in earlier]
+    def expect(self, queries: Iterable[Query]) -> None:
+        """Start on these in other threads."""
+        new = self._ahead.lacking(queries)
         if expect_work(Search.read, _SECONDS_TO_INTERPRET * len(new)):
             self._ahead.start(new)
 
@@ -102,49 +113,26 @@ class Analyzer:
         most: int = ALL,
     ) -> Sequence[WeighedReading]:
         """Best first. `left_out` has a lemma and a class for each word that is to count as unseen."""
-        if not (lemma or segments or left_out):
-            found = self._found.get(word)
-            found = self._find(word) if found is None else found
-            if len(found) < _KEPT or 0 < most <= _KEPT:
-                return found
-        unseen = [key("lemma", letters_of(each), self._numbering.classes[name]) for each, name in left_out]
-        raw = _searched(
-            self._search, [word], lemma or "", segments or (), unseen, most if 0 < most < ALL else ALL
-        )
-        return self._decoded(raw)[word]
-
-    def _find(self, word: str) -> Sequence[WeighedReading]:
-        """Those that were searched along with it are remembered too."""
-        if word in self._found_earlier:
-            found = {word: self._found_earlier[word]}
+        if segments or left_out:
+            classes = self._numbering.classes
+            unseen = [key("lemma", letters_of(each), classes[name]) for each, name in left_out]
+            (found,) = _searched(self._search, [(word, lemma or "")], segments or (), unseen)
         else:
-            found = self._decoded(self._ahead.take(word) or _searched(self._search, [word], most=_KEPT))
-        if len(self._found) >= CACHED:
-            self._found, self._found_earlier = {}, self._found
-        self._found.update(found)
-        return found[word]
-
-    def _decoded(self, searched: _Searched) -> dict[str, Sequence[WeighedReading]]:
-        found, patterns = dict[str, Sequence[WeighedReading]](), self._patterns
-        for words, counts, raw, numbers in searched:
-            rest = iter(raw)
-            for word, count in zip(words, counts, strict=True):
-                readings = [
-                    WeighedReading(
-                        probability,
-                        text_of(numbers[lemma:tags]),
-                        word[start:stop],
-                        patterns.get(name)
-                        or self._pattern(name, numbers[tags:affixes], numbers[affixes:end]),
-                        spelling,
-                        is_new,
-                    )
-                    for probability, spelling, is_new, name, start, stop, lemma, tags, affixes, end in islice(
-                        rest, count
-                    )
-                ]
-                found[word] = tuple(readings)
-        return found
+            found = self._ahead.answer((word, lemma or ""))
+        ((raw, text, numbers), first, last), patterns = found, self._patterns
+        rows = raw[first:last][:most].tolist()
+        return [
+            WeighedReading(
+                probability,
+                text[start:stem],
+                text[stem:stop],
+                patterns.get(name)
+                or self._pattern(name, numbers[tags:affixes].tolist(), numbers[affixes:end].tolist()),
+                spelling,
+                is_new,
+            )
+            for probability, spelling, is_new, name, start, stem, stop, tags, affixes, end in rows
+        ]
 
     def _pattern(self, name: int, tags: Sequence[int], affixes: Sequence[int]) -> Pattern:
         if len(self._patterns) >= CACHED:
@@ -156,18 +144,14 @@ class Analyzer:
 
 def _searched(
     search: KernelRunner[Search],
-    words: Sequence[str],
-    lemma: str = "",
+    queries: Sequence[Query],
     segments: Sequence[str] = (),
     left_out: Sequence[int] = (),
-    most: int = ALL,
-) -> _Searched:
-    calls = []
-    while words:
-        given = letters_of(lemma), list(map(len, segments)), list(left_out), most
-        counts, raw, numbers = search.call(
-            Search.read, letters_of("".join(words)), list(map(len, words)), *given
-        )
-        calls.append((words[: len(counts)], counts, raw, numbers))
-        words = words[len(counts) :]
-    return calls
+) -> list[_Found]:
+    found: list[_Found] = []
+    while texts := list(chain.from_iterable(queries[len(found) :])):
+        asked = letters_of("".join(texts)), list(map(len, texts)), list(map(len, segments)), list(left_out)
+        ends, readings, letters, numbers = search.arrays(Search.read, *asked)
+        answers = _Answers(readings, str(letters.data, _NATIVE_UTF32, "surrogatepass"), numbers)
+        found += zip(repeat(answers), [0, *ends.tolist()], ends.tolist())
+    return found

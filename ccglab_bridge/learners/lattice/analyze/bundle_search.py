@@ -16,6 +16,7 @@ from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory
 _COST_OF_A_TAG = 1.5
 """What each tag that is still to be placed is expected to cost."""
 _NO_ROW = 1 << 40
+_NOT_REACHED = Span(NONE, NONE)
 
 
 class Completion(NamedTuple):
@@ -39,15 +40,24 @@ class Evidence(NamedTuple):
     silent: float
 
 
+class _Move(NamedTuple):
+    """A tag that may come next."""
+
+    tag: int
+    fit: float
+    to_come: float
+    """What the tags that are then left to place are expected to cost."""
+    stage: int
+
+
 class _Partial(NamedTuple):
     hope: float
     estimate: float
     score: float
     earlier: Span
     last: int
-    suffixes: int
-    prefixes: int
-    """With `suffixes`: how many of their tags are placed."""
+    stage: int
+    """How many overt tags are placed: those of suffixes, plus a stride for each of a prefix."""
 
 
 @compilable
@@ -60,6 +70,9 @@ class BundleSearch:
     prefix_tags: list[int] = field(default_factory=list)
     partials: list[_Partial] = field(default_factory=list)
     tags: list[int] = field(default_factory=list)
+    moves: list[_Move] = field(default_factory=list)
+    stages: list[Span] = field(default_factory=list)
+    """Where each stage's moves are, once it was reached."""
     found: list[Completion] = field(default_factory=list)
 
     def row(self, word_class: int, history: Sequence[int]) -> int:
@@ -72,10 +85,10 @@ class BundleSearch:
             word_class = (
                 word_class if self.inventory.tags[tag].derives == NONE else self.inventory.tags[tag].derives
             )
-        row = numbers.get(
-            key("recent", word_class, history[-1:]), numbers.get(key("recent", -1, history[-1:]), 0)
-        )
-        return numbers.get(key("recent", word_class, history[-2:]), row)
+        row = numbers.get(key("recent", word_class, history[-2:]), _NO_ROW)
+        if row == _NO_ROW:
+            row = numbers.get(key("recent", word_class, history[-1:]), _NO_ROW)
+        return numbers.get(key("recent", -1, history[-1:]), 0) if row == _NO_ROW else row
 
     def search(
         self, word_class: int, slots: Sequence[int], evidence: Sequence[Evidence], effort: Effort
@@ -84,26 +97,27 @@ class BundleSearch:
         self._order_overt_tags(word_class, slots)
         self.tags.clear()
         self.found.clear()
+        self.moves.clear()
+        self.stages.clear()
+        for _ in range((len(self.suffix_tags) + 1) * (len(self.prefix_tags) + 1)):
+            self.stages.append(_NOT_REACHED)
         self.partials.clear()
-        self.partials.append(_Partial(0.0, 0.0, 0.0, NOWHERE, NONE, 0, 0))
+        self.partials.append(_Partial(0.0, 0.0, 0.0, NOWHERE, NONE, 0))
         start, floor, end_tag = 0, -inf, self.inventory.groups[word_class].end
         while start < len(self.partials):
             step = len(self.partials)
             for partial in self.partials[start:step]:
                 if partial.hope <= floor:
                     break
-                history = stored(self.tags, self.tags[partial.earlier.start : partial.earlier.end])
+                first = stored(self.tags, self.tags[partial.earlier.start : partial.earlier.end]).start
                 if partial.last != NONE:
                     self.tags.append(partial.last)
-                tags = self.tags[history.start :]
+                tags, history = self.tags[first:], Span(first, len(self.tags))
                 if self._repeats_too_often(tags):
                     continue
                 row = self.row(word_class, tags)
                 ending = self.tables.following[row + end_tag]
-                is_whole = partial.suffixes + partial.prefixes == len(self.suffix_tags) + len(
-                    self.prefix_tags
-                )
-                if is_whole and partial.estimate + ending > floor:
+                if partial.stage == len(self.stages) - 1 and partial.estimate + ending > floor:
                     ending -= self._oddness(tags, slots)
                     if partial.estimate + ending > floor:
                         whole = Completion(
@@ -111,64 +125,53 @@ class BundleSearch:
                         )
                         keep_best(self.found, 0, whole, effort.bundles)
                         floor = max(floor, whole.estimate - effort.margin)
-                self._extend(
-                    word_class,
-                    partial,
-                    Span(history.start, len(self.tags)),
-                    row,
-                    evidence,
-                    effort,
-                    step,
-                    floor,
-                )
+                for tag, fit, to_come, stage in self._moves(word_class, partial, evidence, effort):
+                    chance = self.tables.following[row + tag]
+                    estimate = partial.estimate + fit + chance
+                    if estimate - to_come > floor:
+                        grown = _Partial(
+                            estimate - to_come, estimate, partial.score + chance, history, tag, stage
+                        )
+                        keep_best(self.partials, step, grown, effort.width)
             start = step
         while len(self.found) and self.found[-1].estimate <= floor:
             self.found.pop()
         return self.found[:]
 
-    def _extend(
-        self,
-        word_class: int,
-        partial: _Partial,
-        history: Span,
-        row: int,
-        evidence: Sequence[Evidence],
-        effort: Effort,
-        step: int,
-        floor: float,
-    ) -> None:
-        tables, first = self.tables, self.inventory.groups[word_class].start
-        suffixes, prefixes = self.suffix_tags[partial.suffixes :], self.prefix_tags[partial.prefixes :]
+    def _moves(
+        self, word_class: int, partial: _Partial, evidence: Sequence[Evidence], effort: Effort
+    ) -> Sequence[_Move]:
+        """The first tag may be ever so unlikely to be silent, since a bundle needs one."""
+        if partial.last == NONE:
+            start, end = self._new_moves(word_class, 0, evidence, -inf)
+        else:
+            start, end = self.stages[partial.stage]
+            if start == NONE:
+                start, end = self._new_moves(word_class, partial.stage, evidence, -effort.margin - 2)
+                self.stages[partial.stage] = Span(start, end)
+        return self.moves[start:end]
+
+    def _new_moves(self, word_class: int, stage: int, evidence: Sequence[Evidence], least_fit: float) -> Span:
+        start, stride = len(self.moves), len(self.suffix_tags) + 1
+        suffixes, prefixes = self.suffix_tags[stage % stride :], self.prefix_tags[stage // stride :]
         suffix, prefix = suffixes[0] if len(suffixes) else NONE, prefixes[0] if len(prefixes) else NONE
         if suffix != NONE and prefix != NONE:
-            if tables.pair(suffix, prefix).always_before:
+            if self.tables.pair(suffix, prefix).always_before:
                 prefix = NONE
-            elif tables.pair(prefix, suffix).always_before:
+            elif self.tables.pair(prefix, suffix).always_before:
                 suffix = NONE
-        for at, chance in enumerate(tables.following[row + first : row + first + len(evidence)]):
-            tag = first + at
-            is_overt = tag in (suffix, prefix)
-            fit = evidence[at].overt if is_overt else evidence[at].silent
-            estimate = partial.estimate + fit + chance
-            hope = estimate - (len(suffixes) + len(prefixes) - is_overt) * _COST_OF_A_TAG
-            if hope <= floor or (
-                len(self.partials) - step == effort.width and hope <= self.partials[-1].hope
+        left = len(suffixes) + len(prefixes)
+        for at, (overt, silent) in enumerate(evidence):
+            tag = self.inventory.groups[word_class].start + at
+            if tag in (suffix, prefix):
+                onward = stage + (1 if tag == suffix else stride)
+                self.moves.append(_Move(tag, overt, (left - 1) * _COST_OF_A_TAG, onward))
+            elif silent > least_fit and (
+                self.inventory.tags[tag].opens == word_class
+                or not (self._bars(tag, suffixes) or self._bars(tag, prefixes))
             ):
-                continue
-            if not is_overt:
-                if partial.last != NONE and fit <= -effort.margin - 2:
-                    continue
-                if self.inventory.tags[tag].opens != word_class and (
-                    self._bars(tag, suffixes) or self._bars(tag, prefixes)
-                ):
-                    continue
-            placed = partial.suffixes + (tag == suffix), partial.prefixes + (tag == prefix != suffix)
-            keep_best(
-                self.partials,
-                step,
-                _Partial(hope, estimate, partial.score + chance, history, tag, placed[0], placed[1]),
-                effort.width,
-            )
+                self.moves.append(_Move(tag, silent, left * _COST_OF_A_TAG, stage))
+        return Span(start, len(self.moves))
 
     def _bars(self, silent: int, overt: Sequence[int]) -> bool:
         """Whether a silent tag would rule out an overt one that is due before the next derivation."""

@@ -41,30 +41,33 @@ class Completer:
     ) -> Sequence[Completion]:
         """Best first. With `usual_only` there is none unless a training word fills the same slots."""
         self.options.clear()
-        self.slots.clear()
-        self.overt.clear()
         for item in affixes:
             if item < 0:
                 self.options.append(~item)
-                self.slots.append(self.inventory.options[~item].slot)
-                self.overt.append(self.inventory.slots[self.slots[-1]].tag)
         # Where affixes fuse many tags, the slots that are filled say little.
         thorough = thorough or self.tables.fusional[word_class]
-        filling = self.tables.numbers.get(key("filled", word_class, self.slots[:]), NONE)
-        if usual_only and not thorough and filling == NONE and len(affixes):
+        if usual_only and not thorough and len(affixes) and self._filling(word_class) == NONE:
             return self.completions[:0]
         name = key("completions", word_class, self.options[:], thorough)
         number = self.numbers.get(name, NONE)
         if number == NONE:
-            self.found.append(
-                self._new(word_class, NOWHERE if filling == NONE else self.tables.fillings[filling], thorough)
-            )
+            self.found.append(self._new(word_class, thorough))
             number = self.numbers[name] = len(self.found) - 1
         return self.completions[self.found[number].start : self.found[number].end]
 
-    def _new(self, word_class: int, seen: Span, thorough: bool) -> Span:
+    def _filling(self, word_class: int) -> int:
+        """The number of the slots that the morphs fill, if training words do."""
+        self.slots.clear()
+        self.overt.clear()
+        for option in self.options:
+            self.slots.append(self.inventory.options[option].slot)
+            self.overt.append(self.inventory.slots[self.slots[-1]].tag)
+        return self.tables.numbers.get(key("filled", word_class, self.slots[:]), NONE)
+
+    def _new(self, word_class: int, thorough: bool) -> Span:
         """Where one bundle as a rule goes with each filling of the slots, the search is brief."""
-        tables, group = self.tables, self.inventory.groups[word_class]
+        tables, group, filling = self.tables, self.inventory.groups[word_class], self._filling(word_class)
+        seen = NOWHERE if filling == NONE else tables.fillings[filling]
         effort = Effort(9.0, 32, 3 * self.most) if thorough else Effort(3.0, 3, self.most)
         is_sure = seen.end - seen.start == 1 and not thorough
         if not is_sure:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ccglab_bridge.jit import Span, Text, compilable, stored
-from ccglab_bridge.learners.lattice.analyze.affix_chains import AffixReader
+from ccglab_bridge.learners.lattice.analyze.affix_chains import NO_CHAINS, AffixReader, Chains
 from ccglab_bridge.learners.lattice.analyze.affix_tables import Copy
 from ccglab_bridge.learners.lattice.edits import difference
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes
@@ -13,9 +13,8 @@ from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes
 
 class StemPlace(NamedTuple):
     stem: Span
-    suffixes: Span
-    prefixes: Span
-    """With `suffixes`: where their chains are."""
+    suffixes: Chains
+    prefixes: Chains
     copy: Copy
     """How reduplication is marked in them; the mark is `NONE` if there is none."""
 
@@ -30,22 +29,25 @@ class StemFinder:
     longest: int
     """How many letters the affixes around a copy may have."""
     places: list[StemPlace] = field(default_factory=list)
-    heads: list[Span] = field(default_factory=list)
+    heads: list[Chains] = field(default_factory=list)
+    tails: list[Chains] = field(default_factory=list)
+    marked_ends: list[Chains] = field(default_factory=list)
+    """With the two before it: by their number of letters."""
     backward: list[int] = field(default_factory=list)
     marked: list[int] = field(default_factory=list)
     lengths: list[int] = field(default_factory=list)
 
     def find(self, word: Text) -> None:
         self.places.clear()
-        self.heads.clear()
         self.backward.clear()
         for at in range(len(word)):
             self.backward.append(word[-1 - at])
-        for start in range(len(word) if self.reader.tables.has_prefixes else 1):
-            self.heads.append(self.reader.read(self.backward[len(word) - start :], True))
-        self.reader.read(word[1:], False)
+        self.reader.read(
+            self.backward[1 if self.reader.tables.has_prefixes else len(word) :], True, self.heads
+        )
+        self.reader.read(word[1:], False, self.tails)
         for end in range(len(word), 0, -1):
-            tail = self.reader.read(word[end:], False)
+            tail = self.tails[len(word) - end]
             for start, head in enumerate(self.heads[:end]):
                 self._add(StemPlace(Span(start, end), tail, head, _NO_COPY))
                 for copy in self.reader.tables.copies:
@@ -63,7 +65,7 @@ class StemFinder:
         if place.suffixes.start < place.suffixes.end and place.prefixes.start < place.prefixes.end:
             self.places.append(place)
 
-    def _with_mark(self, letters: Text, copied: Text, mark: int, prefix: bool) -> Span:
+    def _with_mark(self, letters: Text, copied: Text, mark: int, prefix: bool) -> Chains:
         """The chains of `letters` with the leftmost `copied` in them marked; none if there is none."""
         places = len(letters) - len(copied) + 1
         for place in range(places if places <= self.longest else 0):
@@ -73,8 +75,9 @@ class StemFinder:
                 stored(self.marked, letters[:at])
                 self.marked.append(mark)
                 stored(self.marked, letters[at + len(copied) :])
-                return self.reader.read(self.marked[:], prefix)
-        return Span(0, 0)
+                self.reader.read(self.marked[:], prefix, self.marked_ends)
+                return self.marked_ends[-1]
+        return NO_CHAINS
 
     def fits(
         self, place: StemPlace, stem: Text, lemma: Text, affixes: Affixes, segments: Sequence[int]

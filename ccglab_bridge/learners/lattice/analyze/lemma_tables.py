@@ -68,6 +68,8 @@ class LemmaTables:
     letter_model: LetterModel
     conversions: Sequence[Single]
     """By a lemma's class and another, the chance of a word that has that lemma in the other."""
+    representatives: Sequence[int]
+    """One class of each group. The classes of a group have the same edits."""
     words: int
     stems: int
 
@@ -159,6 +161,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
         texts,
         lexicon.letter_model,
         [conversions.get((known, name), 0.0) for known in classes for name in classes],
+        list({lexicon.groups[name]: number for name, number in classes.items()}.values()),
         lexicon.total,
         len(lexicon.stems),
     )

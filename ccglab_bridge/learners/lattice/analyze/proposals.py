@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import exp, inf
+from math import inf, log
 from typing import NamedTuple
 
 from ccglab_bridge.jit import Text, compilable, keep_best, stored
@@ -43,11 +43,14 @@ class Proposer:
     chains: AffixReader
     stems: StemReader
     scorer: Scorer
+    least: float = -inf
+    """The estimate that a proposal must pass."""
     word: list[int] = field(default_factory=list)
     segments: list[int] = field(default_factory=list)
     """Their lengths, if they are given."""
     met: list[_Known] = field(default_factory=list)
     proposals: list[WordProposal] = field(default_factory=list)
+    distances: list[int] = field(default_factory=list)
     spelled: list[int] = field(default_factory=list)
 
     def begin(self, word: Text, segments: Sequence[int], left_out: Sequence[int]) -> None:
@@ -56,6 +59,7 @@ class Proposer:
         stored(self.word, word)
         stored(self.segments, segments)
         stored(self.stems.left_out, left_out)
+        self.least = -inf
         self.finder.find(word)
 
     def stem(self, place: StemPlace) -> Text:
@@ -83,27 +87,30 @@ class Proposer:
         """For the stems that the lemma can have, or else for those that are likest to it."""
         least = len(lemma) + len(self.word)
         self.proposals.clear()
+        self.distances.clear()
         for place in self.finder.places:
-            least = min(least, self._distance(lemma, self.stem(place)))
-        for place in self.finder.places:
-            if len(self.segments) or self._distance(lemma, self.stem(place)) <= least + (least > 0):
+            self.distances.append(self._distance(lemma, self.stem(place)))
+            least = min(least, self.distances[-1])
+        for at, place in enumerate(self.finder.places):
+            if len(self.segments) or self.distances[at] <= least + (least > 0):
                 origin = self.stems.given_origin(lemma, self.stem(place))
                 for word_class in range(self._classes()):
                     self._propose(place, self.stems.source(origin, word_class, self.stem(place)))
         return self.proposals[:]
 
-    def guessed(self, floor: float) -> Sequence[WordProposal]:
-        """What may reach `floor`: `known` lemmas in another class, as names may be nouns, and new ones."""
-        stems = self.stems
+    def guessed(self, floor: float, least: float) -> Sequence[WordProposal]:
+        """`known` lemmas in another class, as names may be nouns, and new ones.
+
+        Their estimates pass `least`, and their scores may reach `floor`.
+        """
+        stems, self.least = self.stems, least
         self.proposals.clear()
         for origin, place in self.met:
             lemma = stems.text(origin.lemma)
             for word_class in range(self._classes()):
-                chance = stems.conversion(lemma, word_class)
-                is_likely = chance > exp(floor) and chance * exp(self._affix_bound(place, word_class)) > exp(
-                    floor
-                )
-                if is_likely and not stems.words(lemma, word_class):
+                needed = floor - min(0.0, self._affix_bound(place, word_class) + _SLACK)
+                chance = stems.conversion(lemma, word_class) if needed < 0 else 0.0
+                if chance and log(chance) > needed and not stems.words(lemma, word_class):
                     self._propose(place, stems.source(origin, word_class, self.stem(place)))
         for place in self.finder.places:
             self._guess_lemmas(place, floor)
@@ -112,18 +119,17 @@ class Proposer:
     def _guess_lemmas(self, place: StemPlace, floor: float) -> None:
         stems, letters, stem = self.stems, self.stems.tables.letter_model, self.stem(place)
         bound, least = letters.most_novel - _LEAST_LETTER_COST * (len(stem) + 1), -inf
+        if bound < floor:
+            return
         for chance, word_class, change in stems.undoings(stem):
             if chance < least or bound + chance < floor:
                 break
-            if not stems.undo(stem, change):
+            affixes = self._affix_bound(place, word_class) + _SLACK
+            is_hopeless = bound + chance + affixes <= floor
+            if (is_hopeless and least > -inf) or not stems.undo(stem, change):
                 continue
-            lemma, affixes = stems.undone[:], self._affix_bound(place, word_class)
-            least = max(least, chance - _UNDOING_MARGIN)
-            if (
-                bound + chance + affixes <= floor
-                or stems.words(lemma, word_class)
-                or stems.conversion(lemma, word_class)
-            ):
+            lemma, least = stems.undone[:], max(least, chance - _UNDOING_MARGIN)
+            if is_hopeless or stems.words(lemma, word_class) or stems.conversion(lemma, word_class):
                 continue
             prior = letters.log_probability(lemma, word_class)
             if prior + affixes > floor:
@@ -137,34 +143,35 @@ class Proposer:
     def _distance(self, lemma: Text, stem: Text) -> int:
         """0 if the lemma can have this stem."""
         scorer, letters = self.scorer, difference(lemma, stem)
-        groups = self.chains.inventory.groups
-        for word_class in range(len(groups) if letters else 0):
-            # The classes of a group have the same edits.
-            is_first = True
-            for earlier in groups[:word_class]:
-                is_first = is_first and earlier.start != groups[word_class].start
-            if is_first and scorer.find_ways(scorer.decisions.lemmas.of(lemma, word_class, 0), stem) < len(
-                scorer.ways
-            ):
+        for word_class in self.stems.tables.representatives[: self._classes() if letters else 0]:
+            if scorer.find_ways(scorer.decisions.lemmas.of(lemma, word_class, 0), stem) < len(scorer.ways):
                 return 0
         return letters
 
     def _affix_bound(self, place: StemPlace, word_class: int) -> float:
-        suffixes = self.chains.best_on_stem(place.suffixes, word_class, False)
-        return suffixes + self.chains.best_on_stem(place.prefixes, word_class, True) + _SLACK
+        chains = self.chains
+        return chains.best_on_stem(place.suffixes, word_class) + chains.best_on_stem(
+            place.prefixes, word_class
+        )
 
     def _propose(self, place: StemPlace, source: Source) -> None:
-        chains = self.chains
+        chains, word_class = self.chains, source.word_class
+        if source.estimate + self._affix_bound(place, word_class) <= self._floor():
+            return
         for suffixes in range(place.suffixes.start, place.suffixes.end):
-            so_far = source.estimate + chains.on_stem(suffixes, source.word_class, False)
+            if source.estimate + chains.chains[suffixes].score <= self._floor():
+                break
+            so_far = source.estimate + chains.on_stem(suffixes, word_class, False)
             for prefixes in range(place.prefixes.start, place.prefixes.end):
-                floor = self.proposals[-1].estimate if len(self.proposals) == chains.most else -inf
-                if so_far + chains.chains[prefixes].score <= floor:
+                if so_far + chains.chains[prefixes].score <= self._floor():
                     break
-                estimate = so_far + chains.on_stem(prefixes, source.word_class, True)
+                estimate = so_far + chains.on_stem(prefixes, word_class, True)
                 proposal = WordProposal(estimate, source, place, suffixes, prefixes)
-                if estimate > floor and self._fits(proposal):
+                if estimate > self._floor() and self._fits(proposal):
                     keep_best(self.proposals, 0, proposal, chains.most)
+
+    def _floor(self) -> float:
+        return self.proposals[-1].estimate if len(self.proposals) == self.chains.most else self.least
 
     def _fits(self, proposal: WordProposal) -> bool:
         place, lemma = proposal.place, self.stems.text(proposal.source.lemma)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import exp, inf
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Text, compilable, keep_best, key, stored
+from ccglab_bridge.jit import Int32, Text, compilable, keep_best, key, stored
 from ccglab_bridge.learners.lattice.analyze.completion import Completer
 from ccglab_bridge.learners.lattice.analyze.proposals import Proposer, WordProposal
 from ccglab_bridge.learners.lattice.inflect.scoring import MISSPELLING, Scorer
@@ -14,7 +14,7 @@ _PLAUSIBLE = -3.0
 """A reading whose spelling has this log probability shows how good a proposal can be."""
 ALL = 1 << 30
 """More readings than any word has."""
-_MOST_WORK = 1 << 14
+_MOST_WORK = 1 << 13
 """After scoring this many readings a call takes no further word, so that the caches hold what it needs."""
 
 
@@ -28,14 +28,14 @@ class RawReading(NamedTuple):
     is_new: bool
     pattern: int
     """The key of its tags and affixes."""
-    stem_start: int
-    stem_end: int
-    """With `stem_start`: in the word."""
     lemma: int
+    stem: int
+    text_end: int
+    """With the two before it: where they start and end among the letters returned."""
     tags: int
     affixes: int
     end: int
-    """With the three before it: where they start and end among the numbers returned."""
+    """Likewise among the numbers returned."""
 
 
 class _Scored(NamedTuple):
@@ -58,41 +58,42 @@ class Search:
     best_estimate: float = -inf
     """That of the first proposal to give a plausible spelling."""
     scored: list[_Scored] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)
+    letters: list[Int32] = field(default_factory=list)
+    numbers: list[Int32] = field(default_factory=list)
     readings: list[RawReading] = field(default_factory=list)
-    counts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
 
     def read(
-        self,
-        words: Text,
-        lengths: Sequence[int],
-        lemma: Text,
-        segments: Sequence[int],
-        left_out: Sequence[int],
-        most: int,
-    ) -> tuple[Sequence[int], Sequence[RawReading], Sequence[int]]:
-        """For some of the first `words`, which are run together: how many readings each has, and those.
+        self, text: Text, lengths: Sequence[int], segments: Sequence[int], left_out: Sequence[int]
+    ) -> tuple[Sequence[int], Sequence[RawReading], Sequence[Int32], Sequence[Int32]]:
+        """For some of the first words: where each one's readings end, those, and what they refer to.
 
-        The `lemma`, and the lengths of the `segments`, bind them unless they are empty.
+        `text` has each word and then its lemma, with these `lengths`. The lemma, and the lengths of the
+        `segments`, bind the readings unless they are empty.
         """
+        self.letters.clear()
         self.numbers.clear()
         self.readings.clear()
-        self.counts.clear()
-        self.work = start = 0
-        for length in lengths:
-            self.proposer.begin(words[start : start + length], segments, left_out)
-            self.best = self.best_estimate = -inf
-            self.scored.clear()
-            if len(lemma):
-                self._score(self.proposer.given(lemma), self.reading_margin, True)
-            else:
-                self._score(self.proposer.known(), self.reading_margin, False)
-                self._score(self.proposer.guessed(self.best - self.guess_margin), self.guess_margin, False)
-            self._merge(most)
-            start += length
+        self.ends.clear()
+        self.work = 0
+        for at in range(0, len(lengths), 2):
+            word, rest = text[: lengths[at]], text[lengths[at] :]
+            lemma, text = rest[: lengths[at + 1]], rest[lengths[at + 1] :]
+            self.proposer.begin(word, segments, left_out)
+            self._read(lemma)
             if self.work > _MOST_WORK:
                 break
-        return self.counts[:], self.readings[:], self.numbers[:]
+        return self.ends[:], self.readings[:], self.letters[:], self.numbers[:]
+
+    def _read(self, lemma: Text) -> None:
+        self.best = self.best_estimate = -inf
+        self.scored.clear()
+        proposals = self.proposer.given(lemma) if len(lemma) else self.proposer.known()
+        self._score(proposals, self.reading_margin, len(lemma) > 0)
+        if not len(lemma):
+            margin = self.guess_margin
+            self._score(self.proposer.guessed(self.best - margin, self.best_estimate - margin), margin, False)
+        self._merge()
 
     def _score(self, proposals: Sequence[WordProposal], margin: float, thorough: bool) -> None:
         for proposal in proposals:
@@ -121,9 +122,9 @@ class Search:
                 spelling,
                 source.is_new,
                 key("pattern", bundle.name, affixes),
-                proposal.place.stem.start,
-                proposal.place.stem.end,
-                stored(numbers, lemma).start,
+                stored(self.letters, lemma).start,
+                stored(self.letters, stem).start,
+                len(self.letters),
                 stored(numbers, self.completer.bundles.tags_of(bundle)).start,
                 stored(numbers, affixes).start,
                 len(numbers),
@@ -134,8 +135,8 @@ class Search:
             if spelling > _PLAUSIBLE:
                 self.best_estimate = max(self.best_estimate, proposal.estimate)
 
-    def _merge(self, most: int) -> None:
-        """Add the word's `most` best readings."""
+    def _merge(self) -> None:
+        """Add the word's readings, best first."""
         total, first = 0.0, len(self.readings)
         for each in self.scored:
             total += exp(each.score - self.best)
@@ -145,9 +146,9 @@ class Search:
                 if other.meaning == meaning:
                     weight, is_first = weight + exp(other.score - self.best), is_first and place >= at
             if is_first:
-                _, spelling, is_new, pattern, start, stop, lemma, tags, affixes, end = reading
+                _, spelling, is_new, pattern, lemma, stem, text_end, tags, affixes, end = reading
                 merged = RawReading(
-                    weight / total, spelling, is_new, pattern, start, stop, lemma, tags, affixes, end
+                    weight / total, spelling, is_new, pattern, lemma, stem, text_end, tags, affixes, end
                 )
-                keep_best(self.readings, first, merged, most)
-        self.counts.append(len(self.readings) - first)
+                keep_best(self.readings, first, merged, ALL)
+        self.ends.append(len(self.readings))

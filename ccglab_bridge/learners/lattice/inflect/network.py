@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ccglab_bridge.jit import (
     NOWHERE,
+    ROOMY,
     HashTable,
     Int16,
     Int32,
@@ -72,10 +73,10 @@ class Decision(NamedTuple):
 class Network:
     weights: Weights
     noted: list[Feature] = field(default_factory=list)
-    features: list[Feature] = field(default_factory=list)
+    features: list[Feature] = field(default_factory=list, metadata=ROOMY)
     bags: list[Span] = field(default_factory=list)
     bag_numbers: dict[int, int] = field(default_factory=dict)
-    sums: list[Int16] = field(default_factory=list)
+    sums: list[Int16] = field(default_factory=list, metadata=ROOMY)
     alternatives: list[Alternative] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
     hidden: list[Int32] = field(default_factory=list)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import exp, inf, log
 from typing import NamedTuple
 
-from ccglab_bridge.jit import Text, compilable, key
+from ccglab_bridge.jit import ROOMY, Text, compilable, key
 from ccglab_bridge.learners.lattice.edits import SAME_LETTER, difference
 from ccglab_bridge.learners.lattice.inflect.bundles import Bundle
 from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker, Word
@@ -38,7 +38,7 @@ class _Way(NamedTuple):
 @dataclass(slots=True)
 class Scorer:
     decisions: DecisionMaker
-    examples: list[Answered] = field(default_factory=list)
+    examples: list[Answered] = field(default_factory=list, metadata=ROOMY)
     counts: list[int] = field(default_factory=list)
     example_numbers: dict[int, int] = field(default_factory=dict)
     ways: list[_Way] = field(default_factory=list)
