@@ -76,6 +76,19 @@ def test_ties_fall_as_they_do_when_every_derivation_is_scored(weights):
             ]
 
 
+def test_listing_a_few_derivations_gives_the_scores_and_trees_of_the_arrays(monkeypatch):
+    def ranked(grammar, inputs):
+        parser = Parser(grammar, always_expand=True)
+        meanings = [each for words in inputs for each in parser.parse(words).meanings]
+        return [(each.score, each.derivation_score, each.derivation) for each in meanings]
+
+    cases = [random_case(seed, "ccglab") for seed in range(30)]
+    listed = [ranked(*case) for case in cases]
+    monkeypatch.setattr(ranking, "LISTING_BUDGET", 0)
+    assert listed == [ranked(*case) for case in cases]
+    assert sum(map(len, listed)) > 200
+
+
 def test_an_answer_does_not_depend_on_earlier_inputs():
     source = r"""a n := N : !a; b n := N : !b; (up) N : x --> M : \x.!a x;
         p s := N\N : \x.!f x; p s := N/N : \x.!g x; q s := N\N : \x.!g x; q s := N/N : \x.!h x;"""

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccglab_bridge import limits
+from ccglab_bridge.ccg.ccglab_order.singles import leaf_score, part_score, wide_unary_score
 from ccglab_bridge.ccg.chart.forest import Forest, Lexeme, Node, Packed, Tree
 from ccglab_bridge.ccg.rules import RULES
 from ccglab_bridge.errors import LimitError
@@ -135,7 +136,7 @@ class Expansion:
         items = np.arange(1, len(nodes) + 1)
         self._start[nodes[lexemes][::-1]] = items[::-1]
         self._weight[items] = np.array([lexeme.weight for lexeme in self.lexemes], dtype=np.float32)[lexemes]
-        self.score[items] = self._weight[items] * (1 if self.length == 1 else 2)
+        self.score[items] = leaf_score(self._weight[items], self.length)
         self._rows[items, tokens[lexemes]] = (lexemes << DEPTH_BITS) + 1
         self._rank[items] = len(nodes) - lexemes
         self._filled += len(nodes)
@@ -171,7 +172,7 @@ class Expansion:
             )
         else:
             self._weight[new] = self._weight.take(left) + self._weight.take(right)
-            self.score[new] = self._weight[new] + self.score.take(left) + self.score.take(right)
+            self.score[new] = part_score(self._weight[new], self.score.take(left), self.score.take(right))
         if first < self._parts:
             if width == self.length:
                 # CCGlab overwrites a whole derivation's weight with its score before a unary rule reads it.
@@ -193,10 +194,7 @@ class Expansion:
             heavier = np.maximum(
                 self._weight[first], self._weight[np.where(second == _NOTHING, first, second)]
             )
-            share = np.divide(
-                heavier + below / np.float32(width), below, out=np.zeros_like(below), where=below != 0
-            )
-            self.score[new] += np.float32(width) * share
+            self.score[new] = wide_unary_score(self._weight[new], below, heavier, width)
 
     def leaves(self, items: Indices) -> Ints:
         """A row for each whole derivation. Token by token: its lexeme's number, shifted left by

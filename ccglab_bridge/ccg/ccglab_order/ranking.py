@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ccglab_bridge.ccg.ccglab_order.expansion import DEPTH_BITS, Expansion, Indices
+from ccglab_bridge.ccg.ccglab_order.singles import shortest
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.chart.forest import Packed
 from ccglab_bridge.ccg.chart.inside import InsideScores
@@ -99,8 +100,3 @@ def rank_as_ccglab(
             yield shortest(totals[form]), [sums(np.array(group)) for group in groups.values()]
 
     return log_mass(slice(None)), best_first()
-
-
-def shortest(single: np.float32) -> float:
-    """The shortest decimal that identifies `single`, as Lisp prints it."""
-    return float(str(single))

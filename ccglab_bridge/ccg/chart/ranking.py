@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import Category
+from ccglab_bridge.ccg.ccglab_order.one_by_one import Place, leaf_place, rank_one_by_one, step_place
 from ccglab_bridge.ccg.chart.backtrace import category_of
 from ccglab_bridge.ccg.chart.best_first import Choice, Found, best_first, fewest_forms
 from ccglab_bridge.ccg.chart.cky import Chart
@@ -21,6 +22,8 @@ from ccglab_bridge.errors import LimitError
 TEMPLATE_BUDGET = 60_000
 """Combinations of partial logical forms that proving the best few meanings may take."""
 QUICK_BUDGET = 2_000
+LISTING_BUDGET = 200
+"""Derivations, partial ones too, up to which listing them is quicker than arrays."""
 _FEW = 1_000
 _EXTRA_CANDIDATES = 8
 _MOST_GUESSED = 50
@@ -45,19 +48,18 @@ def _has_ties(forms: list[_Form]) -> bool:
     return any(math.isclose(first[0], second[0], abs_tol=1e-9) for first, second in pairwise(forms))
 
 
-def _first_place(packed: Packed, template: Template, choices: Sequence[Choice]) -> tuple[Any, ...]:
-    """Where the first of these derivations stands in CCGlab's chart, whose order `expansion` describes."""
-
-    places: dict[Node, tuple[Any, ...]] = {
-        leaf: (0, -column.lexemes.index(choice.lexemes[-1]))
+def _first_place(packed: Packed, template: Template, choices: Sequence[Choice]) -> Place:
+    """Where the first of these derivations stands in CCGlab's chart."""
+    places = {
+        leaf: leaf_place(column, choice.lexemes[-1])
         for leaf, column, choice in zip(template.leaves, packed.columns, choices, strict=True)
     }
 
-    def place(node: Node) -> tuple[Any, ...]:
+    def place(node: Node) -> Place:
         if node not in places:
             places[node] = min(
                 [
-                    (node.stage, left.end, place(left), right and place(right), rule)
+                    step_place(node, rule, left, place(left), place(right) if right else None)
                     for rule, left, right in node.edges
                 ]
             )
@@ -90,7 +92,10 @@ class Ranker:
         return Ranking(derivations, self._readings(forms, log_mass), log_mass, self._adds_up())
 
     def best(self, how_many: int | None, expand_up_to: int, always_expand: bool) -> Ranking:
-        whole, exact = self._whole(), self._adds_up()
+        exact = self._adds_up()
+        if (always_expand or not exact) and (listed := self._listed(how_many, expand_up_to)):
+            return listed
+        whole = self._whole()
         if whole.derivations == 1 and exact and not always_expand:
             return Ranking(1, [(self._score(whole), whole)], whole.log_mass, True)
         wanted = min(how_many or whole.derivations, limits.LISTED_MEANINGS + 1)
@@ -109,6 +114,8 @@ class Ranker:
             if not can_expand or (exact and not always_expand):
                 forms = self._search(*templated, wanted, as_ccglab=can_expand)
             if forms is None and can_expand:
+                if listed := self._listed(how_many, expand_up_to):
+                    return listed
                 from ccglab_bridge.ccg.ccglab_order.ranking import rank_as_ccglab
 
                 log_mass, every_form = rank_as_ccglab(self.chart, *templated, self.by_category)
@@ -118,6 +125,15 @@ class Ranker:
         if forms is None or len(forms) > limits.LISTED_MEANINGS:
             raise LimitError(_TOO_MANY)
         return Ranking(whole.derivations, self._readings(forms, log_mass), log_mass, exact)
+
+    def _listed(self, how_many: int | None, expand_up_to: int) -> Ranking | None:
+        """As CCGlab ranks them, if the derivations are few."""
+        counts = self.packed.counts()
+        derivations = sum([counts[root] for root in self.packed.forest.roots])
+        if not self._follows_ccglab or derivations > expand_up_to or sum(counts.values()) > LISTING_BUDGET:
+            return None
+        log_mass, forms = rank_one_by_one(self.chart, self.packed, self.by_category)
+        return Ranking(derivations, self._readings(list(islice(forms, how_many)), log_mass), log_mass, True)
 
     def _whole(self) -> InsideScores:
         return Inside(self.chart, self.packed.lexemes).over(self.packed.forest.roots)

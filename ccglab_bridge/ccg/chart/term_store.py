@@ -77,10 +77,13 @@ class TermStore:
             return term
         term = self._ids.get(node := (APPLY, function, argument))
         if term is None:
-            reach, depth = self._reach, self._depth
-            size = self._size[function] + self._size[argument] + 1
+            reach, other_reach = self._reach[function], self._reach[argument]
+            depth, other_depth = self._depth[function], self._depth[argument]
             return self._add(
-                node, max(reach[function], reach[argument]), size, max(depth[function], depth[argument]) + 1
+                node,
+                reach if reach > other_reach else other_reach,
+                self._size[function] + self._size[argument] + 1,
+                (depth if depth > other_depth else other_depth) + 1,
             )
         return term
 
@@ -99,8 +102,11 @@ class TermStore:
             return self.abstract(self._substitute(first, index + 1, value, done))
         result = done.get((term, index))
         if result is None:
-            function = self._substitute(first, index, value, done)
-            result = done[term, index] = self._apply(function, self._substitute(second, index, value, done))
+            if self._reach[first] > index:
+                first = self._substitute(first, index, value, done)
+            if self._reach[second] > index:
+                second = self._substitute(second, index, value, done)
+            result = done[term, index] = self._apply(first, second)
         return result
 
     def _shift(self, term: TermId, by: int, below: int) -> TermId:

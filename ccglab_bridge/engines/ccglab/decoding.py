@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 import sexpdata
 
 from ccglab_bridge.ccg.categories import Atom, Category, Functor, Singleton
-from ccglab_bridge.ccg.ccglab_order.ranking import shortest
+from ccglab_bridge.ccg.ccglab_order.singles import shortest
 from ccglab_bridge.ccg.derivations import Derivation, Meaning
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import Name, symbol
@@ -22,11 +21,6 @@ def read_reply(text: str) -> list[Any]:
     """A reply as nested lists of numbers and strings."""
     reply: list[Any] = sexpdata.loads(text, true=None)
     return reply
-
-
-def single(number: float) -> float:
-    """One of CCGlab's floats, with the digits that it prints."""
-    return shortest(np.float32(number))
 
 
 class Decoder:
@@ -82,7 +76,7 @@ class Decoder:
         count, total, probability, score, tree = reading
         derivation = self._derivation(tree, 0)
         category, lf = derivation.category, self._term(tree[3])
-        return Meaning(category, lf, count, single(total), probability, single(score), lambda: derivation)
+        return Meaning(category, lf, count, shortest(total), probability, shortest(score), lambda: derivation)
 
     def meanings(self, readings: list[Any]) -> tuple[Meaning, ...]:
         """CCGlab ranks logical forms only. The categories of one go by probability, then by name."""

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.categories import FORWARD, Category, singletons
+from ccglab_bridge.ccg.ccglab_order.singles import shortest
 from ccglab_bridge.ccg.chart.cky import Words
 from ccglab_bridge.ccg.derivations import Parse
 from ccglab_bridge.ccg.grammar import Grammar, Pair, Scoring, Version
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.rules import RULES, Rule, active_rules, uses_normal_form
-from ccglab_bridge.engines.ccglab.decoding import Decoder, single
+from ccglab_bridge.engines.ccglab.decoding import Decoder
 from ccglab_bridge.engines.ccglab.encoding import Encoder, Job, LispTemplate
 from ccglab_bridge.engines.ccglab.install import HOW_TO_GET_CCGLAB, HOW_TO_GET_SBCL, find_ccglab, find_sbcl
 from ccglab_bridge.engines.ccglab.sbcl import Request, Resources
@@ -172,7 +173,7 @@ class CCGlabEngine(Engine):
         requests = [Request(f"({task} {run} {rates})", "updating the weights") for run in runs]
         keys = [item.key for item in grammar.items]
         trained = [
-            grammar.reweighted(dict(zip(keys, map(single, weights), strict=True)), settings.scoring)
+            grammar.reweighted(dict(zip(keys, map(shortest, weights), strict=True)), settings.scoring)
             for weights in runner.run("CCGlab: training", requests)
         ]
         if trace:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ccglab_bridge import progress
 from ccglab_bridge.ccg.ccglab_order.expansion import Singles
-from ccglab_bridge.ccg.ccglab_order.ranking import shortest
+from ccglab_bridge.ccg.ccglab_order.singles import shortest
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.derivatives import Derivative
 from ccglab_bridge.errors import ScoreOverflowError
