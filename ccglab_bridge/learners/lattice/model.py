@@ -61,15 +61,15 @@ class LatticeModel:
 
         return LatticeComposition(self.factors, self.glosser)
 
-    def analyze(
-        self,
-        word: str,
-        lemma: str | None = None,
-        segments: Sequence[str] | None = None,
-        best: int = 3,
-        unseen: bool = False,
-    ) -> list[Analysis]:
-        """One analysis for each lemma and bundle, cut in its likeliest way."""
+    def searching_by(self, settings: LatticeSettings) -> "LatticeModel":
+        """The same model, with other bounds on its searches."""
+        factors = self.factors
+        return LatticeModel(Factors(factors.alignment, settings, factors.listed, factors.tables), self._kept)
+
+    def readings(
+        self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int, unseen: bool
+    ) -> Sequence[WeighedReading]:
+        """Those of `analyze`, before they are glossed and judged."""
         attested, segments = self.memory.by_form.get(word, ()), tuple(segments) if segments else None
         left_out = (
             [(each.lemma, self.factors.classes.class_of(each.tags)) for each in attested] if unseen else ()
@@ -80,12 +80,25 @@ class LatticeModel:
                 each for each in attested if lemma in (None, each.lemma) and segments in (None, each.segments)
             ]
             readings = with_attested(readings, fitting)
-        shown = [(reading, self._is_guess(word, reading)) for reading in readings[:best]]
+        return readings[:best]
+
+    def analyze(
+        self,
+        word: str,
+        lemma: str | None = None,
+        segments: Sequence[str] | None = None,
+        best: int = 3,
+        unseen: bool = False,
+    ) -> list[Analysis]:
+        """One analysis for each lemma and bundle, cut in its likeliest way."""
+        readings = self.readings(word, lemma, segments, best, unseen)
+        shown = [(reading, self._is_guess(word, reading)) for reading in readings]
         share = 1.0
         if shown and not lemma and self.memory.is_of_text:
             _, is_guess = shown[0]
-            share = self._coverage(is_guess, 0 if unseen else sum([each.tokens for each in attested]))
-        return [self._analysis(reading, is_guess, share) for reading, is_guess in shown]
+            attested = () if unseen else self.memory.by_form.get(word, ())
+            share = self._coverage(is_guess, sum([each.tokens for each in attested]))
+        return [self.analysis(reading, is_guess, share) for reading, is_guess in shown]
 
     def _coverage(self, is_guess: bool, tokens: int) -> float:
         """The chance that a word of running text has one of the readings found."""
@@ -95,9 +108,9 @@ class LatticeModel:
         self.factors.analyzer.expect(queries)
 
     def attested(self, word: str) -> list[Analysis]:
-        return [self._analysis(each, False) for each in with_attested((), self.memory.by_form.get(word, ()))]
+        return [self.analysis(each, False) for each in with_attested((), self.memory.by_form.get(word, ()))]
 
-    def _analysis(self, reading: WeighedReading, is_guess: bool, share: float = 1.0) -> Analysis:
+    def analysis(self, reading: WeighedReading, is_guess: bool, share: float = 1.0) -> Analysis:
         lemma, (tags, morphs) = reading.lemma, reading.pattern
         gloss = self.glosser.gloss(tags, morphs)
         return Analysis(
