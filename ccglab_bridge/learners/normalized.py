@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.model import Analysis, Composition, Generation, LearnedModel, ParadigmCell
+from ccglab_bridge.learners.remembered import Remembered
 from ccglab_bridge.learners.stem_cuts import SPARE
 from ccglab_bridge.learners.tagset import AskedTags, Tagset
 from ccglab_bridge.learners.typed_words import TypedWords
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from ccglab_bridge.learners.context.model import ContextModel
 
 _REMEMBERED_BUNDLES = 1 << 14
-_REMEMBERED_WORDS = 1 << 16
+_REMEMBERED_WORDS = 1 << 14
 """Running text repeats its words."""
 _READ_AHEAD = 1 << 15
 
@@ -102,23 +103,25 @@ class Model:
     def analyze_all(self, words: Iterable[str], best: int = 3) -> Iterator[list[Analysis]]:
         """`analyze` for each word in turn. It is quicker, since a second core searches ahead."""
         words, current = iter(words), list[str]()
-        plain = repeat(None), repeat(None), repeat(best), repeat(False)
+
+        def analysed(some: list[str]) -> Iterable[tuple[Analysis, ...]]:
+            return (self._analyze(word, None, None, best, False) for word in some)
+
+        remembered = Remembered(analysed, _READ_AHEAD)
         while (following := list(islice(words, _READ_AHEAD))) or current:
-            self.expect(following)
-            answers: list[tuple[Analysis, ...]] = []
-            try:
-                with without_collection():
-                    answers += map(self._analyses, current, *plain)
-            except InputError:
-                yield from map(list, answers)
-                raise
+            with without_collection():
+                self.expect(remembered.lacking(following))
+                try:
+                    answers: Iterable[tuple[Analysis, ...]] = remembered(current)
+                except InputError:
+                    # One by one, so that the words before the refused one get theirs.
+                    answers = analysed(current)
             yield from map(list, answers)
             current = following
 
     def expect(self, words: Iterable[str]) -> None:
         """Say which words will be analysed next without a lemma. No answer depends on it."""
-        asked = (word for word in dict.fromkeys(words) if len(word) <= limits.WORD_LETTERS)
-        self.learned.expect(chain.from_iterable(map(self._typed.queries, asked)))
+        self.learned.expect(chain.from_iterable(map(self._typed.queries, dict.fromkeys(words))))
 
     @cached_property
     def _analyses(

@@ -27,11 +27,10 @@ class StemCut(NamedTuple):
     spoken: Spoken | None
 
 
-def stem_cut(word: str, spelling: Normalizer, attested: bool) -> StemCut | None:
+def stem_cut(word: str, normal: str, spelling: Normalizer, attested: bool) -> StemCut | None:
     """The cut at an apostrophe that is no letter, or after a stem that is not read as it is spelled."""
-    normal = spelling.normal(word)
-    marks = [] if APOSTROPHE.search(normal) else list(APOSTROPHE.finditer(word, 1, len(word) - 1))
-    if not marks:
+    marks = list(APOSTROPHE.finditer(word, 1, len(word) - 1))
+    if not marks or APOSTROPHE.search(normal):
         spoken = None if attested else spelling.conventions.spoken_as(word)
         return StemCut(word, "", spoken) if spoken else None
     stem, suffixes = word[: marks[-1].start()], spelling.lower(word[marks[-1].end() :])

@@ -1,9 +1,10 @@
 """Analysing a word as it was typed: with capitals, apostrophes, punctuation, or a lemma or segments given."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,10 +16,20 @@ from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.data.text import tidy
 from ccglab_bridge.errors import InputError, LimitError
 from ccglab_bridge.learners.model import Analysis, LearnedModel, Query
-from ccglab_bridge.learners.stem_cuts import SPARE, cut_analyses, cut_queries, reweighed, stem_cut
+from ccglab_bridge.learners.stem_cuts import SPARE, StemCut, cut_analyses, cut_queries, reweighed, stem_cut
 
 # What Python makes of the bytes of a command line that are not UTF-8.
 _UNDECODED = re.compile("[\ud800-\udfff]")
+_REMEMBERED_WORDS = 1 << 14
+
+
+class _Word(NamedTuple):
+    tidied: str
+    """Without the punctuation around it."""
+    normal: str
+    cut: StemCut | None
+    queries: list[Query]
+    """What the learner is asked about it, unless a lemma or segments are given."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +43,11 @@ class TypedWords:
         self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int, unseen: bool = False
     ) -> list[Analysis]:
         spelling = self.spelling
-        self.normal(word, "word")
-        word = tidy(word) if segments else self.unpunctuated(tidy(word))
-        normal, key = spelling.normal(word), self.normal(lemma, "lemma") if lemma else None
+        word, normal, cut, _ = self._read_whole(word) if segments else self._read(word)
+        key = self.normal(lemma, "lemma") if lemma else None
         morphs = spelling.normal_segments(segments) if segments else None
         if morphs and "".join(morphs) != normal:
             raise InputError(f"the segments {' '.join(morphs)!r} do not spell {word!r}")
-        cut = None if morphs or self.learned.needs_lemma else stem_cut(word, spelling, normal in self.forms)
         if cut and key not in (None, spelling.normal(cut.stem)):
             cut = None
         analyses = cut_analyses(self.learned, spelling, cut, best) if cut else []
@@ -46,7 +55,7 @@ class TypedWords:
             return []
         rows = () if unseen else spelling.kept_by_form.get(word, ())
         analyses = analyses or self.learned.analyze(normal, key, morphs, best + SPARE * bool(rows), unseen)
-        analyses = [self.with_written_lemma(each, word, lemma) for each in analyses]
+        analyses = [self.with_written_lemma(each, word, lemma) for each in analyses[: None if rows else best]]
         if rows:
             readings = {(row.lemma, row.tags) for row in rows}
             analyses = reweighed(analyses, lambda each: (each.lemma, each.tags) in readings)
@@ -54,12 +63,29 @@ class TypedWords:
 
     def queries(self, word: str) -> list[Query]:
         """What the learner will most likely be asked about a word that comes without a lemma."""
-        if is_plain(word):
-            return [(word, "")]
-        if not (word := tidy(word)) or not (normal := self.spelling.normal(word := self.unpunctuated(word))):
+        try:
+            return (
+                [(word, "")]
+                if is_plain(word) and len(word) <= limits.WORD_LETTERS
+                else self._read(word).queries
+            )
+        except InputError:
             return []
-        cut = stem_cut(word, self.spelling, normal in self.forms)
-        return cut_queries(self.spelling, cut) if cut else [(normal, "")]
+
+    @cached_property
+    def _read(self) -> Callable[[str], _Word]:
+        """A word is read when it is expected, and again when it is asked for."""
+        return lru_cache(_REMEMBERED_WORDS)(self._read_anew)
+
+    def _read_anew(self, typed: str) -> _Word:
+        spelling, normal = self.spelling, self.normal(typed, "word")
+        word = self.unpunctuated(tidy(typed))
+        normal = normal if word == typed else spelling.normal(word)
+        cut = None if self.learned.needs_lemma else stem_cut(word, normal, spelling, normal in self.forms)
+        return _Word(word, normal, cut, cut_queries(spelling, cut) if cut else [(normal, "")])
+
+    def _read_whole(self, typed: str) -> _Word:
+        return _Word(tidy(typed), self.normal(typed, "word"), None, [])
 
     def plain_analyses(self, word: str, best: int, unseen: bool) -> list[Analysis]:
         """For a word in small letters, which is less likely to be a name than another word is."""

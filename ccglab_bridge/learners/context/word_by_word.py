@@ -9,8 +9,8 @@ from ccglab_bridge.data.sentences.values import Sentence, TextWord, WordReading
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.context.affixes import affixes_of, glossed
 from ccglab_bridge.learners.context.analysed import Analysed, AnalysedWords
-from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.normalized import Model
+from ccglab_bridge.learners.remembered import Remembered
 
 SURE = 0.8
 """A reading of lower probability is marked for checking."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 from ccglab_bridge.errors import InputError
 
-CACHED = 1 << 16
+CACHED = 1 << 15
 """How many answers each cache keeps."""
 
 

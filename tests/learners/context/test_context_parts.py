@@ -21,11 +21,11 @@ from ccglab_bridge.learners.context.network import (
     matches,
     second_pass,
 )
-from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.context.tagged.edits import Edit, Edits
 from ccglab_bridge.learners.context.tagged.endings import Endings
 from ccglab_bridge.learners.context.tagged.lemma_spelling import LemmaSpelling, WrittenLemma
 from ccglab_bridge.learners.context.text_keys import Texts, pieces_of
+from ccglab_bridge.learners.remembered import Remembered
 
 
 def test_the_gradient_is_that_of_the_stated_loss():

@@ -15,13 +15,13 @@ from ccglab_bridge.learners.context.affixes import affixes_of, glossed
 from ccglab_bridge.learners.context.analysed import AnalysedWords
 from ccglab_bridge.learners.context.choices import Lesson
 from ccglab_bridge.learners.context.choosing import Chooser, Prospects
-from ccglab_bridge.learners.context.remembered import Remembered
 from ccglab_bridge.learners.context.tagged.candidates import Offered, TaggedCandidates
 from ccglab_bridge.learners.context.tagged.offers import word_class
 from ccglab_bridge.learners.context.tagged.plain_readings import affixes_among
 from ccglab_bridge.learners.context.tagged.sources import OfferSources, Placed, placed_words
 from ccglab_bridge.learners.context.tagged.treebank_words import TaggedEntry, TreebankWords
 from ccglab_bridge.learners.context.text_keys import pieces_of
+from ccglab_bridge.learners.remembered import Remembered
 
 if TYPE_CHECKING:
     from ccglab_bridge.learners.normalized import Model

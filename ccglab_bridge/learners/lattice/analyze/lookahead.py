@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import filterfalse, islice
 from threading import Event, Thread, main_thread
 from typing import Generic, TypeAlias, TypeVar
@@ -15,15 +16,17 @@ _FIRST_BATCH, _BATCH = 128, 1024
 """Between two batches a thread waits for Python's lock, so they soon grow."""
 _MOST_THREADS = 2
 """Each has caches of its own, and one thread must still turn all their answers into objects."""
-_KEPT = 1 << 17
-"""When there are so many answers, the older half is forgotten."""
+_KEPT = 1 << 16
+"""Of the queries that were started earlier, so many are remembered."""
+_KEPT_UNEXPECTED = 16
+"""A word is often asked for again at once, for more of its readings."""
 
 
 class _Batch(Generic[Query, Answer]):
     def __init__(self, queries: Sequence[Query]) -> None:
         self.queries, self.done = queries, Event()
-        self.answers: Sequence[Answer] = ()
-        """None, if its search failed or was interrupted."""
+        self.answers: dict[Query, Answer] = {}
+        """It stays empty if the search fails or is interrupted."""
 
 
 class Lookahead(Generic[Query, Answer]):
@@ -31,44 +34,36 @@ class Lookahead(Generic[Query, Answer]):
         """`own` is for the thread that asks. Each of the others has `another()`."""
         spare_cores = max(1, (os.cpu_count() or 1) - 1)
         self._own, self._idle = own, [another() for _ in range(min(_MOST_THREADS, spare_cores))]
-        self._answers: dict[Query, Answer] = {}
-        self._batches: dict[Query, _Batch[Query, Answer]] = {}
+        self._alone = lru_cache(_KEPT_UNEXPECTED)(lambda query: own([query])[0])
+        self._batch_of: dict[Query, _Batch[Query, Answer]] = {}
+        self._started = deque[_Batch[Query, Answer]]()
         self._waiting = deque[_Batch[Query, Answer]]()
 
     def lacking(self, queries: Iterable[Query]) -> list[Query]:
-        """The distinct ones that are neither answered nor started."""
-        unanswered = filterfalse(self._answers.__contains__, dict.fromkeys(queries))
-        return list(filterfalse(self._batches.__contains__, unanswered))
+        """The distinct ones that were not started."""
+        return list(dict.fromkeys(filterfalse(self._batch_of.__contains__, queries)))
 
     def start(self, queries: Sequence[Query]) -> None:
-        if len(self._batches) >= _KEPT:
-            self._batches.clear()
+        while len(self._batch_of) > _KEPT:
+            for query in self._started.popleft().queries:
+                self._batch_of.pop(query, None)
         rest, size = iter(queries), _BATCH if self._waiting else _FIRST_BATCH
         while some := list(islice(rest, size)):
             batch, size = _Batch[Query, Answer](some), min(2 * size, _BATCH)
-            self._batches.update(dict.fromkeys(some, batch))
+            self._started.append(batch)
             self._waiting.append(batch)
+            self._batch_of.update(dict.fromkeys(some, batch))
             with suppress(IndexError):
                 Thread(target=self._work, args=[self._idle.pop()]).start()
 
     def answer(self, query: Query) -> Answer:
-        if (known := self._answers.get(query)) is not None:
-            return known
-        found: dict[Query, Answer] = {}
-        if batch := self._batches.get(query):
-            # Rather than wait, this thread searches too.
-            while not batch.done.is_set() and self._search_next(self._own):
-                pass
-            batch.done.wait()
-            found.update(zip(batch.queries, batch.answers, strict=False))
-            for each in batch.queries:
-                self._batches.pop(each, None)
-        if query not in found:
-            (found[query],) = self._own([query])
-        if len(self._answers) >= _KEPT:
-            self._answers = dict(islice(self._answers.copy().items(), _KEPT // 2, None))
-        self._answers.update(found)
-        return found[query]
+        if (batch := self._batch_of.get(query)) is None:
+            return self._alone(query)
+        # Rather than wait, this thread searches too.
+        while not batch.done.is_set():
+            if not self._search_next(self._own):
+                batch.done.wait()
+        return batch.answers[query] if batch.answers else self._alone(query)
 
     def _work(self, search: Searcher[Query, Answer]) -> None:
         # A word that fails here is searched again when it is asked for, and its error is raised then.
@@ -85,7 +80,7 @@ class Lookahead(Generic[Query, Answer]):
         except IndexError:
             return False
         try:
-            batch.answers = search(batch.queries)
+            batch.answers = dict(zip(batch.queries, search(batch.queries), strict=True))
         finally:
             batch.done.set()
         return True
