@@ -2,26 +2,41 @@ r"""Which rules are worth trying on two categories: a quick check (Kiefer et al.
 
 Categories match only if they have the same head and as many arguments. `S/(S\NP)` wants an S with one
 argument, and `(S\NP)/NP` is an S with two. So only a rule that passes on one slash can join them, and of
-those their slashes allow `>B`. Heads that differ in their one feature cannot match either.
-Sets of rules are bit masks, with bit i for `RULES[i]`.
+those their slashes allow `>B`. Heads that differ in the value of a feature cannot match either.
+
+Sets of heads are bit masks with two bits for each class, one for each side's slashes. Two neighbours can
+combine only if the first's `as_left` shares a bit with the second's `as_right`, and so can two whole cells.
+Sets of rules are bit masks too, with bit i for `RULES[i]`.
 """
 
 from collections import Counter
-from typing import TypeAlias
+from collections.abc import Hashable
+from typing import NamedTuple, TypeAlias
 
-from ccglab_bridge.ccg.categories import FORWARD, Atom, Category, Direction, Functor, Modality, Singleton
+from ccglab_bridge.ccg.categories import (
+    BACKWARD,
+    FORWARD,
+    Atom,
+    Category,
+    Direction,
+    Functor,
+    Modality,
+    Singleton,
+)
 from ccglab_bridge.ccg.matching import is_meta, is_variable
 from ccglab_bridge.ccg.rules import RULES
 
 _Place: TypeAlias = tuple[int, Direction, Modality]
 """A slash, and how deep it stands: 1 for the outermost."""
-_Mark: TypeAlias = tuple[str, str]
-"""A head's only feature with its value, or two empty strings."""
-_Want: TypeAlias = tuple[str | None, _Mark, int, dict[int, int]]
-"""The head, mark and arity of a slash's argument, and its rules by how much higher the other's arity is."""
+_Want: TypeAlias = tuple[int, int, dict[int, int]]
+"""The heads and the arity that a slash takes, and its rules by how much higher the other's arity is."""
 
 _APPLICATIONS = {rule.direction: 1 << index for index, rule in enumerate(RULES) if not rule.family}
 _FORWARD_APPLICATION, _EITHER_APPLICATION = _APPLICATIONS[FORWARD], sum(_APPLICATIONS.values())
+_ANY_HEAD, _VARIABLE_HEAD = 1, 1 << 2
+"""Every head is in the first class, and every slash takes the second."""
+_CLASSES = 500
+"""Further classes share these bits, which only lets more pairs through."""
 
 
 def _tables() -> tuple[dict[_Place, dict[int, int]], dict[_Place, int]]:
@@ -40,59 +55,87 @@ def _tables() -> tuple[dict[_Place, dict[int, int]], dict[_Place, int]]:
 _IN_FUNCTOR, _IN_OTHER = _tables()
 
 
+class Heads(NamedTuple):
+    """Sets of classes of heads: those that one head is in, and those of the heads that may match it."""
+
+    own: int
+    wanted: int
+
+
+class HeadClasses:
+    """A class is a name, a name with one value of the first feature that it was met with, or with none."""
+
+    def __init__(self) -> None:
+        self._bits: dict[Hashable, int] = {}
+        self._features: dict[str, str] = {}
+        self._known: dict[Hashable, Heads] = {}
+
+    def __getitem__(self, atom: Atom | Singleton) -> Heads:
+        heads = self._known.get(atom.key)
+        if heads is None:
+            heads = self._known[atom.key] = self._classify(atom)
+        return heads
+
+    def _bit(self, *name: str) -> int:
+        return self._bits.setdefault(name, 1 << 2 * (2 + len(self._bits) % _CLASSES))
+
+    def _classify(self, atom: Atom | Singleton) -> Heads:
+        if isinstance(atom, Singleton) or is_variable(atom.name):
+            return Heads(_ANY_HEAD | _VARIABLE_HEAD, _ANY_HEAD)
+        name, values = atom.name.key, []
+        if atom.features:
+            first = self._features.setdefault(name, atom.features[0][0].key)
+            values = [value for feature, value in atom.features if feature.key == first]
+        named, unmarked = self._bit(name), self._bit(name, "")
+        if len(values) != 1 or is_variable(values[0]):
+            return Heads(_ANY_HEAD | named | unmarked, _VARIABLE_HEAD | named)
+        marked = self._bit(name, values[0].key)
+        return Heads(_ANY_HEAD | named | marked, _VARIABLE_HEAD | unmarked | marked)
+
+
 class Sketch:
-    """What the check needs of a category. A head of `None` may match any other."""
+    """What the check needs of a category."""
 
-    __slots__ = ("arity", "backward", "forward", "head", "mark", "supplies", "takes_anything")
+    __slots__ = ("arity", "as_left", "as_right", "backward", "forward", "head", "supplies", "takes_anything")
 
-    def __init__(self, category: Category) -> None:
+    def __init__(self, category: Category, classes: HeadClasses) -> None:
         self.forward: tuple[_Want, ...] = ()
         self.backward: tuple[_Want, ...] = ()
         self.supplies = _EITHER_APPLICATION
         self.takes_anything = 0
         """The application by which it takes a singleton or `@X`, whose category may be anything."""
+        wanted = {FORWARD: 0, BACKWARD: 0}
         if isinstance(category, Functor) and (is_meta(category) or isinstance(category.argument, Singleton)):
-            self.takes_anything = _APPLICATIONS[category.direction]
+            self.takes_anything, wanted[category.direction] = _APPLICATIONS[category.direction], _ANY_HEAD
         depth = 0
         while isinstance(category, Functor):
             depth += 1
             place = depth, category.direction, category.modality
             self.supplies |= _IN_OTHER.get(place, 0)
             if by_surplus := _IN_FUNCTOR.get(place):
-                want = _want(category.argument, by_surplus)
+                want = _want(category.argument, by_surplus, classes)
+                wanted[category.direction] |= want[0]
                 if category.direction == FORWARD:
                     self.forward += (want,)
                 else:
                     self.backward += (want,)
             category = category.result
-        self.head, self.mark, self.arity = _head(category), _mark(category), depth
+        self.head, self.arity = classes[category].own, depth
+        self.as_left, self.as_right = wanted[FORWARD] | self.head << 1, self.head | wanted[BACKWARD] << 1
 
 
-def _head(category: Atom | Singleton) -> str | None:
-    return None if isinstance(category, Singleton) or is_variable(category.name) else category.name.key
-
-
-def _mark(category: Atom | Singleton) -> _Mark:
-    if isinstance(category, Singleton) or len(category.features) != 1 or is_variable(category.features[0][1]):
-        return "", ""
-    ((feature, value),) = category.features
-    return feature.key, value.key
-
-
-def _want(argument: Category, by_surplus: dict[int, int]) -> _Want:
+def _want(argument: Category, by_surplus: dict[int, int], classes: HeadClasses) -> _Want:
     arity = 0
     while isinstance(argument, Functor):
         argument, arity = argument.result, arity + 1
-    return _head(argument), _mark(argument), arity, by_surplus
+    return classes[argument].wanted, arity, by_surplus
 
 
 def worth_trying(left: Sketch, right: Sketch) -> int:
     """Every rule that may succeed, and few others."""
     rules = left.takes_anything & _FORWARD_APPLICATION | right.takes_anything & ~_FORWARD_APPLICATION
     for wants, other in ((left.forward, right), (right.backward, left)):
-        for head, (feature, value), arity, by_surplus in wants:
-            if value != other.mark[1] and feature == other.mark[0]:
-                continue
-            if head == other.head or head is None or other.head is None:
+        for heads, arity, by_surplus in wants:
+            if heads & other.head:
                 rules |= by_surplus.get(other.arity - arity, 0) & other.supplies
     return rules

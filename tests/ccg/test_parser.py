@@ -6,8 +6,9 @@ from itertools import product
 import pytest
 
 from ccglab_bridge.ccg.chart import ranking
+from ccglab_bridge.ccg.combining import RuleSet
 from ccglab_bridge.ccg.failure import explain
-from ccglab_bridge.ccg.grammar import Scoring
+from ccglab_bridge.ccg.grammar import Grammar, Scoring
 from ccglab_bridge.ccg.names import symbol
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.rules import PRESETS, RULE_NAMES, rules_named
@@ -87,6 +88,21 @@ def test_listing_a_few_derivations_gives_the_scores_and_trees_of_the_arrays(monk
     monkeypatch.setattr(ranking, "LISTING_BUDGET", 0)
     assert listed == [ranked(*case) for case in cases]
     assert sum(map(len, listed)) > 200
+
+
+def test_screening_lets_through_every_rule_that_succeeds():
+    atoms = ["S", "N", "N[f=a]", "N[f=b]", "N[f=?v]", "N[g=a]", "N[g=b,f=a]", "?c", "?c[f=b]"]
+    shapes = ["{}", "S/{}", r"S\{}", "{}/S", r"({}\S)/N", r"(S/{})\S", r"S/({}\S)"]
+    texts = [shape.format(each) for shape in shapes for each in atoms] + [r"@X\*@X", r"(@X\@X)/@X"]
+    chart = Parser(Grammar((), Scoring(rules=PRESETS["experimental"]))).chart
+    entries = grammar_from_source("".join(f"w x := {text} : !w;" for text in texts)).entries
+    columns, rules, joined = [chart.column([each]) for each in entries], RuleSet(chart.scoring), 0
+    for pair in product(columns, repeat=2):
+        sides = [chart.constituents[column.shape[0][0]] for column in pair]
+        expected = {made.category for _, made in rules.combine(*sides, ((), ()), rules.active)}
+        assert set(map(chart.category, chart.pack(pair, read_words("w w")).forest.roots)) == expected
+        joined += bool(expected)
+    assert joined > 500
 
 
 def test_an_answer_does_not_depend_on_earlier_inputs():

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import TypeAlias
 
 from ccglab_bridge import limits
-from ccglab_bridge.ccg.categories import Category, singletons
+from ccglab_bridge.ccg.categories import Category, head, singletons
 from ccglab_bridge.ccg.chart.forest import NO_TERM, Column, Forest, Lexeme, Node, Packed
 from ccglab_bridge.ccg.chart.term_store import NoNormalFormError, TermId, TermStore
 from ccglab_bridge.ccg.combining import Constituent, RuleSet
@@ -14,7 +14,7 @@ from ccglab_bridge.ccg.grammar import Item, Scoring, UnaryRule
 from ccglab_bridge.ccg.matching import bind, match
 from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.rules import RULES, combinator
-from ccglab_bridge.ccg.screening import Sketch, worth_trying
+from ccglab_bridge.ccg.screening import HeadClasses, Sketch, worth_trying
 from ccglab_bridge.ccg.terms import Const, Free, Term, discards
 from ccglab_bridge.errors import LimitError
 
@@ -37,6 +37,22 @@ def _checked_length(columns: Sequence[Column], spans: Spans) -> int:
     return max(end for _, end in spans) if spans else len(columns)
 
 
+class _Cell:
+    """The nodes over one span, each with its two signatures of `screening`, and the unions of those."""
+
+    __slots__ = ("as_left", "as_right", "members")
+
+    def __init__(self, nodes: list[Node], sketches: list[Sketch]) -> None:
+        self.members = []
+        as_left = as_right = 0
+        for node in nodes:
+            sketch = sketches[node.constituent]
+            self.members.append((node, sketch.as_left, sketch.as_right))
+            as_left |= sketch.as_left
+            as_right |= sketch.as_right
+        self.as_left, self.as_right = as_left, as_right
+
+
 class Chart:
     """Builds forests, and remembers every category, term and forest that it has met."""
 
@@ -49,6 +65,7 @@ class Chart:
         """Edges built so far: a measure of the memory held."""
         self._rules = RuleSet(scoring)
         self._constituent_ids: dict[Hashable, int] = {}
+        self._heads = HeadClasses()
         self._sketches: list[Sketch] = []
         self._constant_ids: dict[Hashable, int] = {}
         self._singletons: set[Words] = set()
@@ -59,6 +76,7 @@ class Chart:
         self._values: dict[TermId, Term] = {}
         self._combined: dict[tuple[int, TermId, TermId], TermId] = {}
         self.unary_rules = unary_rules
+        self._unary_heads = [self._heads[head(rule.source)].wanted for rule in unary_rules]
         self.unary = [self._lexeme(rule) for rule in unary_rules]
 
     @cached_property
@@ -82,7 +100,7 @@ class Chart:
         number = self._constituent_ids.setdefault((category.key, lexical, composed), len(self.constituents))
         if number == len(self.constituents):
             self.constituents.append(constituent)
-            self._sketches.append(Sketch(category))
+            self._sketches.append(Sketch(category, self._heads))
             for singleton in singletons(category) if lexical else ():
                 self._singletons.add(singleton.words)
         return number
@@ -195,38 +213,39 @@ class Chart:
                 cells.setdefault((start, end), []).extend(self._with_unary(leaves, True))
         most = self.size + limits.CHART_EDGES, self._pairs + limits.CATEGORY_PAIRS
         # Most cells are empty, so each place lists those that start there, shortest first.
-        starting: list[list[tuple[int, list[Node]]]] = [[] for _ in range(length)]
+        starting: list[list[tuple[int, _Cell]]] = [[] for _ in range(length)]
         built: dict[int, Node] = {}
         sides: Sides = (), ()
         for end in range(1, length + 1):
-            ending: dict[int, list[Node]] = {}
+            ending: dict[int, _Cell] = {}
             for start in range(end - 1, -1, -1):
                 for middle, lefts in starting[start]:
-                    if middle in ending:
+                    if (rights := ending.get(middle)) and lefts.as_left & rights.as_right:
                         if spelled:
                             sides = spelled.get((start, middle), ()), spelled.get((middle, end), ())
-                        self._extend(lefts, ending[middle], sides, built, most)
+                        self._extend(lefts, rights, sides, built, most)
                 if built:
                     cells.setdefault((start, end), []).extend(self._with_unary([*built.values()], False))
                     built.clear()
-                if cell := cells.get((start, end)):
-                    ending[start] = cell
+                if nodes := cells.get((start, end)):
+                    ending[start] = cell = _Cell(nodes, self._sketches)
                     starting[start].append((end, cell))
         return cells
 
     def _extend(
-        self,
-        lefts: list[Node],
-        rights: list[Node],
-        sides: Sides,
-        built: dict[int, Node],
-        most: tuple[int, int],
+        self, lefts: _Cell, rights: _Cell, sides: Sides, built: dict[int, Node], most: tuple[int, int]
     ) -> None:
         """Combine each of `lefts` with each of `rights`, within the `most` edges and pairs."""
         by_left, (most_edges, most_pairs) = self._outcomes[sides], most
-        for left in lefts:
+        if len(lefts.members) * len(rights.members) > limits.CATEGORY_PAIRS:
+            raise LimitError(_TOO_LARGE)
+        for left, as_left, _ in lefts.members:
+            if not as_left & rights.as_right:
+                continue
             known = by_left[left.constituent]
-            for right in rights:
+            for right, _, as_right in rights.members:
+                if not as_left & as_right:
+                    continue
                 outcomes = known.get(right.constituent)
                 if outcomes is None:
                     outcomes = known[right.constituent] = self.combinations(
@@ -274,10 +293,10 @@ class Chart:
         """The unary rules that take `constituent`, each with what it builds."""
         raisings = self._raised.get((constituent, lexical))
         if raisings is None:
-            category = self.constituents[constituent].category
+            category, own = self.constituents[constituent].category, self._sketches[constituent].head
             raisings = self._raised[constituent, lexical] = [
                 (index, self._constituent_id(Constituent(bind(rule.category, found[1]), lexical)))
                 for index, rule in enumerate(self.unary_rules)
-                if (found := match(category, rule.source))
+                if own & self._unary_heads[index] and (found := match(category, rule.source))
             ]
         return raisings
