@@ -8,6 +8,7 @@ from pathlib import Path
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.grammar import Grammar, Item, Pair, Scoring
+from ccglab_bridge.collector import without_collection
 from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.python.likelihood import maximise
 from ccglab_bridge.engines.supervision import Supervision, Unreachable, pair_name
@@ -74,6 +75,7 @@ def _unexplained(grammar: Grammar, suspects: dict[int, Pair]) -> Iterator[Unreac
             yield Unreachable(pair, index, f"the grammar prefers {lf_text(best)}", "outranked")
 
 
+@without_collection()
 def learn_grammar(
     pairs: Sequence[Pair] | str | Path, seed: Grammar | str | Path | None = None, suffixes: bool = True
 ) -> LearnedGrammar:

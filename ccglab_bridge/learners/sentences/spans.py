@@ -24,7 +24,8 @@ NOTHING = 0
 """The value that covers no token."""
 BARRED = -1
 """In place of a weight, for a token that a leaf cannot take."""
-_MOST_CELLS = 150_000
+_MOST_CELLS = 70_000
+"""Of one circuit, so that its arrays stay in the processor's cache."""
 
 
 class Takes(Enum):
@@ -151,7 +152,9 @@ class Circuit:
             if total := inside[root, :, tokens].sum():
                 outside[root, :, tokens] += count / total
         for level in reversed(self._levels):
-            above = outside[level.gate]
-            flows = np.concatenate([above @ turned[level.right], turned[level.left] @ above])
-            outside[level.factors] += _added(level.into_factors, flows)
+            above = outside.take(level.gate, axis=0)
+            flows = np.empty((2, *above.shape))
+            np.matmul(above, turned.take(level.right, axis=0), out=flows[0])
+            np.matmul(turned.take(level.left, axis=0), above, out=flows[1])
+            outside[level.factors] += _added(level.into_factors, flows.reshape(-1, *above.shape[1:]))
         return outside

@@ -21,7 +21,6 @@ from ccglab_bridge.ccg.chart.inside import Inside
 from ccglab_bridge.ccg.chart.lf_forest import with_lf
 from ccglab_bridge.ccg.grammar import Grammar, Item, Pair, Scoring
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.collector import without_collection
 from ccglab_bridge.engines.python.likelihood import Likelihood
 from ccglab_bridge.engines.supervision import Example
 from ccglab_bridge.errors import LimitError
@@ -112,8 +111,7 @@ def train_and_prune(
     proposals: Sequence[Proposal], pairs: Sequence[Pair], scoring: Scoring, goal: Category | None
 ) -> Trained:
     """With a `goal`, only derivations of it compete."""
-    with without_collection():
-        training = _Training(proposals, pairs, scoring, goal)
+    training = _Training(proposals, pairs, scoring, goal)
     weights = training.maximise()
     used = {
         each.item.key for example in training.examples for each in lexemes_of(training.best(example.gold))
