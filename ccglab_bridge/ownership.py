@@ -21,6 +21,7 @@ Checksums: TypeAlias = Mapping[str, str | int]
 """By file name within a folder: SHA-256 in hexadecimal, or the CRC-32 that models keep."""
 
 _CLUTTER = (PARTIAL, ".lock", ".DS_Store", "Thumbs.db", "desktop.ini")
+_BLOCK_BYTES = 1 << 16
 
 
 def sha256(path: Path) -> str:
@@ -30,8 +31,13 @@ def sha256(path: Path) -> str:
 
 def crc32(path: Path) -> int:
     """Quick enough to check on every load, and blind to the line endings that version control may give."""
-    data = path.read_bytes()
-    return zlib.crc32(data.replace(b"\r\n", b"\n") if path.suffix in (".json", ".ccg") else data)
+    if path.suffix in (".json", ".ccg"):
+        return zlib.crc32(path.read_bytes().replace(b"\r\n", b"\n"))
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK_BYTES):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def file_names(folder: Path) -> list[str]:

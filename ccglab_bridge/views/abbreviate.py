@@ -1,6 +1,7 @@
 """Hiding the long feature lists of generated grammars, which no one can read at a glance."""
 
 from dataclasses import replace
+from operator import is_
 
 from ccglab_bridge.ccg.categories import Atom, Category, Functor
 from ccglab_bridge.ccg.derivations import Derivation
@@ -28,7 +29,7 @@ def abridged_item(item: Item) -> Item:
 
 
 def abridged_derivation(derivation: Derivation) -> Derivation:
-    children = tuple(map(abridged_derivation, derivation.children))
-    return Derivation(
-        abridged(derivation.category), derivation.lf, derivation.rule, children, derivation.item
-    )
+    category, children = abridged(derivation.category), tuple(map(abridged_derivation, derivation.children))
+    if category is derivation.category and all(map(is_, children, derivation.children)):
+        return derivation
+    return Derivation(category, derivation.lf, derivation.rule, children, derivation.item)

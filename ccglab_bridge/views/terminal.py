@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache, lru_cache
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_BEYOND_LATIN = re.compile("[^\0-\xac\xae-\u02ff]")
+"""Latin letters take one column each, which the soft hyphen and combining marks do not."""
 _LONG_WORD = 24
 _INNER_BREAK = re.compile(r"(?<=[,;|+])(?=.)|(?<=[])])(?=[/\\]|\){8})")
 
@@ -22,10 +24,9 @@ def _letter_width(letter: str) -> int:
     return 2 if unicodedata.east_asian_width(letter) in "WF" else 1
 
 
-@lru_cache(1 << 14)
 def text_width(text: str) -> int:
     """Columns on a terminal: two for a wide character, none for a combining one."""
-    return len(text) if text.isascii() else sum(map(_letter_width, text))
+    return sum(map(_letter_width, text)) if _BEYOND_LATIN.search(text) else len(text)
 
 
 def pad(text: str, width: int, align: str = "<") -> str:
