@@ -69,6 +69,11 @@ def wrap(core: Term, functions: Iterable[Term]) -> Term:
     return core
 
 
+def with_root(term: Term, root: Term) -> Term:
+    """A wrapped term around another core."""
+    return Apply(term.function, with_root(term.argument, root)) if isinstance(term, Apply) else root
+
+
 @dataclass(frozen=True)
 class Wrapping:
     """Constants that many terms are wrapped in, innermost first. Their text is worked out once."""

@@ -1,8 +1,8 @@
 """`ccglab-bridge analyze`."""
 
 import shutil
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 import click
 
@@ -17,19 +17,18 @@ from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.learners.store import load_model
 from ccglab_bridge.views.analyses import analyses_json, analyses_latex, analyses_text
 from ccglab_bridge.views.latex import latex_document
+from ccglab_bridge.views.word_drawings import WordDrawings
 
 _REMEMBERED_LINES = 1 << 16
 """Running text repeats its words."""
 
 
-def _shown(
-    model: Model, style: str, width: int, word: str, analyses: Sequence[Analysis], reason: str | None
-) -> str:
-    if style == "json":
-        return analyses_json(model, word, analyses, reason)
-    if style == "latex":
-        return analyses_latex(model, word, analyses, reason)
-    return analyses_text(model, word, analyses, reason, width) + "\n"
+def _view(model: Model, style: str) -> Callable[[str, Sequence[Analysis], str | None], str]:
+    """It takes a word, its analyses, and why there are none."""
+    if style != "text":
+        return partial(analyses_json if style == "json" else analyses_latex, model)
+    drawings = WordDrawings(model, shutil.get_terminal_size().columns)
+    return lambda word, analyses, reason: analyses_text(model, word, analyses, reason, drawings) + "\n"
 
 
 @click.command("analyze")
@@ -64,7 +63,7 @@ def command(
     if segments and len(words) != 1:
         raise click.UsageError("--segments goes with one WORD; on standard input, use a third column")
     model = load_model(source)
-    width, failed, pages = shutil.get_terminal_size().columns, False, list[str]()
+    view, failed, pages = _view(model, style), False, list[str]()
     show = pages.append if style == "latex" else echo_line
 
     @lru_cache(_REMEMBERED_LINES)
@@ -72,7 +71,7 @@ def command(
         query = word_query(tidy(line), None, segments) if words else read_word_query(line)
         asked = query.word, query.lemma or lemma, query.segments
         analyses = model.analyze(*asked, best)
-        return _shown(model, style, width, query.word, analyses, None if analyses else model.explain(*asked))
+        return view(query.word, analyses, None if analyses else model.explain(*asked))
 
     def preview(lines: list[str]) -> None:
         model.expect(() if lemma else (line for line in lines if "\t" not in line))
@@ -86,7 +85,7 @@ def command(
             click.echo(f"Error: {place}{error.reason}", err=True)
             if style != "text":
                 word = "".join(list_cells(line)[:1]).encode(errors="backslashreplace").decode()
-                show(_shown(model, style, width, word, [], error.reason))
+                show(view(word, [], error.reason))
     if style == "latex":
         click.echo(latex_document(pages))
     if failed:

@@ -1,9 +1,9 @@
 """What every learner yields, so that `evaluate`, `inspect` and `compare` are written once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -45,6 +45,14 @@ class Analysis(Struct, frozen=True, gc=False):
         return "Analysis(lemma={!r}, segments={!r}, tags={!r}, lf={}, probability={}, guess={})".format(
             *shown
         )
+
+
+class Outline(NamedTuple):
+    """Derivations of one `shape` differ only in the letters of their stem and their lemma."""
+
+    shape: Hashable
+    stem: str
+    lemma: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +154,9 @@ class LearnedModel(Protocol):
 
     def derive(self, analysis: Analysis) -> Derivation | None:
         """The best derivation of an analysis that this model gave."""
+
+    def outline(self, analysis: Analysis) -> Outline | None:
+        """That of its derivation, if the model can tell it without deriving."""
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         """Best first; empty if there is none."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ccglab_bridge.ccg.names import literal
-from ccglab_bridge.ccg.terms import Apply, Const, Term
+from ccglab_bridge.ccg.terms import Const, with_root
 from ccglab_bridge.data.conventions import Spoken
 from ccglab_bridge.data.folding import APOSTROPHE
 from ccglab_bridge.data.orthography import Normalizer
@@ -64,7 +64,7 @@ def cut_analyses(learned: LearnedModel, spelling: Normalizer, cut: StemCut, best
                 each,
                 lemma=stem,
                 segments=(stem, *each.segments[1:]),
-                core=_with_root(each.core, Const(literal(stem))),
+                core=with_root(each.core, Const(literal(stem))),
                 guess=stem.isalpha() and stem not in spelling.lemmas,
             )
             for each in _of_classes(whole, {cut.spoken.part_of_speech})
@@ -109,7 +109,3 @@ def _scaled(analyses: Sequence[Analysis], mass: float) -> list[Analysis]:
 def _of_classes(analyses: Sequence[Analysis], classes: frozenset[str] | set[str]) -> list[Analysis]:
     """Those of these parts of speech, if there are any."""
     return _scaled([each for each in analyses if Tags(each.tags).part_of_speech in classes] or analyses, 1.0)
-
-
-def _with_root(lf: Term, root: Const) -> Term:
-    return Apply(lf.function, _with_root(lf.argument, root)) if isinstance(lf, Apply) else root

@@ -8,9 +8,10 @@ from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.learners.model import Analysis
 from ccglab_bridge.learners.normalized import Model
 from ccglab_bridge.views.abbreviate import abridged_derivation
-from ccglab_bridge.views.derivations import derivation_latex, derivation_text
+from ccglab_bridge.views.derivations import derivation_latex
 from ccglab_bridge.views.latex import latex_escape
 from ccglab_bridge.views.terminal import printable
+from ccglab_bridge.views.word_drawings import WordDrawings
 
 
 def analyses_json(model: Model, word: str, analyses: Sequence[Analysis], reason: str | None = None) -> str:
@@ -32,11 +33,7 @@ def analyses_json(model: Model, word: str, analyses: Sequence[Analysis], reason:
 
 
 def analyses_text(
-    model: Model,
-    word: str,
-    analyses: Sequence[Analysis],
-    reason: str | None = None,
-    width: int | None = None,
+    model: Model, word: str, analyses: Sequence[Analysis], reason: str | None, drawings: WordDrawings
 ) -> str:
     """The ranked analyses, then the derivation of the best."""
     if not analyses:
@@ -44,8 +41,8 @@ def analyses_text(
     lines = [printable(word)]
     for rank, each in enumerate(analyses, 1):
         lines += [printable(f"{rank}. {_summary(model, each)}"), printable(f"   {lf_text(each.lf)}")]
-    if derivation := model.derive(analyses[0]):
-        lines += ["", derivation_text(abridged_derivation(derivation), width)]
+    if drawing := drawings.text(analyses[0]):
+        lines += ["", drawing]
     return "\n".join(lines)
 
 

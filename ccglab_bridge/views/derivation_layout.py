@@ -1,79 +1,63 @@
 """Laying a derivation out in rows and columns of characters, in parts if it is too large for a page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from itertools import accumulate, zip_longest
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from ccglab_bridge.ccg.categories import Category
 from ccglab_bridge.ccg.derivations import Derivation
-from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.formats.notation import lf_text
 from ccglab_bridge.views.terminal import longest_word, printable, text_width, wrapped
 
-Shown = TypeVar("Shown")
 _GAP = 2
 _NARROWEST_WRAP = 22
 _TIE = "\u00a0"
-_REMEMBERED = 1 << 13
-"""The derivations of a list of words have most of their parts in common."""
 
 
-class _Text(NamedTuple):
-    text: str
+class _Texts(NamedTuple):
+    words: str
+    rule: str
+    category: str
+    lf: str
     widest: int
     narrowest: int
-    """With `widest`: the columns that it needs on one line, and if it is wrapped as tightly as any is."""
+    """With `widest`: the columns that they need on one line each, and if they are wrapped."""
 
 
-_NO_TEXT = _Text("", 0, 0)
-
-
-def _measured(text: str) -> _Text:
-    width = text_width(text := printable(text))
-    return _Text(text, width, width if width <= _NARROWEST_WRAP else max(_NARROWEST_WRAP, longest_word(text)))
-
-
-class _Texts(Generic[Shown]):
-    """Kept by identity: hashing a term takes as long as writing it, and equal ones may be spelled apart."""
-
-    def __init__(self, write: Callable[[Shown], str]) -> None:
-        self._write = write
-        self._known: dict[int, tuple[_Text, Shown]] = {}
-
-    def of(self, shown: Shown) -> _Text:
-        if (known := self._known.get(id(shown))) is None:
-            if len(self._known) >= _REMEMBERED:
-                self._known.clear()
-            known = self._known[id(shown)] = _measured(self._write(shown)), shown
-        return known[0]
-
-
-_CATEGORIES = _Texts[Category](str)
-_LOGICAL_FORMS = _Texts[Term](lambda term: f":{_TIE}{lf_text(term)}")
+def _texts(node: Derivation, with_lf: bool) -> _Texts:
+    words, rule = "" if node.children else printable(words_of(node)), printable(node.rule)
+    category, lf = printable(str(node.category)), f":{_TIE}{printable(lf_text(node.lf))}" if with_lf else ""
+    widest = narrowest = text_width("--" + rule)
+    for text in (words, category, lf):
+        widest = max(widest, width := text_width(text))
+        narrowest = max(narrowest, longest_word(text) if width > _NARROWEST_WRAP else width)
+    return _Texts(words, rule, category, lf, widest, narrowest)
 
 
 class _Labelled:
     """A node with its texts. Its `children` may stand for those of the node, where parts are set apart."""
 
-    def __init__(self, node: Derivation, children: Sequence["_Labelled"], with_lf: bool) -> None:
-        self.node, self.children, self.rule = node, children, printable(node.rule)
-        self.words, widest, narrowest = _NO_TEXT if children else _measured(words_of(node))
-        self.category, category, least_category = _CATEGORIES.of(node.category)
-        self.lf, lf, least_lf = _LOGICAL_FORMS.of(node.lf) if with_lf else _NO_TEXT
-        rule = text_width("--" + self.rule)
-        self.widest = max(widest, category, lf, rule)
-        self.narrowest = max(narrowest, least_category, least_lf, rule)
+    def __init__(self, node: Derivation, texts: _Texts, children: Sequence["_Labelled"]) -> None:
+        self.node, self.texts, self.children = node, texts, children
         self.leaves: int = sum([child.leaves for child in children]) or 1
-        self.least_width: int = max(
-            self.narrowest, sum([child.least_width + _GAP for child in children]) - _GAP
-        )
-        """Of its whole drawing."""
+
+    def needed(self, wrap: int) -> int:
+        """The columns for its own texts, if they are wrapped at `wrap`."""
+        return max(min(self.texts.widest, wrap), self.texts.narrowest)
+
+    def width(self, wrap: int) -> int:
+        """Likewise for its whole drawing."""
+        above = -_GAP
+        for child in self.children:
+            above += child.width(wrap) + _GAP
+        return max(above, self.needed(wrap))
+
+    def over(self, children: Sequence["_Labelled"]) -> "_Labelled":
+        return _Labelled(self.node, self.texts, children)
 
 
 def _labelled(node: Derivation, with_lf: bool) -> _Labelled:
-    return _Labelled(node, [_labelled(child, with_lf) for child in node.children], with_lf)
+    return _Labelled(node, _texts(node, with_lf), [_labelled(child, with_lf) for child in node.children])
 
 
 @dataclass(slots=True)
@@ -124,43 +108,39 @@ def _centred(text: str, width: int) -> list[str]:
     return lines
 
 
-@lru_cache(_REMEMBERED)
-def _cell(rule: str, category: str, lf: str, is_leaf: bool, width: int) -> list[str]:
-    line = ("." if rule and is_leaf else "-") * (width - text_width(rule)) + rule
-    if not lf:
-        return [line, *_centred(category, width)]
-    if not is_leaf and text_width(both := f"{category} {lf}") <= width:
-        return [line, *_centred(both, width)]
-    return [line, *_centred(category, width), *_centred(lf, width)]
-
-
 class Drawing:
     """One derivation in columns. A leaf whose `rule` is set stands for a part drawn earlier."""
 
     def __init__(self, root: _Labelled, width: int | None) -> None:
         self.rows = _rows(root)
         steps = [step for row in self.rows for step in row]
-        wrap = max([step.labelled.widest for step in steps])
-        while width is not None and wrap > _NARROWEST_WRAP and _width(root, wrap) > width:
+        wrap = max([step.labelled.texts.widest for step in steps])
+        while width is not None and wrap > _NARROWEST_WRAP and root.width(wrap) > width:
             wrap = max(_NARROWEST_WRAP, min(width, wrap - 4))
         widths = [0] * root.leaves
         for step in steps:
-            _widen(widths, step.start, step.end, _needed(step.labelled, wrap))
+            _widen(widths, step.start, step.end, step.labelled.needed(wrap))
         self._edges = [0, *accumulate([each + _GAP for each in widths])]
 
     def span(self, step: DerivationStep) -> int:
         return self._edges[step.end] - self._edges[step.start] - _GAP
 
     def __str__(self) -> str:
-        words = [_centred(step.labelled.words, self.span(step)) for step in self.rows[0]]
+        words = [_centred(step.labelled.texts.words, self.span(step)) for step in self.rows[0]]
         lines = self._side_by_side(self.rows[0], words)
         for row in self.rows:
             lines += self._side_by_side(row, [self._lines_of(step) for step in row])
         return "\n".join(lines).replace(_TIE, " ")
 
     def _lines_of(self, step: DerivationStep) -> list[str]:
-        own = step.labelled
-        return _cell(own.rule, own.category, own.lf, not own.children, self.span(step))
+        _, rule, category, lf, _, _ = step.labelled.texts
+        width, is_leaf = self.span(step), not step.node.children
+        line = ("." if rule and is_leaf else "-") * (width - text_width(rule)) + rule
+        if not lf:
+            return [line, *_centred(category, width)]
+        if not is_leaf and text_width(both := f"{category} {lf}") <= width:
+            return [line, *_centred(both, width)]
+        return [line, *_centred(category, width), *_centred(lf, width)]
 
     def _side_by_side(self, row: list[DerivationStep], cells: list[list[str]]) -> list[str]:
         lines = [""] * max(map(len, cells))
@@ -183,18 +163,6 @@ def _widen(widths: list[int], start: int, end: int, needed: int) -> None:
             widths[column] += each + (column - start < rest)
 
 
-def _needed(labelled: _Labelled, wrap: int) -> int:
-    return labelled.widest if labelled.widest <= wrap else max(wrap, labelled.narrowest)
-
-
-def _width(root: _Labelled, wrap: int) -> int:
-    """Of a drawing whose texts are wrapped at `wrap`."""
-    above = -_GAP
-    for child in root.children:
-        above += _width(child, wrap) + _GAP
-    return max(above, _needed(root, wrap))
-
-
 @dataclass(slots=True)
 class _Pages:
     width: int | None
@@ -208,12 +176,12 @@ class _Pages:
             return root
         children = list(map(self.fitted, root.children))
         for index in sorted(range(len(children)), key=lambda index: -children[index].leaves):
-            if children[index].leaves > 1 and not self._fits(_Labelled(root.node, children, self.with_lf)):
+            if children[index].leaves > 1 and not self._fits(root.over(children)):
                 children[index] = self._set_apart(children[index])
-        return _Labelled(root.node, children, self.with_lf)
+        return root.over(children)
 
     def _fits(self, root: _Labelled) -> bool:
-        return (self.width is None or root.least_width <= self.width) and (
+        return (self.width is None or root.width(_NARROWEST_WRAP) <= self.width) and (
             self.height is None or str(Drawing(root, self.width)).count("\n") < self.height
         )
 
@@ -222,7 +190,7 @@ class _Pages:
         self.parts.append((label, Drawing(root, self.width)))
         entry = next(node.leaves())
         summary = replace(entry, form=replace(entry.form, text=words_of(node)))
-        return _Labelled(Derivation(node.category, node.lf, label, item=summary), [], self.with_lf)
+        return _labelled(Derivation(node.category, node.lf, label, item=summary), self.with_lf)
 
 
 def in_parts(

@@ -117,6 +117,9 @@ class BayesianModel:
             forms = _best_first(longer)
         return forms
 
+    def outline(self, analysis: Analysis) -> None:
+        """Only parsing shows a derivation's shape."""
+
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         meaning = self.reader.meaning(lemma, tags)
         forms = self.forms(meaning) if meaning else {}

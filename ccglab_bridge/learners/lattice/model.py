@@ -20,7 +20,7 @@ from ccglab_bridge.learners.lattice.morphemes import Glosser
 from ccglab_bridge.learners.lattice.saved import Facts, read_factors, write_factors
 from ccglab_bridge.learners.lattice.segmented import segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
-from ccglab_bridge.learners.model import Analysis, Composition, Generation, Query
+from ccglab_bridge.learners.model import Analysis, Composition, Generation, Outline, Query
 
 _SURELY_NOT_FIRST = log(0.0001)
 
@@ -148,6 +148,12 @@ class LatticeModel:
         return self._writer.derivation(
             reading.lemma, reading.pattern.tags, reading.stem, reading.pattern.morphs
         )
+
+    def outline(self, analysis: Analysis) -> Outline | None:
+        if not isinstance(reading := analysis.reading, WeighedReading):
+            return None
+        lemma, stem, (tags, morphs) = reading.lemma, reading.stem, reading.pattern
+        return Outline(self._writer.shape(lemma, tags, stem, morphs), stem, lemma)
 
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         bundle, conflict = self._bundle(Tags(tags))

@@ -167,6 +167,9 @@ class MorphoGenLexModel:
             ):
                 yield form, fsum(weights)
 
+    def outline(self, analysis: Analysis) -> None:
+        """Only parsing shows a derivation's shape."""
+
     def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
         """The thesis does not generate; this ranks words that have vectors by their suffixes' weights."""
         meaning = self._scheme.functions(tags)

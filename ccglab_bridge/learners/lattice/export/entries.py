@@ -1,6 +1,6 @@
 """Stems, affixes and silent morphemes as CCG entries, and one word's derivation from them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
@@ -23,7 +23,7 @@ from ccglab_bridge.learners.lattice.export.positions import (
 )
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser, distinct_names
-from ccglab_bridge.learners.lattice.segmented import Morph
+from ccglab_bridge.learners.lattice.segmented import Morph, segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
@@ -90,6 +90,11 @@ class EntryWriter:
                 *((">", leaves[::-1]) if morph.slot.prefix else ("<", leaves)),
             )
         return word
+
+    def shape(self, lemma: str, tags: Tags, stem: str, morphs: tuple[Morph, ...]) -> Hashable:
+        """All that `derivation` depends on, but for the letters of the stem and the lemma."""
+        harmony = self.harmony.of_stem(stem, [morphs])
+        return tags, morphs, segments_of(lemma, "", morphs), change_of(lemma, stem), *harmony.items()
 
     def stem_entry(
         self, lemma: str, word_class: str, stem: str, harmony: dict[str, str], weight: float
