@@ -25,6 +25,8 @@ _STOPS = frozenset(".!?…。！？؟।։።")
 _CLOSING = frozenset("\"'”’»)]")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S*[\w/]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([0-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
+"""Colours, character sets and links, as in saved output of `grep` or `ls` (ECMA-48)."""
 _TITLE = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}")
 _WORD_SHAPES = "aA0I"
 # Titles, verse and lists have short lines; wrapped prose does not.
@@ -151,7 +153,7 @@ def _with_following(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each stretch between spaces, with the next; that is empty where a paragraph or a short line ends."""
     last = ""
     for line in lines:
-        text = tidy(_CONTROLS.sub(" ", line))
+        text = tidy(_CONTROLS.sub(" ", _TERMINAL_CODE.sub("", line)))
         for found in re.finditer(r"\S+", text):
             if last:
                 yield last, found[0]

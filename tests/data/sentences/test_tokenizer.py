@@ -24,6 +24,10 @@ def cut(text, tokenizer=None):
         ("Mr. J. R. Tolkien's well-known A.B.D.", "Mr. J. R. Tolkien's well-known A.B.D."),
         ("(see https://a.org/b?c=1), a.b@c.org.", "( see https://a.org/b?c=1 ) , a.b@c.org ."),
         ("वह घर गया। फिर आया।", "वह घर गया । // फिर आया ।"),
+        (
+            "\x1b[1;32mAli\x1b(B\x1b[m ev\x1b[31m\x1b[Kler\x1b[0me \x1b]8;;a.org\x07geldi.",
+            "Ali evlere geldi .",
+        ),
         (f"A title\n{LONG_LINE}\nAli.\n\nnext", f"A title // {LONG_LINE.replace(',', ' ,')} Ali . // next"),
     ],
 )
