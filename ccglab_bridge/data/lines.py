@@ -80,7 +80,7 @@ def numbered_lines(
         if number == 1 and block.startswith(_OFFICE_FILES):
             raise InputError(_SPREADSHEET, source)
         text = decode(block, not block)
-        fault = _NOT_TEXT.search(text)
+        fault = None if _is_text(text) else _NOT_TEXT.search(text)
         *lines, rest = (rest + text[: fault.start() if fault else None]).split("\n")
         if preview:
             preview(lines)
@@ -94,3 +94,11 @@ def numbered_lines(
             break
     if rest:
         yield number, rest
+
+
+def _is_text(text: str) -> bool:
+    """Much quicker than the search."""
+    try:
+        return b"\0" not in text.encode()
+    except UnicodeEncodeError:
+        return False

@@ -11,6 +11,8 @@ _STRAY_SHARE = 0.005
 
 def tidy(text: str) -> str:
     """NFC, with single spaces between words and nothing invisible."""
+    if text.isalpha() and unicodedata.is_normalized("NFC", text):
+        return text
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())

@@ -1,7 +1,10 @@
 """Sentences to and from CoNLL-U."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from ccglab_bridge.data.sentences.universal import universal_tags
 from ccglab_bridge.data.sentences.values import MultiwordToken, Sentence, TextWord, WordReading
@@ -9,8 +12,8 @@ from ccglab_bridge.data.tables.conllu import COLUMNS, ConlluSentence, Token
 from ccglab_bridge.data.text import tidy
 
 _NO_SPACE = "SpaceAfter=No"
-_OUR_NOTES = ("MSeg=", "MGloss=", "Unsure=")
-_REMEMBERED = 1 << 15
+_OUR_NOTES = re.compile(r"\|(?:MSeg|MGloss|Unsure)=[^|]*")
+_REMEMBERED = 1 << 14
 _FILLED = ("LEMMA", "UPOS", "FEATS", "MISC")
 
 
@@ -19,11 +22,11 @@ def from_conllu(sentence: ConlluSentence) -> Sentence:
     joined = []
     for token in sentence.tokens:
         spaced = _NO_SPACE not in token.misc
-        if token.is_word:
+        if token.id.isdecimal():
             words.append(_word(token.form, token.lemma, token.upos, token.feats, spaced))
-        elif token.span:
-            joined.append(MultiwordToken(len(words), len(words) + len(token.span), tidy(token.form), spaced))
-    notes = (comment.partition("=") for comment in sentence.comments)
+        elif span := token.span:
+            joined.append(MultiwordToken(len(words), len(words) + len(span), tidy(token.form), spaced))
+    notes = (comment.partition("=") for comment in sentence.comments if "text_en" in comment)
     translation = next((text.strip() for name, _, text in notes if name.strip("# ") == "text_en"), "")
     return Sentence(
         tuple(words), tuple(each for each in joined if each.end <= len(words)), translation, sentence
@@ -32,7 +35,9 @@ def from_conllu(sentence: ConlluSentence) -> Sentence:
 
 @lru_cache(_REMEMBERED)
 def _word(form: str, lemma: str, upos: str, feats: str, spaced: bool) -> TextWord:
-    tags = "|".join([cell for cell in (upos, feats) if cell != "_"])
+    tags = (
+        "" if upos == feats == "_" else upos if feats == "_" else feats if upos == "_" else f"{upos}|{feats}"
+    )
     reading = WordReading(tidy(lemma) if lemma != "_" or form == "_" else "", tags)
     return TextWord(tidy(form) or form, reading, spaced)
 
@@ -40,8 +45,7 @@ def _word(form: str, lemma: str, upos: str, feats: str, spaced: bool) -> TextWor
 def to_conllu(sentence: Sentence, number: int) -> ConlluSentence:
     """A sentence with its readings. One that came as CoNLL-U keeps all else; another is given `number`."""
     given = sentence.conllu or _new(sentence, number)
-    words = iter(sentence.words)
-    tokens = tuple([_filled(token, next(words)) if token.is_word else token for token in given.tokens])
+    tokens = tuple(_filled(given.tokens, iter(sentence.words)))
     if given.columns is COLUMNS:
         return ConlluSentence(given.comments, tokens)
     columns = (*given.columns, *(name for name in _FILLED if name not in given.columns))
@@ -64,21 +68,27 @@ def _new_tokens(sentence: Sentence) -> Iterator[Token]:
             yield from (Token(str(at + 1), sentence.words[at].form) for at in range(start, end))
 
 
-def _filled(token: Token, word: TextWord) -> Token:
-    lemma, upos, feats, misc = _cells(word.reading, word.unsure, token.misc)
-    name, form, _, _, xpos, _, head, deprel, deps, _, others, line = token
-    return Token(name, form, lemma, upos, xpos, feats, head, deprel, deps, misc, others, line)
+def _filled(tokens: Iterable[Token], words: Iterator[TextWord]) -> Iterator[Token]:
+    for token in tokens:
+        if token.id.isdecimal():
+            _, reading, _, _, unsure = next(words)
+            lemma, upos, feats, notes = _cells(reading, unsure)
+            if token.misc != "_" and (kept := _OUR_NOTES.sub("", "|" + token.misc)[1:]):
+                notes = f"{kept}|{notes}" if notes else kept
+            yield replace(token, lemma=lemma, upos=upos, feats=feats, misc=notes or "_")
+        else:
+            yield token
 
 
 @lru_cache(_REMEMBERED)
-def _cells(reading: WordReading, unsure: bool, misc: str) -> tuple[str, str, str, str]:
-    """Those of the `_FILLED` columns."""
+def _cells(reading: WordReading, unsure: bool) -> tuple[str, str, str, str]:
+    """LEMMA, UPOS, FEATS, and our notes for MISC."""
     lemma, tags, morphemes, gloss = reading
     upos, feats = universal_tags(tags)
-    notes = [] if misc == "_" else [note for note in misc.split("|") if not note.startswith(_OUR_NOTES)]
+    notes: list[str] = []
     if gloss and upos not in ("PUNCT", "SYM"):
         # UD's escape for the mark that separates notes.
-        notes += ["MSeg=" + morphemes.replace("|", r"\p"), "MGloss=" + gloss.replace("|", r"\p")]
+        notes += "MSeg=" + morphemes.replace("|", r"\p"), "MGloss=" + gloss.replace("|", r"\p")
     if unsure:
         notes.append("Unsure=Yes")
-    return lemma or "_", upos, feats, "|".join(notes) or "_"
+    return lemma or "_", upos, feats, "|".join(notes)

@@ -71,6 +71,7 @@ _AGREEMENT = re.compile(r"(PSS)?([123])(SG|PL|DU|S|P)")
 _NUMBERS = {"S": "SG", "P": "PL"}
 _UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=.+")
 _REMEMBERED = 1 << 14
+_is_feature = lru_cache(_REMEMBERED)(_UD_FEATURE.fullmatch)
 
 
 def part_of_speech(tag: str) -> str | None:
@@ -94,9 +95,12 @@ def universal_tags(tags: str) -> tuple[str, str]:
 
     A tag that UD has no name for is left out. Where two give one feature, the later holds.
     """
-    parts = split_tags(tags)
-    upos = next(filter(None, (part_of_speech(tag.partition(".")[0]) for tag in parts)), "X")
-    features = {feature.partition("=")[0]: feature for tag in parts for feature in _features(tag)}
+    upos, *own = tags.split("|")
+    if upos not in PARTS_OF_SPEECH or not all(map(_is_feature, own)):
+        parts = split_tags(tags)
+        upos = next(filter(None, (part_of_speech(tag.partition(".")[0]) for tag in parts)), "X")
+        own = [feature for tag in parts for feature in _features(tag)]
+    features = {feature.partition("=")[0]: feature for feature in own}
     return upos, "|".join(features[name] for name in sorted(features, key=str.lower)) or "_"
 
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
+from ccglab_bridge.collector import without_collection
 from ccglab_bridge.data.tables.conllu import ConlluSentence
+
+Record = TypeVar("Record", bound=tuple[Any, ...])
 
 
 class WordReading(NamedTuple):
@@ -59,8 +63,18 @@ class Sentence:
     loose_glosses: tuple[str, ...] = ()
     """The glosses of a line that has more or fewer than it has words."""
 
+    def with_words(self, words: tuple[TextWord, ...]) -> "Sentence":
+        return Sentence(
+            words, self.multiword_tokens, self.translation, self.conllu, self.fields, self.loose_glosses
+        )
+
     def tokens(self) -> list[MultiwordToken]:
         """The tokens as written, most of them one word long."""
+        if not self.multiword_tokens:
+            return records(
+                MultiwordToken,
+                [(at, at + 1, word.form, word.space_after) for at, word in enumerate(self.words)],
+            )
         joined = {token.start: token for token in self.multiword_tokens}
         tokens: list[MultiwordToken] = []
         for at, word in enumerate(self.words):
@@ -70,18 +84,24 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        return "".join(token.form + " " * token.space_after for token in self.tokens()).rstrip()
+        written = self.tokens() if self.multiword_tokens else self.words
+        return "".join([each.form + " " * each.space_after for each in written]).rstrip()
+
+
+def records(kind: type[Record], rows: Iterable[Iterable[Any]]) -> list[Record]:
+    """NamedTuples from all their fields, three times as quickly as by calling `kind`."""
+    return list(map(tuple.__new__, repeat(kind), rows))
 
 
 def sentence_groups(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence]]:
     """Each group as soon as it has so many words."""
-    group: list[Sentence] = []
-    size = 0
-    for sentence in sentences:
-        group.append(sentence)
-        size += len(sentence.words) or 1
-        if size >= words:
-            yield group
-            group, size = [], 0
-    if group:
+    rest = iter(sentences)
+    while True:
+        group, size = [], 0
+        with without_collection():
+            while size < words and (sentence := next(rest, None)):
+                group.append(sentence)
+                size += len(sentence.words) or 1
+        if not group:
+            return
         yield group

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from ccglab_bridge.data.lines import NumberedLine, file_lines
 from ccglab_bridge.data.rows import Row
@@ -18,13 +21,13 @@ _WIDTH = len(COLUMNS)
 _DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
 _TOKEN_LINE = re.compile(r"\s*\d+(-\d+)? *(\t[^\t]+){9}")
 _ID = re.compile(r"[0-9]+([-.][0-9]+)?")
-_USUAL_IDS = frozenset(map(str, range(1, 100)))
+_LATER_IDS = frozenset(map(str, range(2, 100)))
 _NOT_WORDS = {"PUNCT", "SYM", "X"}
 _NOT_MODELS = {"Typo=Yes", "Foreign=Yes"}
 _CLITIC_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     """One line: a word, a multiword range or an empty node. Each cell is as written, and `_` if absent."""
 
     id: str
@@ -83,9 +86,13 @@ class ConlluSentence:
     def __str__(self) -> str:
         """The sentence in its file's columns, with the blank line that ends it."""
         if self.columns is COLUMNS:
-            return "\n".join([*self.comments, *["\t".join(each[:_WIDTH]) for each in self.tokens]]) + "\n\n"  # type: ignore[arg-type]
+            return "\n".join(
+                [*self.comments, *["\t".join(astuple(each)[:_WIDTH]) for each in self.tokens], "\n"]
+            )
         names = (*COLUMNS, *(name for name in self.columns if name not in COLUMNS))
-        cells = (dict(zip(names, (*token[:_WIDTH], *token.others), strict=False)) for token in self.tokens)
+        cells = (
+            dict(zip(names, astuple(token)[:_WIDTH] + token.others, strict=False)) for token in self.tokens
+        )
         lines = ("\t".join(str(each.get(name, "_")) for name in self.columns) for each in cells)
         return "\n".join((*self.comments, *lines)) + "\n\n"
 
@@ -106,6 +113,20 @@ def conllu_sentences(lines: Iterable[NumberedLine], source: str | Path) -> Itera
     comments: list[str] = []
     tokens: list[Token] = []
     for number, raw in lines:
+        cells: list[Any] = raw.split("\t")
+        # Most lines are words that need no tidying, in the middle of a sentence.
+        if (
+            len(cells) == _WIDTH
+            and cells[0] in _LATER_IDS
+            and columns is COLUMNS
+            and all(cells)
+            and " " not in raw
+            and "\xa0" not in raw
+            and not raw[-1].isspace()
+        ):
+            cells += (), number
+            tokens.append(Token(*cells))
+            continue
         text = raw.lstrip("\ufeff").strip()
         # Without its blank line, a sentence ends where the numbering starts again.
         restarts = text.startswith(("1\t", "1-")) and tokens and tokens[-1].is_word and columns[0] == "ID"
@@ -125,7 +146,7 @@ def conllu_sentences(lines: Iterable[NumberedLine], source: str | Path) -> Itera
 
 
 def _token(text: str, columns: Sequence[str], position: int, source: str | Path, line: int) -> Token:
-    cells = text.split("\t")
+    cells: list[Any] = text.split("\t")
     if len(cells) != len(columns):
         with in_file(source):
             require_plain(text, line)
@@ -137,9 +158,10 @@ def _token(text: str, columns: Sequence[str], position: int, source: str | Path,
     if columns is not COLUMNS:
         named = {"ID": str(position)} | dict(zip(columns, cells, strict=True))
         cells, others = [named.pop(name, "_") for name in COLUMNS], tuple(named.values())
-    if cells[0] not in _USUAL_IDS and not _ID.fullmatch(cells[0]):
+    if not _ID.fullmatch(cells[0]):
         raise InputError(f"not a CoNLL-U line: {cells[0]!r} is no ID, such as 1, 1-2 or 1.1", source, line)
-    return Token._make((*cells, others, line))
+    cells += others, line
+    return Token(*cells)
 
 
 def sentence_rows(sentence: ConlluSentence) -> Iterator[Row]:

@@ -53,7 +53,7 @@ def ready_sentences() -> list[Sentence]:
 
 def _apart(token: Token) -> Token:
     """Without its place in a sentence, so that a word that comes again is worked out once."""
-    return Token("", *token[1:6], misc=token.misc)
+    return Token("", token.form, token.lemma, token.upos, token.xpos, token.feats, misc=token.misc)
 
 
 def _sentence(tokens: Sequence[Sequence[TextWord]]) -> Sentence:

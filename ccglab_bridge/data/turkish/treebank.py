@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables.conllu import Token, read_conllu
 from ccglab_bridge.data.text import tidy
@@ -63,7 +65,7 @@ def _grouped(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     for token in tokens:
         form, lemma = tidy(token.form), tidy(token.lemma)
         word.append(
-            token if (form, lemma) == (token.form, token.lemma) else token._replace(form=form, lemma=lemma)
+            token if (form, lemma) == (token.form, token.lemma) else replace(token, form=form, lemma=lemma)
         )
         if not token.joins_next:
             yield word
