@@ -11,6 +11,7 @@ import pytest
 
 import ccglab_bridge as bridge
 from ccglab_bridge.learners.context.model import ContextModel
+from ccglab_bridge.learners.lattice.model import LatticeModel
 from tests import toy_texts as toy
 
 NEW = [toy.clause("fil", "sev", owned, plural=True) for owned in (True, False)]
@@ -50,10 +51,8 @@ def test_the_sentence_decides_between_the_readings_of_a_new_word(models, run):
 
 
 def test_only_a_new_word_that_is_like_no_other_is_searched_for(models, monkeypatch):
-    asked, analyze = [], bridge.Model.analyze
-    monkeypatch.setattr(
-        bridge.Model, "analyze", lambda *given, **more: asked.append(given[1]) or analyze(*given, **more)
-    )
+    asked, readings = [], LatticeModel.readings
+    monkeypatch.setattr(LatticeModel, "readings", lambda *given: asked.append(given[1]) or readings(*given))
     [sentence] = bridge.annotate(
         bridge.load_model(models / "treebank"), "Biz evleri filleri kedileri kedileri sevdi."
     )

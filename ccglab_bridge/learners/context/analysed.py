@@ -18,37 +18,25 @@ if TYPE_CHECKING:
 Analysed: TypeAlias = list[tuple[str, str, Analysis]]
 """Each analysis after its lemma and tags in running text."""
 
-_BEST = 3
+BEST = 3
 
 
 class AnalysedWords:
     def __init__(self, model: "Model", headwords: Headwords | None = None) -> None:
         self._model, self._headwords = model, headwords
 
-    def lower(self, text: str) -> str:
-        """Lower case as the model has it, with one kind of apostrophe."""
-        if text.islower() and text.isalpha():
-            return text
-        return self._model.spelling.lower(text).replace("’", "'")
-
-    def expect(self, forms: Sequence[str]) -> None:
-        """Those with an apostrophe are searched with their stem given, which cannot be done ahead."""
-        self._model.expect([form for form in forms if "'" not in form and "’" not in form])
-
-    def readings(self, form: str, morphemes: Sequence[str] | None = None, unseen: bool = False) -> Analysed:
+    def analyses(
+        self, form: str, morphemes: Sequence[str] | None = None, unseen: bool = False
+    ) -> list[Analysis]:
         """Best first. `unseen` takes the word as new to the model, though it may not be."""
         # The model refuses a word that is too long, or that its morphemes do not spell.
         with suppress(InputError):
             if not is_punctuation(form):
-                return self._in_text(form, self._model.analyze(form, None, morphemes, _BEST, unseen=unseen))
+                return self._model.analyze(form, None, morphemes, BEST, unseen=unseen)
         return []
 
-    def have_been_met(self, lowers: Sequence[str]) -> list[bool]:
-        return list(map(self._model.forms.__contains__, lowers))
-
-    def attested(self, form: str) -> Analysed:
-        """Those that the model remembers from training, which need no search."""
-        return self._in_text(form, self._model.learned.attested(self._model.spelling.normal(form)))
+    def readings(self, form: str, morphemes: Sequence[str] | None = None) -> Analysed:
+        return self._in_text(form, self.analyses(form, morphemes))
 
     def obeying(self, form: str, reading: WordReading, morphemes: str) -> WordReading:
         """`reading`, or another that has these morphemes, with one gloss for each."""

@@ -1,7 +1,6 @@
 """Reading each word of a text in its sentence."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice, tee
 from typing import TYPE_CHECKING
 
@@ -36,11 +35,11 @@ def annotate(model: Model, text: str | Iterable[Sentence]) -> Iterator[Sentence]
         own = tuple(islice(words, len(sentence.words)))
         if sentence.fields:
             own = tuple(new._replace(form=old.form) for new, old in zip(own, sentence.words, strict=True))
-        yield replace(sentence, words=own)
+        yield sentence.with_words(own)
 
 
 def _unpunctuated(sentence: Sentence) -> Sentence:
     """Toolbox leaves punctuation on its words, where only a model of glossed text expects it."""
     if not sentence.fields:
         return sentence
-    return replace(sentence, words=tuple(word._replace(form=bare(word.form)) for word in sentence.words))
+    return sentence.with_words(tuple(word._replace(form=bare(word.form)) for word in sentence.words))

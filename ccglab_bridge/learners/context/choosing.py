@@ -5,26 +5,24 @@ the reading that is expected to get most right (minimum Bayes risk): of `NOUN|Si
 and `ADJ` at 0.4, it takes a noun.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import pairwise
 from operator import iadd
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ccglab_bridge.learners.arrays import Floats, Indices
+from ccglab_bridge.learners.arrays import Flags, Floats, Indices, stretches
 from ccglab_bridge.learners.context.choices import Bags, Choices, Contests
 from ccglab_bridge.learners.context.key_tables import KeyIndex
 from ccglab_bridge.learners.context.neighbours import Neighbours
-from ccglab_bridge.learners.context.network import WIDTH, Weights, first_pass, matches, second_pass
+from ccglab_bridge.learners.context.network import Weights, first_pass, matches, second_pass
+from ccglab_bridge.learners.context.prospects import Prospects
 from ccglab_bridge.learners.context.word_by_word import SURE
 
-Reading = TypeVar("Reading")
-
-_HOPELESS = 1e-3
+_HOPELESS = 0.01
 """No context saves a reading that is so unlikely alone."""
 _CLASS_WORTH = 2
 """Of the right part of speech, where the right reading as a whole is worth 1."""
@@ -32,21 +30,13 @@ _SURE_OF_A_GUESS = 0.95
 """For a new stem, the right reading may be none of the candidates."""
 
 
-@dataclass(slots=True)
-class Prospects(Generic[Reading]):
-    """A word after the first pass. Its numbers are bytes, since those of a text are joined at once."""
-
-    vectors: bytes
-    rows: bytes
-    readings: Sequence[Reading]
-
-
-class Chosen(NamedTuple, Generic[Reading]):
+class Chosen(NamedTuple):
     """For each token."""
 
-    readings: list[Reading]
-    chances: list[float]
-    unsure: list[bool]
+    candidates: Indices
+    """Its reading's place among those of the `Prospects`."""
+    chances: Floats
+    unsure: Flags
 
 
 @dataclass(frozen=True)
@@ -61,10 +51,8 @@ class Chooser:
             features, [{name: each.astype(np.float16) for name, each in own.items()} for own in networks]
         )
 
-    def prospects(
-        self, choices: Choices, readings: Callable[[Indices], list[Reading]]
-    ) -> list[Prospects[Reading]]:
-        """`readings` gives the candidates at some rows."""
+    def prospects(self, choices: Choices) -> tuple[Prospects, Indices]:
+        """With the rows of `choices` that are still candidates."""
         contests, words = Contests(choices.sizes), self._sums(choices.words)
         parts = [(self._sums(bags), bag) for bags, bag in choices.features]
         passes = []
@@ -75,35 +63,33 @@ class Chooser:
             )
         chances = np.sum([each.chances for each in passes], axis=0)
         kept = np.flatnonzero(chances >= _HOPELESS * contests.top(chances))
-        rows = np.empty(len(kept), self._row_type)
-        rows["class"], rows["guess"] = choices.classes[kept], choices.guesses[kept]
-        for network, each in enumerate(passes):
-            rows["supported"][:, network], rows["score"][:, network] = each.supported[kept], each.scores[kept]
-        vectors, packed, size = np.hstack([each.tokens for each in passes]), rows.tobytes(), rows.itemsize
-        left = readings(kept)
-        spans = pairwise(np.searchsorted(kept, contests.bounds).tolist())
-        return [
-            Prospects(vector.tobytes(), packed[start * size : end * size], left[start:end])
-            for vector, (start, end) in zip(vectors, spans, strict=True)
-        ]
+        prospects = Prospects(
+            np.stack([each.tokens for each in passes], axis=1),
+            np.diff(np.searchsorted(kept, contests.bounds)),
+            np.stack([each.supported[kept] for each in passes], axis=1),
+            np.stack([each.scores[kept] for each in passes], axis=1),
+            choices.classes[kept],
+            choices.guesses[kept],
+        )
+        return prospects, kept
 
-    def chosen(self, tokens: Sequence[Prospects[Reading]], lengths: Sequence[int]) -> Chosen[Reading]:
-        """For sentences of these lengths, end to end."""
-        joined = b"".join([each.vectors for each in tokens])
-        vectors = np.frombuffer(joined, np.float32).reshape(len(tokens), -1, WIDTH)
-        rows = np.frombuffer(b"".join([each.rows for each in tokens]), self._row_type)
-        contests = Contests(np.array([len(each.readings) for each in tokens]))
-        neighbours = Neighbours(lengths)
-        chances = np.zeros(len(rows), np.float32)
-        for network, weights in enumerate(self._weights):
-            asked = second_pass(weights, vectors[:, network], neighbours).asked
-            scores = rows["score"][:, network] + matches(rows["supported"][:, network], asked, contests)
-            chances += contests.softmax(scores) / len(self._weights)
-        alike = contests.word * (rows["class"].max() + 1) + rows["class"]
-        best = contests.best(chances + _CLASS_WORTH * np.bincount(alike, chances)[alike])
-        unsure = chances[best] < np.where(rows["guess"][best], _SURE_OF_A_GUESS, SURE)
-        places = zip(tokens, (best - contests.starts).tolist(), strict=True)
-        return Chosen([each.readings[at] for each, at in places], chances[best].tolist(), unsure.tolist())
+    def chosen(self, prospects: Prospects, text: Indices, lengths: Sequence[int]) -> Chosen:
+        """For sentences of these lengths, end to end. `text` has each token's place among the words."""
+        sizes = prospects.sizes[text]
+        best, sureness = (prospects.sizes.cumsum() - prospects.sizes)[text], np.ones(len(text), np.float32)
+        if len(ambiguous := np.flatnonzero(sizes > 1)):
+            contests, rows = Contests(sizes[ambiguous]), stretches(best[ambiguous], sizes[ambiguous])[1]
+            neighbours, chances = Neighbours(lengths), np.zeros(len(rows), np.float32)
+            for network, weights in enumerate(self._weights):
+                tokens = prospects.vectors[text, network]
+                asked = second_pass(weights, tokens[ambiguous], neighbours.views(tokens, ambiguous)).asked
+                added = matches(prospects.supported[rows, network], asked, contests)
+                chances += contests.softmax(prospects.scores[rows, network] + added) / len(self._weights)
+            classes = prospects.classes[rows]
+            alike = contests.word * (classes.max() + 1) + classes
+            won = contests.best(chances + _CLASS_WORTH * np.bincount(alike, chances)[alike])
+            best[ambiguous], sureness[ambiguous] = rows[won], chances[won]
+        return Chosen(best, sureness, sureness < np.where(prospects.guesses[best], _SURE_OF_A_GUESS, SURE))
 
     def _sums(self, bags: Bags) -> "_Sums":
         return _Sums((None, *bags.numbers(self.features)))
@@ -111,12 +97,6 @@ class Chooser:
     @cached_property
     def _weights(self) -> list[Weights]:
         return [{name: each.astype(np.float32) for name, each in own.items()} for own in self.networks]
-
-    @cached_property
-    def _row_type(self) -> np.dtype[np.void]:
-        count = len(self.networks)
-        scored = [("supported", "f4", (count, WIDTH)), ("score", "f4", (count,))]
-        return np.dtype([*scored, ("class", "i4"), ("guess", "?")], align=True)
 
 
 class _Sums:

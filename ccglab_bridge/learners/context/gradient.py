@@ -38,7 +38,7 @@ def gradient(weights: Weights, batch: Batch, drop: Dropout) -> Weights:
     contests, features = batch.contests, weights["features"][batch.used]
     readings = batch.readings @ features
     first = first_pass(weights, batch.words @ features, readings, batch.evidence, contests, csr_array, drop)
-    second = second_pass(weights, first.tokens, batch.neighbours, drop)
+    second = second_pass(weights, first.tokens, batch.neighbours.views(first.tokens), drop)
     final_scores = first.scores + matches(first.supported, second.asked, contests)
 
     def summed(shares: Floats, rows: Floats) -> Floats:

@@ -25,9 +25,10 @@ class Neighbours:
         sentence = owners(np.array(lengths))[:, None] + 1
         self._same_sentence = (_windows(sentence) == sentence[:, None]).transpose(0, 2, 1)
 
-    def views(self, words: Floats) -> Floats:
-        """From a vector for each word, to its `VIEWS` side by side."""
-        views: Floats = ((_WEIGHTS * self._same_sentence) @ _windows(words)).reshape(len(words), -1)
+    def views(self, words: Floats, viewers: Indices | slice = slice(None)) -> Floats:
+        """From a vector for each word, to the `VIEWS` of each of the `viewers`, side by side."""
+        weights = _WEIGHTS * self._same_sentence[viewers]
+        views: Floats = (weights @ _windows(words)[viewers]).reshape(len(weights), -1)
         return views
 
     def slopes(self, of_views: Floats) -> Floats:

@@ -21,7 +21,7 @@ import numpy as np
 
 from ccglab_bridge.learners.arrays import Floats, Indices
 from ccglab_bridge.learners.context.choices import Contests
-from ccglab_bridge.learners.context.neighbours import VIEWS, Neighbours
+from ccglab_bridge.learners.context.neighbours import VIEWS
 
 Weights: TypeAlias = dict[str, Floats]
 
@@ -124,14 +124,15 @@ def first_pass(
     return Alone(support, supported, word, asked, scores, chances, tokens)
 
 
-def second_pass(
-    weights: Weights, tokens: Floats, neighbours: Neighbours, drop: Dropout = NO_DROPOUT
-) -> InContext:
-    views = neighbours.views(tokens)
-    around = views @ weights["neighbours"] + weights["neighbours_bias"]
+def second_pass(weights: Weights, tokens: Floats, views: Floats, drop: Dropout = NO_DROPOUT) -> InContext:
+    """`views` is what each token sees of its neighbours."""
+    around = views @ weights["neighbours"]
+    around += weights["neighbours_bias"]
     expecting: Floats = np.maximum(around, 0)
     expecting *= drop.expecting
-    fitting = np.maximum(around + tokens @ weights["own"], 0) * drop.fitting
+    around += tokens @ weights["own"]
+    fitting: Floats = np.maximum(around, 0, out=around)
+    fitting *= drop.fitting
     expected = expecting @ weights["expected"]
     return InContext(views, expecting, expected, fitting, expected + fitting @ weights["fitting"])
 

@@ -50,7 +50,7 @@ class WordByWord:
         )
 
     def _new_best(self, forms: Sequence[str]) -> Iterator[TextWord]:
-        self._words.expect(forms)
+        self._model.expect(forms)
         return (_best_of(form, self._words.readings(form)) for form in forms)
 
 

@@ -1,6 +1,7 @@
 """What the network sees of a word's own letters, and of a probability."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -16,14 +17,25 @@ FAMILIAR = 3
 _LONGEST_PART = 5
 
 
+class _Kinds(dict[int, str]):
+    """For `str.translate`."""
+
+    def __missing__(self, code: int) -> str:
+        each = chr(code).replace("’", "'")
+        self[code] = "A" if each.isupper() else "a" if each.isalpha() else "0" if each.isdigit() else each
+        return self[code]
+
+
+_KINDS = _Kinds()
+
+
 def shape(form: str) -> str:
     """`Ankara'da` is `Aa'a`, and `3.5` is `0.0`."""
-    if form.isalpha() and form[1:].islower():
-        return "Aa" if form[0].isupper() else "a"
-    kinds = (
-        "A" if each.isupper() else "a" if each.isalpha() else "0" if each.isdigit() else each
-        for each in form.replace("’", "'")
-    )
+    return _without_repeats(form.translate(_KINDS))
+
+
+@lru_cache(1 << 12)
+def _without_repeats(kinds: str) -> str:
     return "".join(kind for kind, _ in groupby(kinds))[:5]
 
 

@@ -46,7 +46,7 @@ def test_the_gradient_is_that_of_the_stated_loss():
 
     def loss(own):
         alone = first(own, lambda _: beliefs)
-        second = second_pass(own, alone.tokens, batch.neighbours)
+        second = second_pass(own, alone.tokens, batch.neighbours.views(alone.tokens))
         passes = alone.scores, alone.scores + matches(alone.supported, second.asked, contests)
         parts = [log_softmax(part) for scores in passes for part in np.split(scores, contests.starts[1:])]
         pairings = log_softmax(second.expected @ (readings @ own["features"])[rows].T, axis=1)
@@ -117,7 +117,8 @@ def test_an_ending_offers_other_words_rules_and_never_the_words_own():
     assert (list(offered.rule), list(offered.longest)) == ([0], [3])
 
 
-def test_the_shares_of_endings_follow_their_equation():
+def test_the_shares_of_endings_follow_their_equation(monkeypatch):
+    monkeypatch.setattr("ccglab_bridge.learners.context.tagged.endings._UNLIKELY", 0)
     words = [("aba", "X"), ("cba", "X"), ("cba", "Y"), ("ba", "Z"), ("ca", "Y"), ("b", "Z"), ("12a", "X")]
     forms = ["cba", "dba", "ba", "77a", "q"]
     rules = np.array(["XYZ".index(tags) for _, tags in words])

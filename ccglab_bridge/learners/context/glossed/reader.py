@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -62,9 +61,12 @@ class GlossedReader:
     def _annotated(self, sentences: Sequence[Sentence]) -> Iterator[TextWord]:
         choices, candidates = self._known.choices(sentences, leave_out=False)
         readings = [each.reading for own in candidates for each in own]
-        prospects = self._chooser.prospects(choices, partial(picked, readings))
-        chosen = self._chooser.chosen(prospects, [len(each.words) for each in sentences])
-        words = (word for sentence in sentences for word in sentence.words)
+        prospects, kept = self._chooser.prospects(choices)
+        words = [word for sentence in sentences for word in sentence.words]
+        best, chances, doubts = self._chooser.chosen(
+            prospects, np.arange(len(words)), [len(each.words) for each in sentences]
+        )
+        chosen = picked(readings, kept[best]), chances.tolist(), doubts.tolist()
         for (form, given, spaced, _, _), found, chance, unsure in zip(words, *chosen, strict=True):
             reading = found._replace(morphemes=given.morphemes or found.morphemes)
             yield TextWord(form, reading, spaced, chance, unsure or UNKNOWN in reading.gloss)

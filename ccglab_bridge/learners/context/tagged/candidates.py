@@ -5,16 +5,15 @@ from functools import lru_cache
 import numpy as np
 from msgspec import Struct
 
-from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.arrays import Column, Indices, distinct, picked
 from ccglab_bridge.learners.context.affixes import Affixes
 from ccglab_bridge.learners.context.choices import Bags, Choices, SharedBags
 from ccglab_bridge.learners.context.tagged.offers import OfferTable, total, word_class
+from ccglab_bridge.learners.context.tagged.proposals import ProposedReading
 from ccglab_bridge.learners.context.tagged.sources import OfferSources
 from ccglab_bridge.learners.context.text_keys import paired, pieces_of
 from ccglab_bridge.learners.context.word_features import FAMILIAR, scaled_logs
-from ccglab_bridge.learners.model import Analysis
 
 
 class Offered(Struct, gc=False):
@@ -23,10 +22,9 @@ class Offered(Struct, gc=False):
     lemma: str
     tags: str
     attested: Affixes | None
-    analysis: Analysis | None
+    proposal: ProposedReading | None
     usual: Affixes | None
     """Its affixes come from the treebank's own word, the word model's analysis, or else its rule."""
-    finished: WordReading | None = None
 
 
 @lru_cache(1 << 14)
@@ -63,7 +61,7 @@ class TaggedCandidates:
         ]
         evidence = [*described.evidence, *by_model, *self._of_tokens(), *described.listed]
         spelled = np.bincount(
-            table.rows(self._analysed), [not each.guess for each in self._analyses], len(share)
+            table.rows(self._analysed), [not each.is_guess for each in self._analyses], len(share)
         )
         guesses = (self._count + spelled == 0) & ~described.known_lemma & self._words.alphabetic[table.word]
         return Choices(

@@ -6,42 +6,20 @@ the data (leave-one-out), so the network learns how far to trust each source on 
 """
 
 from collections.abc import Sequence
-from itertools import repeat
-from typing import TypeAlias
 
 import numpy as np
 
 from ccglab_bridge.data.sentences.glosses import is_punctuation, mark_class
-from ccglab_bridge.data.sentences.values import Sentence, WordReading
+from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.learners.arrays import RunningNumbers, picked
-from ccglab_bridge.learners.context.analysed import AnalysedWords
 from ccglab_bridge.learners.context.tagged.offers import Offers
-from ccglab_bridge.learners.context.tagged.plain_readings import plain_lemma, plain_readings
+from ccglab_bridge.learners.context.tagged.placed import ATTACHED, FIRST, Placed, form_of
+from ccglab_bridge.learners.context.tagged.proposals import ProposedReading, WordModel
 from ccglab_bridge.learners.context.tagged.treebank_words import TreebankWords
 from ccglab_bridge.learners.context.word_features import WrittenWords
-from ccglab_bridge.learners.model import Analysis
-
-Placed: TypeAlias = tuple[str, int]
-"""A form, and where it stands: first but for punctuation, attached in a multiword token, or elsewhere."""
-_ELSEWHERE, _FIRST, _ATTACHED = range(3)
 
 _RARE = 4
 """A word seen up to so often may yet have another reading."""
-
-
-def placed_words(sentences: Sequence[Sentence]) -> list[Placed]:
-    placed: list[Placed] = []
-    for sentence in sentences:
-        start = len(placed)
-        placed += [(word.form, _ELSEWHERE) for word in sentence.words]
-        for at, word in enumerate(sentence.words, start):
-            placed[at] = word.form, _FIRST
-            if not is_punctuation(word.form):
-                break
-        for token in sentence.multiword_tokens:
-            for at in range(token.start + 1, token.end):
-                placed[start + at] = sentence.words[at].form, _ATTACHED
-    return placed
 
 
 class OfferSources:
@@ -50,15 +28,17 @@ class OfferSources:
     def __init__(
         self,
         known: TreebankWords,
-        model: AnalysedWords,
+        model: WordModel,
         placed: Sequence[Placed],
         left_out: Sequence[WordReading] = (),
     ) -> None:
         """In training, `left_out` has their right readings."""
-        self.known, self.placed, self._model, self._learning = known, placed, model, bool(left_out)
-        forms, places = [form for form, _ in placed], np.array([place for _, place in placed])
-        self.words = words = WrittenWords(forms, list(map(model.lower, forms)), places == _FIRST)
-        self.attached = places == _ATTACHED
+        self.known, self._model, self._learning = known, model, bool(left_out)
+        forms = list(map(form_of, placed))
+        first, self.attached = (
+            np.array([each.endswith(mark) for each in placed]) for mark in (FIRST, ATTACHED)
+        )
+        self.words = words = WrittenWords(forms, list(map(model.lower, forms)), first)
         self.bundles = RunningNumbers(zip(known.bundles, range(len(known.bundles)), strict=True))
         """The treebank's, then any other that is offered."""
         self.attested, self.right = known.attested(words.texts.whole.keys), self._given(left_out)
@@ -74,16 +54,15 @@ class OfferSources:
         if not self._learning:
             model.expect(picked(forms, self._asked))
 
-    def analysed(self) -> tuple[Offers, list[Analysis]]:
-        forms, model = picked(self.words.forms, self._asked), self._model
-        found = [
-            (word, *reading)
-            for word, form in zip(self._asked.tolist(), forms, strict=True)
-            for reading in plain_readings(form, model.readings(form, unseen=self._learning), model)
-        ]
-        words, lemmas, tags, analyses = zip(*found, strict=True) if found else repeat((), 4)
-        shares = np.array([each.probability for each in analyses])
-        return Offers(np.array(words, np.intp), lemmas, self.bundles.of(tags), shares), list(analyses)
+    def analysed(self) -> tuple[Offers, list[ProposedReading]]:
+        own = [self._model.proposals(form, self._learning) for form in picked(self.words.forms, self._asked)]
+        found = [proposal for proposals in own for proposal in proposals]
+        return Offers(
+            self._asked.repeat(np.fromiter(map(len, own), np.intp)),
+            [each.lemma for each in found],
+            self.bundles.of([each.tags for each in found]),
+            np.array([each.probability for each in found]),
+        ), found
 
     def last_resorts(self) -> Offers:
         """Each new word as its own lemma."""
@@ -96,5 +75,5 @@ class OfferSources:
     def _given(self, readings: Sequence[WordReading]) -> Offers:
         word = np.flatnonzero([bool(each.tags) for each in readings])
         forms, tagged = picked(self.words.forms, word), picked(readings, word)
-        lemmas = [plain_lemma(form, own.lemma, self._model) for form, own in zip(forms, tagged, strict=True)]
+        lemmas = [self._model.plain_lemma(form, own.lemma) for form, own in zip(forms, tagged, strict=True)]
         return Offers(word, lemmas, self.bundles.of([each.tags for each in tagged]), np.ones(len(word)))

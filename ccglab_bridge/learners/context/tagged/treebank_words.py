@@ -8,14 +8,13 @@ import numpy as np
 
 from ccglab_bridge.data.ready_texts import Listed
 from ccglab_bridge.learners.arrays import Indices, numbered, picked
-from ccglab_bridge.learners.context.analysed import AnalysedWords
 from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyLists
 from ccglab_bridge.learners.context.tagged.edits import Edits
 from ccglab_bridge.learners.context.tagged.known_affixes import KnownAffixes
 from ccglab_bridge.learners.context.tagged.lemma_spelling import LemmaSpelling, WrittenLemma
 from ccglab_bridge.learners.context.tagged.like_words import LikeWords
 from ccglab_bridge.learners.context.tagged.offers import Offers, word_class
-from ccglab_bridge.learners.context.tagged.plain_readings import affixes_among, plain_lemma
+from ccglab_bridge.learners.context.tagged.proposals import WordModel
 from ccglab_bridge.learners.context.text_keys import Keys, Texts, paired, pieces_of
 
 
@@ -44,12 +43,12 @@ class TreebankWords:
 
     @classmethod
     def of(
-        cls, entries: Sequence[TaggedEntry], model: AnalysedWords, dictionary: Sequence[Listed]
+        cls, entries: Sequence[TaggedEntry], model: WordModel, dictionary: Sequence[Listed]
     ) -> "TreebankWords":
         bundles, bundle = numbered([each.tags for each in entries])
         tokens = np.array([each.tokens for each in entries])
         words, word = numbered(
-            [(model.lower(form), plain_lemma(form, lemma, model), tags) for form, lemma, tags, _ in entries]
+            [(model.lower(form), model.plain_lemma(form, lemma), tags) for form, lemma, tags, _ in entries]
         )
         forms, lemmas = [form for form, _, _ in words], [lemma for _, lemma, _ in words]
         example = np.unique(word, return_index=True)[1]
@@ -57,7 +56,7 @@ class TreebankWords:
         edits = Edits(forms, texts, np.arange(len(forms)), lemmas)
         names = np.flatnonzero(np.bincount(word, [each.lemma[:1].isupper() for each in entries]))
         affixes = [
-            affixes_among(model.attested(each.form), each.form, lemma, each.tags, model)
+            model.attested_affixes(each.form, lemma, each.tags)
             for each, lemma in zip(picked(entries, example), lemmas, strict=True)
         ]
         written = (WrittenLemma(form, lemma, word_class(tags), count) for form, lemma, tags, count in entries)
