@@ -48,6 +48,8 @@ def explain(parser: Parser, words: Sequence[Name], category: Category | None = N
     found = _constituents(parser, tokens)
     pieces = _fewest_pieces(found, tokens.last_place)
     if len(pieces) == 1:
+        if category is None:
+            return Failure(("without what was skipped, the input lacks an argument",), pieces)
         whole = ", ".join(map(str, pieces[0].categories))
         return Failure((f"the input parses as {whole}, but not as {category}",), pieces)
     meetings = [
@@ -81,7 +83,7 @@ def _if_segmented(parser: Parser, words: Sequence[Name], category: Category | No
     written = parser.switched(replace(parser.grammar.scoring, segment=True))
     try:
         tokens = written.tokens(words)
-        if written.chart.pack(tokens.columns, tokens.forms, category, tokens.spans).forest.roots:
+        if written.chart.pack(tokens.columns, tokens.forms, tokens.goal(category), tokens.spans).forest.roots:
             yield "it parses with --segment, which cuts written words into the grammar's entries"
         elif len(tokens.unknown) < len(parser.unknown(words)):
             yield "try --segment, which cuts written words into the grammar's entries"

@@ -70,7 +70,8 @@ class Scoring:
         guess_unknown: Whether an unknown word may modify a neighbour.
         segment: Whether inputs are written words, to be cut into stems and affixes by the grammar's entries.
         skip_unknown: With `segment`, whether to leave out a word, or the end of one, that no entries spell.
-            A word that starts like an entry tagged `stem` is read as that.
+            A word that starts like an entry tagged `stem` is read as that. Where a whole word is left out,
+            the rest parses only if it lacks no argument.
     """
 
     estimator: Estimator = "ccglab"

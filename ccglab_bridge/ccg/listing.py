@@ -59,7 +59,8 @@ def chart_rows(
     chart, tokens = parser.chart, parser.tokens(words)
     cells = chart.cells(tokens.columns, tokens.forms, tokens.spans)
     length, whole = len(tokens.columns), cells.get((0, tokens.last_place), [])
-    roots = [root for root in whole if category is None or match(category, chart.category(root))]
+    goal = tokens.goal(category)
+    roots = [root for root in whole if goal is None or match(goal, chart.category(root))]
     used = set(Forest(length, roots).nodes)
     packed = Packed.of(Forest(length, [node for nodes in cells.values() for node in nodes]), tokens.columns)
     counts, forms = packed.counts(), by_lf(chart, packed)

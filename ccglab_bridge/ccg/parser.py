@@ -24,6 +24,7 @@ from ccglab_bridge.ccg.written import Cuts, Cutter, is_affix
 from ccglab_bridge.errors import LimitError
 
 _CACHED_PARTS = 1_000_000
+_ANY_ATOM = atom("?any")
 
 
 def guessed_entries(word: Name) -> list[Entry]:
@@ -69,6 +70,10 @@ class Tokens(NamedTuple):
     @property
     def last_place(self) -> int:
         return len(self.cuts.offsets) - 1 if self.cuts else len(self.forms)
+
+    def goal(self, asked: Category | None) -> Category | None:
+        """A skipped word may be just what a functor lacks, so the rest must be complete without it."""
+        return _ANY_ATOM if asked is None and self.cuts and self.cuts.has_gap else asked
 
     def text(self, start: int, end: int) -> str:
         return self.cuts.written(start, end) if self.cuts else " ".join(map(str, self.forms[start:end]))
@@ -154,7 +159,7 @@ class Parser:
     def pack(self, words: Sequence[Name], category: Category | None = None) -> Packed:
         """The forest of every derivation of `words`, over every cut if the grammar segments."""
         tokens = self.tokens(words)
-        return self.chart.pack(tokens.columns, tokens.forms, category, tokens.spans)
+        return self.chart.pack(tokens.columns, tokens.forms, tokens.goal(category), tokens.spans)
 
     def columns(self, words: Iterable[Name]) -> list[Column]:
         columns = []
@@ -220,7 +225,7 @@ class Parser:
         category: Category | None,
         by_category: bool,
     ) -> Parse:
-        packed = self.chart.pack(tokens.columns, tokens.forms, category, tokens.spans)
+        packed = self.chart.pack(tokens.columns, tokens.forms, tokens.goal(category), tokens.spans)
         unknown = tokens.unknown
         skipped = tokens.cuts.skipped if tokens.cuts else ()
         if not packed.forest.roots:

@@ -48,6 +48,8 @@ class Cuts(NamedTuple):
     offsets: tuple[int, ...]
     """Where in `text` each place is."""
     skipped: tuple[str, ...] = ()
+    has_gap: bool = False
+    """Whether a whole word is among those."""
 
     def written(self, start: int, end: int) -> str:
         """The text between two places, with a hyphen where it starts inside a word."""
@@ -168,7 +170,9 @@ class Cutter:
             if stem := self._nearest_stem(word, max(len(known) + 1, _SHORTEST_LIKENESS)):
                 known, skipped = stem, f"{word} (read as {stem})"
             rest = _plain(cuts.text[:start] + known + cuts.text[start + len(word) :])
-            cuts = self._cut(rest)._replace(skipped=(*cuts.skipped, skipped))
+            cuts = self._cut(rest)._replace(
+                skipped=(*cuts.skipped, skipped), has_gap=cuts.has_gap or not known
+            )
         return cuts
 
     def _nearest_stem(self, word: str, letters: int) -> str:

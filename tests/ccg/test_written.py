@@ -13,6 +13,7 @@ from ccglab_bridge.ccg.failure import explain
 from ccglab_bridge.ccg.grammar import Pair
 from ccglab_bridge.engines.python.engine import pair_derivatives
 from ccglab_bridge.errors import InputError
+from ccglab_bridge.formats.notation import read_category
 from ccglab_bridge.formats.source import grammar_from_source, grammar_source
 
 SOURCE = r"""
@@ -71,6 +72,17 @@ def test_unknown_words_and_endings_can_be_skipped():
     assert parser(skip_unknown=True).parse(read_words("o kuşlerce")).meanings[0].tokens == read_words(
         "kuş ler"
     )
+
+
+def test_a_skipped_word_cannot_leave_a_functor_without_its_argument():
+    source = r"sees v := S/NP : \x.!see x; sees empty := S/*S : \x.x; ada n := NP : !ada;"
+    skipping = Parser(replace(grammar_from_source(source), scoring=Scoring(segment=True, skip_unknown=True)))
+    words = read_words("sees giraffes")
+    assert not skipping.parse(words).meanings
+    assert explain(skipping, words).reasons == ("without what was skipped, the input lacks an argument",)
+    assert skipping.parse(words, category=read_category("S/NP")).meanings
+    assert skipping.parse(read_words("sees")).meanings
+    assert skipping.parse(read_words("sees old ada")).meanings
 
 
 def test_too_many_places_are_refused():
