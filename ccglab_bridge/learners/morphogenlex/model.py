@@ -46,16 +46,16 @@ class MorphoGenLexModel:
     def __init__(
         self,
         grammar: Grammar,
-        chooser: SplitSelector,
+        selector: SplitSelector,
         scheme: Scheme,
         bundles: Mapping[str, int],
         spellings: Collection[str] | None,
     ) -> None:
         self.grammar = grammar
-        self._chooser = chooser
+        self._selector = selector
         self._spellings = None if spellings is None else frozenset(spellings)
-        self._choosers = (
-            [chooser] if spellings is None else [chooser, SplitSelector(Segmenter(None), chooser.chains)]
+        self._selectors = (
+            [selector] if spellings is None else [selector, SplitSelector(Segmenter(None), selector.chains)]
         )
         self._scheme = scheme
         self._bundles = Bundles(scheme, bundles)
@@ -95,9 +95,9 @@ class MorphoGenLexModel:
             return [(replace(word, stem=given[0]), tuple(given)) for word in words]
         if bare := [word for word in words if word.form == word.root]:
             return [(word, (word.form,)) for word in bare]
-        for chooser in self._choosers:
-            if chosen := [(word, split) for word in words if (split := chooser.choose(word))]:
-                chosen.sort(key=lambda pair: chooser.order(*pair))
+        for selector in self._selectors:
+            if chosen := [(word, split) for word in words if (split := selector.choose(word))]:
+                chosen.sort(key=lambda pair: selector.order(*pair))
                 return [(word, split.segments) for word, split in chosen]
         return []
 
@@ -134,7 +134,7 @@ class MorphoGenLexModel:
         words = self._bare_words(word, lemma)
         if not words:
             return f"{word} does not start with the root of {lemma}"
-        splits = [] if segments else self._choosers[-1].splits(words[0])
+        splits = [] if segments else self._selectors[-1].splits(words[0])
         if splits and not splits[0].kept:
             return f"no split is kept; the best is {'-'.join(splits[0].segments)}: {splits[0].reason}"
         return self._misses.explain(word, lemma, segments)
@@ -148,9 +148,9 @@ class MorphoGenLexModel:
 
     def _scored_forms(self, word: RootedWord) -> Iterator[tuple[str, float]]:
         """The stem with each trained chain of suffixes that can bear the functions and passes Algorithm 1."""
-        base, vectors = atom(word.category), self._chooser.segmenter.vectors or ()
+        base, vectors = atom(word.category), self._selector.segmenter.vectors or ()
         wanted = [(Functor(base, BACKWARD, base), affix([Const(symbol(name))])) for name in word.functions]
-        for category, *suffixes in self._chooser.chains:
+        for category, *suffixes in self._selector.chains:
             form = word.stem + "".join(suffixes)
             is_word = form in vectors or form in (self._spellings or ())
             if category != word.category or len(suffixes) != len(wanted) or not is_word:
@@ -163,7 +163,7 @@ class MorphoGenLexModel:
             ]
             if (
                 len(weights) == len(wanted)
-                and self._choosers[-1].segmenter.judge(word, (word.stem, *suffixes)).kept
+                and self._selectors[-1].segmenter.judge(word, (word.stem, *suffixes)).kept
             ):
                 yield form, fsum(weights)
 
@@ -195,10 +195,10 @@ class MorphoGenLexModel:
         return f"no trained chain of suffixes gives {lemma!r} the tags {tags} in a word that has a vector"
 
     def save(self, folder: Path) -> None:
-        segmenter = self._chooser.segmenter
+        segmenter = self._selector.segmenter
         settings = {
             "threshold": segmenter.threshold,
-            "chains": sorted(self._chooser.chains),
+            "chains": sorted(self._selector.chains),
             "bundles": self._bundles.counts,
             "spellings": None if self._spellings is None else sorted(self._spellings),
         }
@@ -212,10 +212,10 @@ class MorphoGenLexModel:
 def load(folder: Path) -> MorphoGenLexModel:
     settings = json.loads(read_text(folder / _SETTINGS))
     segmenter = Segmenter(read_vectors(folder / _VECTORS), settings["threshold"])
-    chooser = SplitSelector(segmenter, frozenset(map(tuple, settings["chains"])))
+    selector = SplitSelector(segmenter, frozenset(map(tuple, settings["chains"])))
     return MorphoGenLexModel(
         read_grammar(folder / _GRAMMAR),
-        chooser,
+        selector,
         read_scheme(folder / _SCHEME),
         settings["bundles"],
         settings.get("spellings"),
