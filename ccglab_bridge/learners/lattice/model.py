@@ -13,6 +13,7 @@ from ccglab_bridge.data.tags import Tags
 from ccglab_bridge.learners.lattice.analyze import WeighedReading
 from ccglab_bridge.learners.lattice.analyze.search import ALL
 from ccglab_bridge.learners.lattice.export.entries import CategoryFacts, EntryWriter
+from ccglab_bridge.learners.lattice.export.grades import StemGrades
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.gloss_facts import GlossFacts
 from ccglab_bridge.learners.lattice.memory import ATTESTED, Memory, with_attested
@@ -49,7 +50,7 @@ class LatticeModel:
     def grammar(self) -> Grammar:
         from ccglab_bridge.learners.lattice.export.ccg import GrammarWriter
 
-        return GrammarWriter(self.factors, self._writer).grammar()
+        return GrammarWriter(self.factors, self._writer, self._stem_grades).grammar()
 
     @cached_property
     def glosser(self) -> Glosser:
@@ -191,7 +192,11 @@ class LatticeModel:
 
     @cached_property
     def _category_facts(self) -> CategoryFacts:
-        return self._kept.categories if self._kept else CategoryFacts.of(self.factors, self.glosser)
+        return self._kept.categories if self._kept else CategoryFacts.of(self.factors, self._stem_grades)
+
+    @cached_property
+    def _stem_grades(self) -> StemGrades:
+        return StemGrades(self.factors, self.glosser)
 
     @cached_property
     def _writer(self) -> EntryWriter:

@@ -47,6 +47,15 @@ def test_a_paradigm_keeps_a_systematic_gap_and_sets_participles_apart(model):
     assert others.rows[0] == ("V;PTCP", ROOTS[0] + "ko")
 
 
+def test_an_uninflected_word_is_drawn_with_its_own_part_of_speech():
+    pronouns = [
+        Row(root, tags, root + end) for root in ROOTS for tags, end in (("PRO;SG", ""), ("PRO;PL", "lar"))
+    ]
+    model = learn([*pronouns, *(Row(root, "DET", root) for root in ROOTS[:8])])
+    drawn = {str(each.tags): model.derive(each).category.name.text for each in model.analyze(ROOTS[0])}
+    assert drawn == {"DET": "DET", "PRO;SG": "PRO"}
+
+
 def meanings(model, *segments):
     parse = Parser(model.grammar).parse([literal(each) for each in segments], best=5)
     return [lf_text(each.lf).replace(ROOTS[0], "x") for each in parse.meanings if each.probability > 0.05]

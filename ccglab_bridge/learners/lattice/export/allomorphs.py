@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ccglab_bridge.learners.lattice.export.positions import Morpheme, Positions, named_slots
+from ccglab_bridge.learners.lattice.export.positions import Morpheme, Positions
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser
 from ccglab_bridge.learners.lattice.phonology import Phonology
@@ -31,21 +31,18 @@ class _Environment(NamedTuple):
 
 def summaries(factors: Factors, glosser: Glosser) -> list[MorphemeSummary]:
     """By class, and from the stem outward."""
-    positions, phonology = Positions(factors, glosser, named_slots(factors)), factors.alignment.phonology
+    positions, phonology = Positions(factors, glosser), factors.alignment.phonology
     seen: dict[Slot, dict[str, Counter[_Environment]]] = defaultdict(lambda: defaultdict(Counter))
     uses: dict[Morpheme, Counter[str]] = defaultdict(Counter)
     examples: dict[tuple[Morpheme, str], tuple[SegmentedWord, Morph]] = {}
     for word in sorted(factors.alignment.words, key=lambda word: (len(word.morphs), -word.tokens)):
         if not word.outlier:
-            morphemes, environments = (
-                positions.morphemes(word.tags, word.morphs),
-                _environments(word, phonology),
-            )
+            morphemes = positions.morphemes(word.tags, word.morphs)
+            environments = _environments(word, phonology)
             for morpheme, morph, environment in zip(morphemes, word.morphs, environments, strict=False):
                 seen[morph.slot][morph.text][environment] += 1
-                uses[morpheme][
-                    text := morph.written(word.lemma) if morph.text.isprintable() else "(copy)"
-                ] += 1
+                text = morph.written(word.lemma) if morph.text.isprintable() else "(copy)"
+                uses[morpheme][text] += 1
                 examples.setdefault((morpheme, text), (word, morph))
     conditions = {slot: _conditions(own, slot.prefix, phonology) for slot, own in seen.items()}
     found = []
@@ -116,9 +113,8 @@ def _shape_conditions(own: Counter[_Environment], every: Counter[_Environment], 
             elif field == "letter":
                 parts["kind"] = f"{inward} {' '.join(values)}"
             else:
-                parts[field] = (
-                    f"{inward if field == 'kind' else outward} {' or '.join(map(kinds.__getitem__, values))}"
-                )
+                side = inward if field == "kind" else outward
+                parts[field] = f"{side} {' or '.join(kinds[each] for each in values)}"
     return list(parts.values())
 
 

@@ -14,13 +14,7 @@ from ccglab_bridge.ccg.rules import PRESETS
 from ccglab_bridge.learners.lattice.export.continuations import Continuations, Step
 from ccglab_bridge.learners.lattice.export.entries import EntryWriter
 from ccglab_bridge.learners.lattice.export.grades import StemGrades
-from ccglab_bridge.learners.lattice.export.positions import (
-    DERIVATION,
-    END,
-    STEM,
-    Morpheme,
-    Position,
-)
+from ccglab_bridge.learners.lattice.export.positions import DERIVATION, END, Morpheme, Position
 from ccglab_bridge.learners.lattice.export.pruning import usable_affixes
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.segmented import Morph
@@ -31,7 +25,6 @@ _LIKELY_STEM = 0.2
 """A stem that no word shows is listed if this share of the lemmas that end alike have such a one."""
 _STEM_BONUS = 10.0
 """So that a word such as `de` outweighs the bare suffix that is spelled like it."""
-_UNGRADED: list[tuple[dict[str, str], float]] = [({}, 0.0)]
 _COMMENT = """Learned by ccglab-bridge's lattice method. Weights are natural logarithms.
 `slot` says what a word last took: nothing (stem), or an affix of the kind or the tag named. Affixes of one
 kind that are followed by different things are told apart by a number, as in tense and tense_2.
@@ -41,12 +34,12 @@ A unary rule is a morpheme with no sound. The affixes come first, then those rul
 
 
 class GrammarWriter:
-    def __init__(self, factors: Factors, writer: EntryWriter) -> None:
+    def __init__(self, factors: Factors, writer: EntryWriter, grades: StemGrades) -> None:
         self._factors = factors
         self._writer = writer
         self._positions, self._harmony = writer.positions, writer.harmony
         self._chain = Continuations(factors, writer.positions, writer.states)
-        self._grades = StemGrades(factors, writer.positions)
+        self._grades = grades
 
     def grammar(self) -> Grammar:
         stems = list(self._stems())
@@ -75,30 +68,20 @@ class GrammarWriter:
                         yield replace(entry, heading=heading)
 
     def _entries(self, step: Step, usual: Counter[Morph]) -> Iterator[Entry]:
-        (word_class, slot), weight = step.before, self._chain.weight(step)
+        weight = self._chain.weight(step)
         for morph, rarity in self._allomorphs(self._chain.spellings.get(step, Counter()), usual).items():
-            grades = (
-                self._grades.corrections(word_class, morph.text, step.morpheme) if slot == STEM else _UNGRADED
-            )
-            for grade, gain in grades:
+            for grade, gain in self._grades.corrections(step.before, morph.text, step.morpheme):
                 needs = self._harmony.needs(morph) | grade
                 yield self._writer.affix_entry(step, morph, morph.written(""), needs, weight + rarity + gain)
 
     def _zero_rules(self) -> Iterator[UnaryRule]:
-        heading = "Morphemes with no sound"
         steps = [step for step in self._chain.spellings if step.morpheme.position.slot == END]
         for step in sorted(steps, key=lambda step: (self._positions.place(step.morpheme), step.before)):
-            gains, losses = (
-                self._grades.corrections(step.before.word_class, "", meaning)
-                if step.before.slot == STEM
-                else _UNGRADED
-                for meaning in (step.morpheme, None)
-            )
+            gains = self._grades.corrections(step.before, "", step.morpheme)
+            losses = self._grades.corrections(step.before, "", None)
             for (grade, gain), (_, loss) in zip(gains, losses, strict=True):
-                yield replace(
-                    self._writer.zero_rule(step, grade, self._chain.weight(step) + gain - loss),
-                    heading=heading,
-                )
+                rule = self._writer.zero_rule(step, grade, self._chain.weight(step) + gain - loss)
+                yield replace(rule, heading="Morphemes with no sound")
 
     def _allomorphs(self, here: Counter[Morph], anywhere: Counter[Morph]) -> dict[Morph, float]:
         """A morpheme's spellings at one step, each with the cost of its rarity. Copies are left out."""
@@ -115,7 +98,7 @@ class GrammarWriter:
         return found
 
     def _stems(self) -> Iterator[Entry]:
-        lemmas, classes, heading = self._factors.lemmas, self._factors.classes, "Stems"
+        lemmas, classes = self._factors.lemmas, self._factors.classes
         chains = defaultdict(list)
         for word in self._factors.alignment.words:
             chains[word.lemma, classes.class_of(word.tags)].append(() if word.outlier else word.morphs)
@@ -128,10 +111,8 @@ class GrammarWriter:
                         continue
                     harmony = self._harmony.of_stem(stem, set(chains[lemma, word_class]))
                     rarity = min(0.0, log(share / _RARE_ALLOMORPH))
-                    yield replace(
-                        self._writer.stem_entry(lemma, word_class, stem, harmony, weight + rarity),
-                        heading=heading,
-                    )
+                    entry = self._writer.stem_entry(lemma, word_class, stem, harmony, weight + rarity)
+                    yield replace(entry, heading="Stems")
 
 
 def _kind(morpheme: Morpheme) -> Hashable:

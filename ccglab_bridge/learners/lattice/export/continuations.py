@@ -65,9 +65,9 @@ class Continuations:
             state = Position(factors.classes.class_of(tags))
             for at, morpheme in enumerate(positions.morphemes(tags, morphs)):
                 self._following[state][morpheme] += count
-                self.spellings[step := Step(state, morpheme)].update(
-                    dict.fromkeys(morphs[at : at + 1], count)
-                )
+                step = Step(state, morpheme)
+                # A silent morpheme has no morph, and its step is still listed.
+                self.spellings[step].update(dict.fromkeys(morphs[at : at + 1], count))
                 state = self._after(step)
             self._following[state][None] += count
 

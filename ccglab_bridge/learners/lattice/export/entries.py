@@ -15,12 +15,7 @@ from ccglab_bridge.learners.lattice.edits import change_of
 from ccglab_bridge.learners.lattice.export.continuations import States, Step, merged_states
 from ccglab_bridge.learners.lattice.export.grades import Grades, StemGrades, grade_of
 from ccglab_bridge.learners.lattice.export.harmony import Harmony, SuffixUses, suffix_uses
-from ccglab_bridge.learners.lattice.export.positions import (
-    Position,
-    Positions,
-    SlotName,
-    named_slots,
-)
+from ccglab_bridge.learners.lattice.export.positions import Position, Positions, SlotName
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.morphemes import Glosser, distinct_names
 from ccglab_bridge.learners.lattice.segmented import Morph, segments_of
@@ -40,10 +35,10 @@ class CategoryFacts:
     grades: Grades
 
     @classmethod
-    def of(cls, factors: Factors, glosser: Glosser) -> "CategoryFacts":
-        positions = Positions(factors, glosser, slots := named_slots(factors))
+    def of(cls, factors: Factors, stem_grades: StemGrades) -> "CategoryFacts":
+        positions = stem_grades.positions
         suffixes = suffix_uses(factors.alignment.phonology, factors.regular.words)
-        return cls(slots, merged_states(factors, positions), suffixes, StemGrades(factors, positions).grades)
+        return cls(positions.slots, merged_states(factors, positions), suffixes, stem_grades.grades)
 
 
 class EntryWriter:
@@ -54,26 +49,26 @@ class EntryWriter:
         self.positions = Positions(factors, glosser, facts.slots)
         self.harmony = Harmony(factors.alignment.phonology, facts.suffixes)
         self.states = States(facts.states)
-        self.class_names = distinct_names(factors.classes.groups, lambda name: name.rpartition("=")[2])
-        self._morphemes = lru_cache(CACHED)(self.positions.morphemes)
+        names = dict.fromkeys([*factors.classes.groups, *factors.classes.by_first_tag])
+        self.class_names = distinct_names(names, lambda name: name.rpartition("=")[2])
         self._drawn_affix = lru_cache(CACHED)(
             lambda step, morph, text, needs: self.affix_entry(step, morph, text, dict(needs), 0.0)
         )
 
     def derivation(self, lemma: str, tags: Tags, stem: str, morphs: tuple[Morph, ...]) -> Derivation:
         """With the grammar's categories, also for a stem or an affix that it does not list."""
-        position = Position(self._factors.classes.class_of(tags))
+        # A word that takes nothing keeps its own part of speech, whichever class shares its lemmas.
+        is_bare = len(tags.tokens) == 1 and not morphs
+        position = Position(tags.tokens[0] if is_bare else self._factors.classes.class_of(tags))
         harmony = self.harmony.of_stem(stem, [morphs])
         leaf = self.stem_entry(lemma, position.word_class, stem, harmony, 0.0)
         word = Derivation(leaf.category, leaf.lf, item=leaf)
-        for morpheme, morph in zip_longest(self._morphemes(tags, morphs), morphs):
+        for morpheme, morph in zip_longest(self.positions.morphemes(tags, morphs), morphs):
             position = self.states.after(step := Step(position, morpheme))
             lf = wrap(word.lf, [self._glosser.constants[tag] for tag in morpheme.meaning])
             if morph is None:
-                grade = (
-                    {} if morphs else grade_of(self._grades, step.before.word_class, change_of(lemma, stem))
-                )
-                rule = self.zero_rule(step, grade, 0.0)
+                grade = grade_of(self._grades, step.before.word_class, change_of(lemma, stem))
+                rule = self.zero_rule(step, {} if morphs else grade, 0.0)
                 return Derivation(rule.category, lf, rule.name.text, (word,), rule)
             # A misspelt word is drawn too, without the need that it fails.
             needs = {
@@ -84,11 +79,8 @@ class EntryWriter:
             entry = self._drawn_affix(step, morph, morph.written(lemma), tuple(needs.items()))
             harmony = self._gives(morph, harmony)
             leaves = word, Derivation(entry.category, entry.lf, item=entry)
-            word = Derivation(
-                self._atom(position, harmony),
-                lf,
-                *((">", leaves[::-1]) if morph.slot.prefix else ("<", leaves)),
-            )
+            application, children = (">", leaves[::-1]) if morph.slot.prefix else ("<", leaves)
+            word = Derivation(self._atom(position, harmony), lf, application, children)
         return word
 
     def shape(self, lemma: str, tags: Tags, stem: str, morphs: tuple[Morph, ...]) -> Hashable:

@@ -9,8 +9,9 @@ from math import log
 from typing import TypeAlias
 
 from ccglab_bridge.learners.lattice.edits import Change, change_of
-from ccglab_bridge.learners.lattice.export.positions import Morpheme, Positions
+from ccglab_bridge.learners.lattice.export.positions import STEM, Morpheme, Position, Positions
 from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.morphemes import Glosser
 
 _Meanings: TypeAlias = Counter[Morpheme | None]
 _ENOUGH = 3
@@ -30,15 +31,16 @@ def grade_of(grades: Grades, word_class: str, change: Change) -> dict[str, str]:
 
 
 class StemGrades:
-    def __init__(self, factors: Factors, positions: Positions) -> None:
+    def __init__(self, factors: Factors, glosser: Glosser) -> None:
         self._factors = factors
-        self._positions = positions
+        self.positions = Positions(factors, glosser)
 
     def corrections(
-        self, word_class: str, text: str, meaning: Morpheme | None
+        self, host: Position, text: str, meaning: Morpheme | None
     ) -> list[tuple[dict[str, str], float]]:
         """For each grade that matters to this affix, the log of how much likelier it makes the meaning."""
-        if (word_class, text) not in self._decisive:
+        word_class = host.word_class
+        if host.slot != STEM or (word_class, text) not in self._decisive:
             return [({}, 0.0)]
         by_grade: dict[str, _Meanings] = {
             grade: Counter() for grade in (_OTHER, *self.grades[word_class].values())
@@ -56,12 +58,12 @@ class StemGrades:
     def _meanings(self) -> dict[tuple[str, str], dict[Change, _Meanings]]:
         """By class, innermost morph and stem change."""
         found: dict[tuple[str, str], dict[Change, _Meanings]] = defaultdict(lambda: defaultdict(Counter))
-        kinds = Counter([(w.tags, w.morphs, change_of(w.lemma, w.stem)) for w in self._factors.regular.words])
+        words = self._factors.regular.words
+        kinds = Counter([(word.tags, word.morphs, change_of(word.lemma, word.stem)) for word in words])
         for (tags, morphs, change), count in kinds.items():
-            first = next(iter(self._positions.morphemes(tags, morphs)), None)
-            found[self._factors.classes.class_of(tags), morphs[0].text if morphs else ""][change][first] += (
-                count
-            )
+            first = next(iter(self.positions.morphemes(tags, morphs)), None)
+            affix = self._factors.classes.class_of(tags), morphs[0].text if morphs else ""
+            found[affix][change][first] += count
         return found
 
     @cached_property

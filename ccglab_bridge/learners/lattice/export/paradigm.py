@@ -90,12 +90,8 @@ class ParadigmLayout:
 
     def _by_analogy(self, row: _Tokens, column: str) -> _Tokens | None:
         tokens = self._with(row, column) if column else row
-        return (
-            tokens
-            if self._is_plausible(tokens, [column] if column else [])
-            and not self._dimensions.conflict(tokens)
-            else None
-        )
+        is_plausible = self._is_plausible(tokens, [column] if column else [])
+        return tokens if is_plausible and not self._dimensions.conflict(tokens) else None
 
     def _with(self, tokens: _Tokens, tag: str) -> _Tokens:
         """`tokens` with `tag` in its likeliest place."""

@@ -1,7 +1,6 @@
 """Position classes: the slots of a word, each filled by the morphemes of one dimension."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from itertools import count as count_from
 from typing import NamedTuple
@@ -39,7 +38,7 @@ class SlotName(NamedTuple):
     """That of the commonest slot with this name."""
 
 
-def named_slots(factors: Factors) -> dict[Slot, SlotName]:
+def _named_slots(factors: Factors) -> dict[Slot, SlotName]:
     def derives(slot: Slot) -> bool:
         return slot.tag != slot.group and bool(factors.classes.derives(slot.tag))
 
@@ -56,18 +55,19 @@ def named_slots(factors: Factors) -> dict[Slot, SlotName]:
         base = DERIVATION if derives(first) else slot_name(Counter({slot.tag: uses[slot] for slot in slots}))
         taken = {STEM, END, *[name.text for slot, name in named.items() if slot.group == first.group]}
         names = (f"{base}{number if number > 1 else ''}{'-' * first.prefix}" for number in count_from(1))
-        named |= dict.fromkeys(
-            slots, SlotName(next(name for name in names if name not in taken), rank[first])
-        )
+        free = next(name for name in names if name not in taken)
+        named |= dict.fromkeys(slots, SlotName(free, rank[first]))
     return named
 
 
 class Positions:
-    def __init__(self, factors: Factors, glosser: Glosser, names: Mapping[Slot, SlotName]) -> None:
+    def __init__(self, factors: Factors, glosser: Glosser, slots: dict[Slot, SlotName] | None = None) -> None:
+        """`slots` are those that a saved model has kept."""
         self._factors = factors
         self._glosser = glosser
-        self._names = {slot: name.text for slot, name in names.items()}
-        self._ranks = {(slot.group, name.text): name.rank for slot, name in names.items()}
+        self.slots = _named_slots(factors) if slots is None else slots
+        self._names = {slot: name.text for slot, name in self.slots.items()}
+        self._ranks = {(slot.group, name.text): name.rank for slot, name in self.slots.items()}
         self.morphemes = lru_cache(CACHED)(self._morphemes)
 
     @cached_property

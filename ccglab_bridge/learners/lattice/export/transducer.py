@@ -68,11 +68,9 @@ class _Transducer:
         suffixes = [morph for morph in word.morphs if not morph.slot.prefix]
         prefixes = "".join(morph.written(word.lemma) for morph in reversed(word.morphs[len(suffixes) :]))
         number = self._prefixes.setdefault(prefixes, len(self._prefixes) + 1)
-        self.paths[_Path(_START, _STEMS, (f"@P.prefix.{number}@",), (f"@P.prefix.{number}@", *prefixes))] = (
-            0.0
-        )
+        setting, flag = f"@P.prefix.{number}@", f"@R.prefix.{number}@"
+        self.paths[_Path(_START, _STEMS, (setting,), (setting, *prefixes))] = 0.0
         costs = list(map(self._cost, self._steps_of(Pattern(word.tags, word.morphs))))
-        flag = f"@R.prefix.{number}@"
         outer = tuple(tag for tags in gloss.morphs[len(suffixes) :] for tag in tags)
         state: Hashable = source, number, outer, gloss.stem
         self.paths[_Path(source, state, (flag, *_symbols(gloss.stem)), (flag,))] = costs[0]
@@ -155,8 +153,8 @@ def _add_class(
         lambda each: [
             (
                 *exponents(each.morphs[:1]),
-                *[m.slot for m in each.morphs[1:2]],
-                *exponents([m for m in each.morphs if m.slot.prefix]),
+                *[morph.slot for morph in each.morphs[1:2]],
+                *exponents([morph for morph in each.morphs if morph.slot.prefix]),
             ),
             *([] if each.morphs else [each.tags]),
         ],
