@@ -69,6 +69,8 @@ def analyze(bench: Bench) -> Iterator[Row]:
         if len(words) == _USUAL_WORDS:
             row = beside(row, "zeyrek", partial(peer_call, "zeyrek_analyze", path, needs="zeyrek"))
         yield row
+    drawn = measure(bridge("analyze", model), path)
+    yield Row("`analyze`, as text", f"{len(words):,} {kind}", drawn)
 
 
 def generate_and_evaluate(bench: Bench) -> Iterator[Row]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
 
-from ccglab_bridge.jit import NOWHERE, Span, compilable, contains, keep_best, key
+from ccglab_bridge.jit import NOWHERE, ROOMY, Span, compilable, contains, keep_best, key
 from ccglab_bridge.learners.lattice.analyze.bundle_search import BundleSearch, Completion, Effort, Evidence
 from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
 from ccglab_bridge.learners.lattice.inflect.bundles import Bundle, BundleFeatures
@@ -27,7 +27,7 @@ class Completer:
     bundles: BundleFeatures
     search: BundleSearch
     most: int
-    completions: list[Completion] = field(default_factory=list)
+    completions: list[Completion] = field(default_factory=list, metadata=ROOMY)
     found: list[Span] = field(default_factory=list)
     numbers: dict[int, int] = field(default_factory=dict)
     options: list[int] = field(default_factory=list)

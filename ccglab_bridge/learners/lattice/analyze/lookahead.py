@@ -14,6 +14,8 @@ Answer = TypeVar("Answer")
 Searcher: TypeAlias = Callable[[Sequence[Query]], Sequence[Answer]]
 _FIRST_BATCH, _BATCH = 128, 1024
 """Between two batches a thread waits for Python's lock, so they soon grow."""
+_FEWEST = 8
+"""Fewer queries, as of lines that come one at a time, are not worth a thread."""
 _MOST_THREADS = 2
 """Each has caches of its own, and one thread must still turn all their answers into objects."""
 _KEPT = 1 << 16
@@ -44,6 +46,8 @@ class Lookahead(Generic[Query, Answer]):
         return list(dict.fromkeys(filterfalse(self._batch_of.__contains__, queries)))
 
     def start(self, queries: Sequence[Query]) -> None:
+        if len(queries) < _FEWEST:
+            return
         while len(self._batch_of) > _KEPT:
             for query in self._started.popleft().queries:
                 self._batch_of.pop(query, None)
@@ -66,11 +70,9 @@ class Lookahead(Generic[Query, Answer]):
         return batch.answers[query] if batch.answers else self._alone(query)
 
     def _work(self, search: Searcher[Query, Answer]) -> None:
-        # A word that fails here is searched again when it is asked for, and its error is raised then.
-        with suppress(Exception):
-            # A program that has ended must not wait for answers that nobody will read.
-            while main_thread().is_alive() and self._search_next(search):
-                pass
+        # A program that has ended must not wait for answers that nobody will read.
+        while main_thread().is_alive() and self._search_next(search):
+            pass
         self._idle.append(search)
 
     def _search_next(self, search: Searcher[Query, Answer]) -> bool:
@@ -80,7 +82,9 @@ class Lookahead(Generic[Query, Answer]):
         except IndexError:
             return False
         try:
-            batch.answers = dict(zip(batch.queries, search(batch.queries), strict=True))
+            # A query that fails here is searched again when it is asked for, and its error is raised then.
+            with suppress(Exception):
+                batch.answers = dict(zip(batch.queries, search(batch.queries), strict=True))
         finally:
             batch.done.set()
         return True
