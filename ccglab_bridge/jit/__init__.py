@@ -3,7 +3,8 @@
 A kernel is a dataclass marked `@compilable`. Its methods use numbers, NamedTuples of numbers, and its fields:
 
     Sequence[T], `HashTable`  read-only data, which `storage` saves as arrays
-    list[T], dict[int, int]   scratch space and caches; they may be emptied between any two calls
+    list[T], dict[int, int]   scratch space and caches; they are emptied between two calls, all at once, if
+                              one is full. `ROOMY` marks a list that is to hold more than the others
     another such dataclass
 
 Text is a sequence of code points, and `key` names anything by one integer. A method makes no new objects. It

@@ -15,9 +15,9 @@ from ccglab_bridge.jit.storage import dtype_of
 
 FIELD_WORDS = 3
 ADDRESS, LENGTH, CAPACITY = range(FIELD_WORDS)
-ROOMY = {"bytes": 32 << 20}
+ROOMY = {"bytes": 16 << 20}
 """As a field's metadata: this list is a large cache."""
-_LIST_BYTES, _KEYS = 4 << 20, 1 << 17
+_LIST_BYTES, _KEYS = 2 << 20, 1 << 16
 _GROWTH = 4
 
 

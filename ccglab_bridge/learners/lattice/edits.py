@@ -24,9 +24,6 @@ class Change(NamedTuple):
         old, new = f"{self.old_head}~{self.old_tail}", f"{self.new_head}~{self.new_tail}"
         return f"{old}>{new}".replace(SAME, "_")
 
-    def inverse(self) -> "Change":
-        return Change(self.new_head, self.old_head, self.new_tail, self.old_tail)
-
     def apply(self, text: str) -> str | None:
         """`text` changed, or `None` if it does not have these ends."""
         letters: list[int] = []

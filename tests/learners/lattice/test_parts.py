@@ -13,7 +13,7 @@ from ccglab_bridge.jit import HashTable, key, letters_of, text_of
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
 from ccglab_bridge.learners.lattice.align.anchors import suppletive
-from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
+from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
 from ccglab_bridge.learners.lattice.inflect.examples import collected
@@ -37,7 +37,7 @@ def test_actions_and_changes_lead_from_lemma_to_stem_and_back(lemma, stem):
     )
     change = change_of(lemma, stem)
     assert change.apply(lemma) == stem
-    assert change.inverse().apply(stem) == lemma
+    assert Change(change.new_head, change.old_head, change.new_tail, change.old_tail).apply(stem) == lemma
 
 
 def test_a_change_carries_over_to_other_lemmas():
