@@ -169,6 +169,8 @@ def grammar_from_compiled(text: str, path: str | Path = "<grammar>") -> Grammar:
         reason = "expected one (DEFPARAMETER *CCG-GRAMMAR* '(...)) form and nothing else"
         if forms and "ERROR BEFORE" in datum_text(tuple(forms)).upper():
             reason = "holds CCGlab's report of a syntax error, not a grammar; read the .ccg source instead"
+        elif not forms:
+            reason = "is empty"
         raise InputError(reason, path, 1)
     records = form[2]
     if len(records) == 2 and str(records[0]).upper() == "QUOTE":

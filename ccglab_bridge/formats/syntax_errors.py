@@ -1,5 +1,6 @@
 """All of a file's syntax errors, reported at once."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,6 +8,15 @@ from ccglab_bridge.errors import InputError
 
 _MOST_SHOWN = 100
 _CONTEXT = 60
+_HINTS = {
+    r"\x1b": "the file holds terminal colour codes",
+    r"^\s*(#|//)": "a comment starts with `%`",
+    "λ": "a lambda is written `\\`",
+    "[“”„]": 'quotes must be straight: `"`',
+    "→|[–—]>": "an arrow is written `-->`",
+    "[：；（）＝／＼]": "marks must not be full-width",
+}
+"""For a faulty line that came from a paper, a word processor or another notation."""
 
 
 class SyntaxErrors(InputError):
@@ -20,9 +30,10 @@ class SyntaxErrors(InputError):
         for offset, reason in faults:
             line, previous = line + text.count("\n", previous, offset), offset
             start = text.rfind("\n", 0, offset) + 1
-            self.errors.append(InputError(reason, path, line, offset - start + 1))
             before = text[max(start, offset - _CONTEXT) : offset]
             shown = before + text[offset : offset + _CONTEXT].partition("\n")[0]
+            hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, shown.partition("%")[0])]
+            self.errors.append(InputError("; ".join([reason, *hints]), path, line, offset - start + 1))
             printable = "".join(letter if letter.isprintable() else " " for letter in shown)
             self._excerpts.append(f"    {printable}\n    {' ' * len(before)}^")
         first = self.errors[0]

@@ -156,6 +156,20 @@ def test_reports_every_syntax_error_with_its_place():
     ]
 
 
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("ev n := N/N : λx.x;", "a lambda is written"),
+        ("“New York” n := N : !ny;", "quotes must be straight"),
+        ("(up) N : x → M : &i;", "an arrow is written"),
+        ("# nouns\nev n := N : !ev;", "a comment starts with"),
+    ],
+)
+def test_names_a_mark_from_another_notation(line, hint):
+    with pytest.raises(InputError, match=hint):
+        source.grammar_from_source(line)
+
+
 def test_supervision_lines_without_their_semicolons_are_each_named():
     with pytest.raises(SyntaxErrors) as raised:
         source.pairs_from_source("ev ler : !plu !ev\nev : !ev\nev ler de : !loc (!plu !ev);\n")
