@@ -133,6 +133,33 @@ class _Index:
             end += 1
 
 
+class EntriesByLetters:
+    """A growing lexicon, from which each input gets a parser of the few entries that it may need."""
+
+    def __init__(self) -> None:
+        self._entries: list[Entry] = []
+        self._places: dict[str, list[int]] = {"": []}
+        self._longest = 0
+
+    def add(self, entry: Entry) -> None:
+        key = _key(_plain(entry.form.text)).strip("-")
+        # An entry that starts with a mark keeps that mark from being skipped, even where it does not match.
+        self._places.setdefault("" if key[:1] in _PUNCTUATION else key, []).append(len(self._entries))
+        self._entries.append(entry)
+        self._longest = max(self._longest, len(key))
+
+    def within(self, words: Sequence[Name]) -> list[Entry]:
+        """Every entry that cutting `words`, or a stretch of them, can use; in the order of adding."""
+        key = _key(_plain(" ".join(word.text for word in words)))
+        stretches = {
+            key[start : start + size]
+            for start in range(len(key))
+            for size in range(min(self._longest, len(key)) + 1)
+        }
+        places = [place for each in stretches & self._places.keys() for place in self._places[each]]
+        return [self._entries[place] for place in sorted(places)]
+
+
 class Cutter:
     """Cuts inputs by the forms of `entries`. With `skip_unknown`, what they do not spell is left out.
 
@@ -141,9 +168,11 @@ class Cutter:
 
     def __init__(self, entries: Sequence[Entry], skip_unknown: bool = False) -> None:
         self._skip_unknown = skip_unknown
-        self._stems = dict.fromkeys(
-            each.form.text for each in entries if skip_unknown and each.tag == STEM_TAG
-        )
+        self._stems: dict[str, dict[str, None]] = {}
+        """By their first letters."""
+        for each in entries if skip_unknown else ():
+            if each.tag == STEM_TAG:
+                self._stems.setdefault(_key(each.form.text)[:_SHORTEST_LIKENESS], {})[each.form.text] = None
         self._openers, self._suffixes = _Index(), _Index()
         for form, tagged_affix in dict.fromkeys((entry.form, is_affix(entry)) for entry in entries):
             letters = _plain(form.text)
@@ -178,7 +207,9 @@ class Cutter:
     def _nearest_stem(self, word: str, letters: int) -> str:
         """The one that shares the longest beginning with `word`: at least `letters`, and half of itself."""
         key = _key(word)
-        shared = {stem: shared_letters(key, _key(stem)) for stem in self._stems}
+        shared = {
+            stem: shared_letters(key, _key(stem)) for stem in self._stems.get(key[:_SHORTEST_LIKENESS], ())
+        }
         near = [stem for stem, length in shared.items() if length >= max(letters, len(stem) / 2)]
         known = (stem for stem in near if not self._cut(stem).unknown)
         return max(known, key=lambda stem: (shared[stem], -len(stem)), default="")

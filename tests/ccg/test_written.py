@@ -11,6 +11,7 @@ import pytest
 from ccglab_bridge import LimitError, Parser, Scoring, Settings, read_grammar, read_lf, read_words, train
 from ccglab_bridge.ccg.failure import explain
 from ccglab_bridge.ccg.grammar import Pair
+from ccglab_bridge.ccg.written import Cutter, EntriesByLetters
 from ccglab_bridge.engines.python.engine import pair_derivatives
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.formats.notation import read_category
@@ -83,6 +84,15 @@ def test_a_skipped_word_cannot_leave_a_functor_without_its_argument():
     assert skipping.parse(words, category=read_category("S/NP")).meanings
     assert skipping.parse(read_words("sees")).meanings
     assert skipping.parse(read_words("sees old ada")).meanings
+
+
+@pytest.mark.parametrize("text", ["Kuşunu gördü.", "NEW YORK'u gördü", "ne-kuş ler, IŞIK", "zürafalar"])
+def test_the_entries_found_by_their_letters_cut_an_input_as_all_do(text):
+    entries, index, words = grammar_from_source(SOURCE).entries, EntriesByLetters(), read_words(text)
+    for entry in entries:
+        index.add(entry)
+    assert len(index.within(words)) < len(entries)
+    assert Cutter(index.within(words)).cut(words) == Cutter(entries).cut(words)
 
 
 def test_too_many_places_are_refused():

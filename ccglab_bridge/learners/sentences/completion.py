@@ -11,8 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import permutations
-from typing import NamedTuple
+from functools import lru_cache
 
 from ccglab_bridge import progress
 from ccglab_bridge.ccg.categories import Category, singletons, size
@@ -22,12 +21,13 @@ from ccglab_bridge.ccg.chart.lf_forest import with_lf
 from ccglab_bridge.ccg.grammar import Entry, Grammar, Pair
 from ccglab_bridge.ccg.names import Name, fold, literal, symbol
 from ccglab_bridge.ccg.parser import Parser
-from ccglab_bridge.ccg.terms import Term, constants, discards
-from ccglab_bridge.ccg.written import Cutter, is_affix
+from ccglab_bridge.ccg.terms import constants, discards
+from ccglab_bridge.ccg.written import Cutter, EntriesByLetters
 from ccglab_bridge.errors import LimitError
 from ccglab_bridge.learners.sentences.kinds import SENTENCE
-from ccglab_bridge.learners.sentences.meanings import Constant, constants_of, replaced
-from ccglab_bridge.learners.sentences.new_categories import LexicalSign, signs_of_gap
+from ccglab_bridge.learners.sentences.meanings import constants_of
+from ccglab_bridge.learners.sentences.new_categories import LexicalSign, Slot, signs_of_gap, slots_of
+from ccglab_bridge.learners.sentences.templates import Templates, is_suffix
 from ccglab_bridge.learners.sentences.tokens import lower_case, written_words
 from ccglab_bridge.learners.sentences.weights import lexemes_of
 
@@ -40,28 +40,6 @@ _SPELLED_ALIKE = 3.0
 _SHORTEST_STEM = 2
 
 
-class _Template(NamedTuple):
-    tag: Name
-    category: Category
-    lf: Term
-    is_suffix: bool
-
-
-def _is_suffix(entry: Entry) -> bool:
-    return entry.form.text.startswith("-") or is_affix(entry)
-
-
-def _variants(lf: Term, wanted: Sequence[Constant]) -> Iterator[Term]:
-    """`lf` with none, one or two of its constants exchanged, so that it has only `wanted` ones."""
-    own = constants_of(lf)
-    choices = [[each] for each in own] + [own] * (len(own) == 2)
-    for old in [[], *choices]:
-        if set(own).difference(old).issubset(wanted):
-            yield from (
-                replaced(lf, dict(zip(old, new, strict=True))) for new in permutations(wanted, len(old))
-            )
-
-
 def _tried_among(lexemes: Iterable[Lexeme]) -> list[Entry]:
     items = [each.item for each in lexemes if each.item.key == _NEW]
     return list(dict.fromkeys(each.reweighted(1.0) for each in items if isinstance(each, Entry)))
@@ -70,36 +48,47 @@ def _tried_among(lexemes: Iterable[Lexeme]) -> list[Entry]:
 class _Completer:
     def __init__(self, seed: Grammar, pairs: Sequence[Pair]) -> None:
         self.added: list[Entry] = []
-        self._seed = seed
+        self._rules = seed.unary_rules
+        self._first_key = max(each.key for each in seed.items) + 1
         self._scoring = replace(
             seed.scoring, estimator="likelihood", segment=True, skip_unknown=False, guess_unknown=False
         )
-        self._parser = Parser(replace(seed, scoring=self._scoring))
-        self._templates = Counter(
-            _Template(each.tag, each.category, each.lf, _is_suffix(each))
-            for each in seed.entries
-            if not discards(each.lf) and not any(singletons(each.category))
-        )
-        self._shapes = Counter((each.category, _is_suffix(each)) for each in seed.entries)
+        self._entries, self._templates = EntriesByLetters(), Templates()
+        self._shapes: Counter[tuple[Category, bool]] = Counter()
+        self._habits: Counter[Slot] = Counter()
+        self._parser = lru_cache(1)(self._new_parser)
+        for each in seed.entries:
+            self._add(each, is_template=not discards(each.lf) and not any(singletons(each.category)))
         self._suffixes = Cutter(
-            [replace(seed.entries[0], form=symbol("x")), *filter(_is_suffix, seed.entries)]
+            [replace(seed.entries[0], form=symbol("x")), *filter(is_suffix, seed.entries)]
         )
-        self._has_suffixes = any(map(_is_suffix, seed.entries))
+        self._has_suffixes = any(map(is_suffix, seed.entries))
         self._support: Counter[Entry] = Counter()
         self._wholes = Counter(whole for pair in pairs if (whole := self.category_of(pair)))
+
+    def _add(self, entry: Entry, is_template: bool) -> None:
+        self._entries.add(entry)
+        self._shapes[entry.category, is_suffix(entry)] += 1
+        self._habits.update(slots_of(entry.category))
+        if is_template:
+            self._templates.add(entry)
+        self._parser.cache_clear()
+
+    def _new_parser(self, words: tuple[Name, ...]) -> Parser:
+        return Parser(Grammar((*self._entries.within(words), *self._rules), self._scoring))
 
     def category_of(self, pair: Pair) -> Category | None:
         """None if the grammar so far does not give the pair its meaning."""
         try:
-            meanings = self._parser.parse(pair.words, 1, pair.lf).meanings
+            meanings = self._parser(pair.words).parse(pair.words, 1, pair.lf).meanings
         except LimitError:
             return None
         return meanings[0].category if meanings else None
 
     def unknown(self, pair: Pair) -> list[str]:
-        return [lower_case(word.text) for word in self._parser.unknown(pair.words)]
+        return [lower_case(word.text) for word in self._parser(pair.words).unknown(pair.words)]
 
-    def _forms(self, word: str) -> Iterator[str]:
+    def _forms(self, pair: Pair, word: str) -> Iterator[str]:
         """The word itself, a new stem before known suffixes, or a new suffix after what is known."""
         yield word
         for at in range(_SHORTEST_STEM, len(word)) if self._has_suffixes else ():
@@ -108,36 +97,34 @@ class _Completer:
                 continue
             if not self._suffixes.cut([symbol(f"x{ending}")]).unknown:
                 yield stem
-            if not self._parser.unknown([literal(stem)]):
+            if not self._parser(pair.words).unknown([literal(stem)]):
                 ends = range(1, len(ending) + 1)
                 rests = (end for end in ends if not self._suffixes.cut([symbol(f"x{ending[end:]}")]).unknown)
                 yield from ("-" + suffix for end in rests if (suffix := ending[:end].strip("-'’")))
 
     def _like_the_seed(self, pair: Pair, words: Iterable[str]) -> dict[Entry, float]:
         """Entries to try for `words`, each with how likely it looks."""
-        wanted = constants_of(pair.lf)
-        signs = {(each, lf): None for each in self._templates for lf in _variants(each.lf, wanted)}
-        found = {}
-        for form in dict.fromkeys(form for word in words for form in self._forms(word)):
+        signs, found = self._templates.filled_with(constants_of(pair.lf)), {}
+        for form in dict.fromkeys(form for word in words for form in self._forms(pair, word)):
             beginning = fold(form.lstrip("-"))[:3]
-            for each, lf in signs:
+            for each in signs:
                 if each.is_suffix == form.startswith("-"):
-                    is_alike = any(fold(constant.name.text)[:3] == beginning for constant in constants(lf))
+                    is_alike = any(
+                        fold(constant.name.text)[:3] == beginning for constant in constants(each.lf)
+                    )
                     # Of two stems that would do, the shorter leaves more to the seed's suffixes.
                     looks = math.log(self._shapes[each.category, each.is_suffix]) - len(form) / 10
-                    found[Entry(_NEW, literal(form), each.tag, each.category, lf)] = (
-                        looks + _SPELLED_ALIKE * is_alike
-                    )
+                    entry = Entry(_NEW, literal(form), each.tag, each.category, each.lf)
+                    found[entry] = looks + _SPELLED_ALIKE * is_alike
         return found
 
     def _of_new_category(self, pair: Pair, word: str) -> dict[Entry, float]:
-        words = written_words(pair)
+        written = written_words(pair)
+        if word not in written:
+            return {}
+        words = tuple(map(literal, written))
         whole = LexicalSign(max(self._wholes, key=self._wholes.__getitem__, default=SENTENCE), pair.lf)
-        signs = (
-            signs_of_gap(self._parser, list(map(literal, words)), words.index(word), whole)
-            if word in words
-            else []
-        )
+        signs = signs_of_gap(self._parser(words), words, written.index(word), whole, self._habits)
         return {
             Entry(_NEW, literal(word), symbol("new"), *sign): -size(sign.category)
             - len(constants(sign.lf))
@@ -147,12 +134,12 @@ class _Completer:
 
     def _derive(self, pair: Pair, tried: dict[Entry, float]) -> tuple[list[Entry], list[Entry]]:
         """Those of `tried` that are in the best derivation of the pair's meaning, and those in any."""
-        own = [each.reweighted(0) for each in [*self._seed.entries, *self.added]]
+        own = [each.reweighted(0) for each in self._parser(pair.words).grammar.entries]
         new = [
             each.reweighted(looks + _SUPPORT * math.log(self._support[each] + 1) - _ENTRY_COST)
             for each, looks in tried.items()
         ]
-        rules = [each.reweighted(-1) for each in self._seed.unary_rules]
+        rules = [each.reweighted(-1) for each in self._rules]
         parser = Parser(Grammar((*own, *new, *rules), self._scoring))
         gold = with_lf(parser.chart, parser.pack(pair.words), pair.lf)
         # A sentence should be of a category that the seed's sentences have.
@@ -190,14 +177,9 @@ class _Completer:
             entries = next(filter(None, self._attempts(pair)), [])
         except LimitError:
             return False
-        first_key = max(each.key for each in (*self._seed.items, *self.added)) + 1
-        self.added += [replace(each, key=key) for key, each in enumerate(entries, first_key)]
-        if entries:
-            self._templates.update(
-                _Template(each.tag, each.category, each.lf, _is_suffix(each)) for each in entries
-            )
-            self._shapes.update((each.category, _is_suffix(each)) for each in entries)
-            self._parser = Parser(Grammar((*self._seed.items, *self.added), self._scoring))
+        for each in entries:
+            self.added.append(replace(each, key=self._first_key + len(self.added)))
+            self._add(self.added[-1], is_template=True)
         return bool(entries)
 
 

@@ -74,13 +74,19 @@ def _merged(groups: list[list[Head]], fills: _Fills) -> list[list[Head]]:
         return gains.round(6)
 
     gains = np.array([gains_with(row) for row in range(len(groups))])
-    while gains.max() > _LEAST_GAIN:
-        kept, gone = divmod(int(gains.argmax()), len(groups))
+    best = gains.max(axis=1)
+    while best.max() > _LEAST_GAIN:
+        kept = int(best.argmax())
+        gone = int(gains[kept].argmax())
+        # Only the rows whose best partner was one of the two are searched again.
+        stale = [kept, gone, *np.flatnonzero((gains[:, [kept, gone]].max(axis=1) == best) & (totals > 0))]
         groups[kept], groups[gone] = groups[kept] + groups[gone], []
         counts[kept] += counts[gone]
         totals[kept], totals[gone] = totals[kept] + totals[gone], 0
         gains[gone] = gains[:, gone] = -np.inf
         gains[kept] = gains[:, kept] = gains_with(kept)
+        best = np.maximum(best, gains[kept])
+        best[stale] = gains[stale].max(axis=1)
     return [group for group in groups if group]
 
 

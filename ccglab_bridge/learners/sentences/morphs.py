@@ -8,7 +8,8 @@ it as well. So `nehir`, `nehri` and `nehirlerin` have one root, and become `nehi
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ccglab_bridge.learners.sentences.meanings import Constant
@@ -48,6 +49,8 @@ class _Cooccurrence:
 
     def __init__(self, sentences: Sequence[tuple[Collection[str], Collection[Constant]]]) -> None:
         self.total = len(sentences)
+        self._constants = [constants for _, constants in sentences]
+        self._shortened = cache(self._shorten)
         self.with_word: dict[str, int] = {}
         self.with_constant: dict[Constant, int] = {}
         self.with_beginning: dict[str, int] = {}
@@ -60,10 +63,19 @@ class _Cooccurrence:
             for length in range(1, len(word) + 1):
                 self.with_beginning[word[:length]] = self.with_beginning.get(word[:length], 0) | found
 
+    def met_in(self, sentences: int) -> Iterator[int]:
+        """For each constant that one of `sentences` has, all sentences that have it."""
+        met: dict[Constant, None] = {}
+        while sentences:
+            last = sentences.bit_length() - 1
+            met |= dict.fromkeys(self._constants[last])
+            sentences ^= 1 << last
+        return map(self.with_constant.__getitem__, met)
+
     def usual(self, sentences: int) -> list[int]:
-        """For each constant that at least half of `sentences` have, all sentences that have it."""
+        """As `met_in`, for the constants that at least half of `sentences` have."""
         half = sentences.bit_count() / 2
-        return [found for found in self.with_constant.values() if (found & sentences).bit_count() >= half]
+        return [found for found in self.met_in(sentences) if (found & sentences).bit_count() >= half]
 
     def root(self, word: str) -> str:
         own = self.with_word[word]
@@ -79,10 +91,10 @@ class _Cooccurrence:
                     best, root = score + length * _LETTER_EVIDENCE, word[:length]
         return self._shortened(root)
 
-    def _shortened(self, root: str) -> str:
+    def _shorten(self, root: str) -> str:
         """Fewer letters will do if the words that they let in mean the same: `gecer`, `gectigi`."""
         begun, meant = self.with_beginning[root], 0
-        for found in self.with_constant.values():
+        for found in self.met_in(begun):
             share = (found & begun).bit_count() / begun.bit_count()
             if share > 1 / 3 and share > _TELLING_LIFT * found.bit_count() / self.total:
                 meant |= found
@@ -100,7 +112,7 @@ def _stems(root: str, family: Sequence[str], counts: _Cooccurrence) -> dict[str,
     meant = set(counts.usual(counts.with_beginning[root]))
     for free in sorted(family, key=len) if root not in family and len(root) > _SHORTEST_ROOT else ():
         found = counts.with_beginning[free]
-        always = {each for each in counts.with_constant.values() if each & found == found}
+        always = {each for each in counts.met_in(found) if each & found == found}
         if len(free) <= len(root) + 2 and found != counts.with_word[free] and always <= meant:
             return {word: free if word.startswith(free) else word[: len(root) + 1] for word in family}
     return dict.fromkeys(family, root)
@@ -172,11 +184,10 @@ def cut_words(sentences: Sequence[tuple[Collection[str], Collection[Constant]]])
         (suffix, cut.root) for word, cut in cuts.items() for suffix in _chain(word[len(cut.stem) :], endings)
     }
     shared = {suffix for suffix, roots in Counter(suffix for suffix, _ in takers).items() if roots > 1}
+    known = shared | {each for each in endings if len(each) > 2}
     for root, family in families:
         if all(cuts[word].stem == root for word in family):
-            stem = _bare_stem(root, family, shared | {each for each in endings if len(each) > 2}, counts)
+            stem = _bare_stem(root, family, known, counts)
             cuts |= dict.fromkeys(family, WordParts(stem, stem))
-    return {
-        word: cut._replace(suffixes=_chain(word[len(cut.stem) :], endings | shared))
-        for word, cut in cuts.items()
-    }
+    endings |= shared
+    return {word: cut._replace(suffixes=_chain(word[len(cut.stem) :], endings)) for word, cut in cuts.items()}

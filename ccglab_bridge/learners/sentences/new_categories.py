@@ -8,7 +8,7 @@ functor, leaves the one word: `gives := ((S\\NP)/NP)/NP : \\z\\y\\x.!give y z x`
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ccglab_bridge.ccg.categories import BACKWARD, FORWARD, Category, Direction, Functor
 from ccglab_bridge.ccg.matching import bind, is_meta, is_variable, match
@@ -16,6 +16,8 @@ from ccglab_bridge.ccg.names import Name
 from ccglab_bridge.ccg.parser import Parser
 from ccglab_bridge.ccg.terms import Apply, Term
 from ccglab_bridge.learners.sentences.meanings import abstracted, piece, tree_of
+
+Slot: TypeAlias = tuple[Direction, Category]
 
 _READINGS = 10
 """Of each known phrase."""
@@ -28,7 +30,7 @@ class LexicalSign(NamedTuple):
     lf: Term
 
 
-def _slots(category: Category) -> Iterator[tuple[Direction, Category]]:
+def slots_of(category: Category) -> Iterator[Slot]:
     while isinstance(category, Functor):
         yield category.direction, category.argument
         category = category.result
@@ -40,9 +42,13 @@ def _has_variables(category: Category) -> bool:
     return any(is_variable(value) for _, value in getattr(category, "features", ()))
 
 
-def signs_of_gap(parser: Parser, words: Sequence[Name], gap: int, whole: LexicalSign) -> list[LexicalSign]:
-    """What `words[gap]` could be, for `words` to be `whole`. Left arguments come innermost first."""
-    habits = Counter(slot for entry in parser.grammar.entries for slot in _slots(entry.category))
+def signs_of_gap(
+    parser: Parser, words: Sequence[Name], gap: int, whole: LexicalSign, habits: Counter[Slot]
+) -> list[LexicalSign]:
+    """What `words[gap]` could be, for `words` to be `whole`. Left arguments come innermost first.
+
+    `habits` counts the slots of the grammar's functors.
+    """
 
     def as_usual(direction: Direction, argument: Category) -> Category:
         """As the seed's functors ask for it: a subject with its number, but an object without."""

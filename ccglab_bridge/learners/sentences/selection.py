@@ -85,12 +85,14 @@ class KindSelection:
         for atom in dict.fromkeys(map(general, shares)):
             own = {kind: share for kind, share in shares.items() if general(kind) == atom}
             seen, least = {kind for kind in own if (place, kind) in self._seen}, _FAVOURED * min(own.values())
-            rest = [
-                kind for kind, share in own.items() if share < least or (share < _LISTED and kind not in seen)
-            ]
+            rest = {
+                kind: share
+                for kind, share in own.items()
+                if share < least or (share < _LISTED and kind not in seen)
+            }
             found += [KindChoice(kind, share, share) for kind, share in own.items() if kind not in rest]
             is_loose = seen.isdisjoint(rest) and len(own) > _FEW_KINDS
-            chance = fmean(map(own.__getitem__, rest)) * (_LOOSE if is_loose else 1)
+            chance = fmean(rest.values()) * (_LOOSE if is_loose else 1)
             found.append(KindChoice(atom, chance, chance * len(own), is_loose))
         return found
 
