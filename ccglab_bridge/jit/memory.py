@@ -3,7 +3,6 @@
 A number or a dataclass takes the first word. A sequence has its address, its length and its capacity.
 """
 
-import mmap
 from dataclasses import Field, fields, is_dataclass
 from typing import Any, get_args, get_origin
 
@@ -18,12 +17,8 @@ ADDRESS, LENGTH, CAPACITY = range(FIELD_WORDS)
 ROOMY = {"bytes": 16 << 20}
 """As a field's metadata: this list is a large cache."""
 _LIST_BYTES, _KEYS = 2 << 20, 1 << 16
+"""Memory costs nothing until it is written to, which a list does from its start and a dictionary all over."""
 _GROWTH = 4
-
-
-def _blank(count: int, dtype: Any) -> NDArray[Any]:
-    """Zeros that take no memory until they are written to. numpy's would take it in huge pages."""
-    return np.frombuffer(mmap.mmap(-1, count * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 class _List:
@@ -36,7 +31,7 @@ class _List:
         return int(self._words[LENGTH])
 
     def renew(self, capacity: int) -> None:
-        self.capacity, self.array = capacity, _blank(capacity, self._dtype)
+        self.capacity, self.array = capacity, np.empty(capacity, self._dtype)
         self._words[:] = self.array.ctypes.data, 0, capacity
 
     def clear(self) -> None:
@@ -60,7 +55,8 @@ class _Dictionary:
         self.block[:] = _extent(self.array), _extent(self._sieve), (0, 0, 0)
 
     def clear(self) -> None:
-        self.renew(self.capacity)
+        if self.used:
+            self.array[:] = self._sieve[:] = self.block[-1] = 0
 
 
 def _extent(array: NDArray[Any]) -> tuple[int, int, int]:
