@@ -195,4 +195,7 @@ def test_a_derived_turkish_word_is_its_own_lemma():
     assert headword("hastalığı", "hasta", "N;N.NESS;SG;ACC") == WordReading("hastalık", "N;3;SG;ACC")
     assert headword("başlıyor", "baş", "N;V.MAKE;PROG;3SG") == WordReading("başla", "V;POS;PROG;3SG")
     assert headword("bize", "biz", "PRO;PL;DAT") == WordReading("biz", "PRO;1;PL;DAT")
+    assert headword("anlatıldı", "anla", "V;CAUS;PASS;PST;3SG") == WordReading("anlat", "V;POS;PASS;PST;3SG")
+    assert headword("okuttu", "oku", "V;CAUS;PST;3SG").lemma == "oku"
+    assert headword("öldürdü", "öl", "V;CAUS;PST;3SG").lemma == "öl"
     assert headword("yapıldı", "yap", "V;PASS;PST;3SG") == WordReading("yap", "V;POS;PASS;PST;3SG")

@@ -55,12 +55,13 @@ class KnownLemmas:
         )
 
     def features(self, table: OfferTable, lemmas: Texts, forms: Keys, uses: LemmaUses) -> list[Keys]:
-        """Each with the reading's class: the lemma, its last letters, and how it derives from another."""
+        """Each with the reading's class: the lemma, its end, whether it is tiny, and how it derives from one."""
         base_size, base = self._bases(lemmas, forms[table.owner])
         derived, in_class = (base_size > 0)[table.lemma], " " + table.class_names
         named: list[tuple[Pieces, Flags | bool]] = [
             ("lemma " + lemmas.whole, uses.in_class > 0),
             *(("lemma end " + lemmas.tails(size), True) for size in (1, 2, 3)),
+            ("lemma size " + pieces_of("012")[lemmas.sizes.clip(max=2)], lemmas.sizes[table.lemma] <= 2),
             (("base " + pieces_of(self.classes))[self.main_class[base]], derived),
             ("adds " + lemmas.after(base_size), derived),
         ]

@@ -170,9 +170,12 @@ class LikeWords:
             np.minimum(edits.cut_size, 12)[table.lemma] / 4,
             (edits.keys == 0)[table.lemma],
         ]
+        lettered = np.fromiter(map(str.isalpha, table.lemmas), bool, len(table.lemmas))
         features = [
             ("edit " + edits.cut + " " + edits.add).keys[table.lemma],
             *self.lemmas.features(table, lemmas, words.texts.whole.keys, uses),
+            # With its apostrophe, `Deniz'im` is no likely lemma, though `3.5` is.
+            ("unlettered " + words.shapes).keys[table.word] * ~lettered[table.lemma],
         ]
         listed = (self.listed.find(lemmas.whole.keys) != ABSENT)[table.lemma]
         as_class = self.listed.find(paired(lemmas.whole.keys[table.lemma], table.class_names.keys)) != ABSENT
