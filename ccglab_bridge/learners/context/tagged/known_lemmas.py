@@ -55,7 +55,7 @@ class KnownLemmas:
         )
 
     def features(self, table: OfferTable, lemmas: Texts, forms: Keys, uses: LemmaUses) -> list[Keys]:
-        """Each with the reading's class: the lemma, its end, whether it is tiny, and how it derives from one."""
+        """Each with the reading's class: the lemma, its end, a tiny size, and how it derives from another."""
         base_size, base = self._bases(lemmas, forms[table.owner])
         derived, in_class = (base_size > 0)[table.lemma], " " + table.class_names
         named: list[tuple[Pieces, Flags | bool]] = [

@@ -170,15 +170,17 @@ class LikeWords:
             np.minimum(edits.cut_size, 12)[table.lemma] / 4,
             (edits.keys == 0)[table.lemma],
         ]
+        listed = (self.listed.find(lemmas.whole.keys) != ABSENT)[table.lemma]
+        as_class = self.listed.find(paired(lemmas.whole.keys[table.lemma], table.class_names.keys)) != ABSENT
+        outdone = _outdone(table, lemmas.sizes[table.lemma], (in_class > 0) | as_class)
         lettered = np.fromiter(map(str.isalpha, table.lemmas), bool, len(table.lemmas))
         features = [
             ("edit " + edits.cut + " " + edits.add).keys[table.lemma],
             *self.lemmas.features(table, lemmas, words.texts.whole.keys, uses),
+            ("outdone " + table.class_names).keys * outdone,
             # With its apostrophe, `Deniz'im` is no likely lemma, though `3.5` is.
             ("unlettered " + words.shapes).keys[table.word] * ~lettered[table.lemma],
         ]
-        listed = (self.listed.find(lemmas.whole.keys) != ABSENT)[table.lemma]
-        as_class = self.listed.find(paired(lemmas.whole.keys[table.lemma], table.class_names.keys)) != ABSENT
         by_lemma = table.column(analogies.by_lemma) * (in_class + as_class) * rule_uses
         any_listed = np.sign(total(as_class * (share + by_lemma), table.word))
         return Description(
@@ -189,6 +191,14 @@ class LikeWords:
             listed | (in_all > 0),
             rules,
         )
+
+
+def _outdone(table: OfferTable, sizes: Indices, known: Flags) -> Flags:
+    """Whether the word is also offered a longer lemma that is known, in the same class."""
+    longest = np.zeros(table.same_class.max() + 1, np.intp)
+    np.maximum.at(longest, table.same_class, sizes * known)
+    outdone: Flags = sizes < longest[table.same_class]
+    return outdone
 
 
 def _stems(lemmas: Sequence[tuple[str, str]], endings: KeyIndex) -> KeyLists:
