@@ -34,7 +34,7 @@ def _endings(token: str) -> Iterator[str]:
 
 
 def _parting(token: str, partings: Partings) -> Parting:
-    return next((partings[ending] for ending in _endings(token) if ending in partings), _UNSPLIT)
+    return next(filter(None, map(partings.get, _endings(token))), _UNSPLIT)
 
 
 def words_of(token: str, partings: Partings) -> list[str]:

@@ -11,8 +11,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import accumulate, groupby
-from typing import NamedTuple
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple, TypeAlias
 
 from ccglab_bridge.data.sentences.multiword import Partings, learn_partings, words_of
 from ccglab_bridge.data.sentences.values import MultiwordToken, Sentence, TextWord
@@ -31,6 +31,9 @@ _TITLE = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,2}")
 _WORD_SHAPES = "aA0I"
 # Titles, verse and lists have short lines; wrapped prose does not.
 _SHORT_LINE = 45
+_REMEMBERED = 1 << 15
+_WrittenToken: TypeAlias = tuple[str, list[TextWord], bool]
+"""Its form, its words, and whether a space follows."""
 
 
 class _Joint(NamedTuple):
@@ -111,29 +114,32 @@ class Tokenizer:
 
     def sentences(self, lines: Iterable[str]) -> Iterator[Sentence]:
         """Each sentence as soon as the next begins. A blank line ends one, and so does a short line."""
-        split = lru_cache(1 << 15)(self._tokens)
-        parted = lru_cache(1 << 15)(lambda token: words_of(token, self.partings))
+        split = lru_cache(_REMEMBERED)(self._tokens)
         words: list[TextWord] = []
         joined: list[MultiwordToken] = []
         for chunk, following in _with_following(lines):
-            tokens, ends = split(chunk, _opening(following))
-            for at, token in enumerate(tokens, 1):
-                spaced = at == len(tokens)
-                if len(forms := parted(token)) > 1:
-                    joined.append(MultiwordToken(len(words), len(words) + len(forms), token, spaced))
-                words += [TextWord(form, space_after=spaced) for form in forms]
+            tokens, ends = split(chunk, "" if chunk.isalpha() else _opening(following))
+            for token, own, spaced in tokens:
+                if len(own) > 1:
+                    joined.append(MultiwordToken(len(words), len(words) + len(own), token, spaced))
+                words += own
                 if len(words) >= LONGEST_SENTENCE or (spaced and (ends or not following)):
                     yield Sentence(tuple(words), tuple(joined))
                     words, joined = [], []
 
-    def _tokens(self, chunk: str, opening: str) -> tuple[list[str], bool]:
+    def _tokens(self, chunk: str, opening: str) -> tuple[list[_WrittenToken], bool]:
         """A chunk's tokens, and whether they end the sentence."""
         if chunk.isalpha():
-            return [chunk], False
+            return [self._token(chunk, True)], False
         starts = [0, *(joint.offset for joint in _joints(chunk, opening) if joint.is_cut(self.cuts))]
-        tokens = [chunk[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-        ending = _ending(tokens, opening)
+        forms = [chunk[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+        tokens = [self._token(form, at == len(forms)) for at, form in enumerate(forms, 1)]
+        ending = _ending(forms, opening)
         return tokens, ending is not None and ending.is_cut(self.cuts)
+
+    def _token(self, form: str, spaced: bool) -> _WrittenToken:
+        words = [TextWord(each, space_after=spaced) for each in words_of(form, self.partings)]
+        return form, words, spaced
 
 
 def learn_cuts(sentences: Sequence[Sentence]) -> dict[str, bool]:
@@ -154,10 +160,9 @@ def _with_following(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
     last = ""
     for line in lines:
         text = tidy(_CONTROLS.sub(" ", _TERMINAL_CODE.sub("", line)))
-        for found in re.finditer(r"\S+", text):
-            if last:
-                yield last, found[0]
-            last = found[0]
+        if chunks := [last] * bool(last) + text.split():
+            yield from pairwise(chunks)
+            last = chunks[-1]
         if last and len(text) < _SHORT_LINE and not text.endswith(","):
             yield last, ""
             last = ""
