@@ -1,15 +1,18 @@
 """What spelling shows of a language's phonology: its vowels, and which of them alternate in harmony."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import combinations, compress
 from math import lgamma
 from unicodedata import category
 
+from ccglab_bridge.learners.lattice.sounds import NEUTRAL, is_usually_vowel, likeness, sound_of
+
 VOWEL = "\x02"
 """Stands for any vowel in a skeleton."""
 ANY_VOWEL = ord(VOWEL)
+_AS_USUAL = 0.75
 _DIRICHLET = 0.3
 _MERGER_LOG_ODDS = 4.0
 
@@ -33,6 +36,11 @@ class Phonology:
     def kind(self, letter: str) -> str:
         """`V` for a vowel, `C` for any other letter, and nothing for no letter."""
         return letter and ("V" if letter in self.vowels else "C")
+
+    def sound(self, letter: str) -> int:
+        """Its usual traits, but a vowel is neutral only if there is harmony and it takes no part."""
+        is_neutral = self.harmony and ord(letter) not in self._merge
+        return sound_of(letter, letter in self.vowels) & ~(0 if is_neutral else NEUTRAL)
 
     def vowels_of(self, text: str) -> str:
         return "".join(filter(self.vowels.__contains__, text))
@@ -66,17 +74,27 @@ def find_vowels(words: Iterable[str]) -> str:
     vector = np.linalg.eigh(table * scale * scale[:, None])[1][:, 0]
     sides = [vector > 1e-9, vector < -1e-9]
     varieties = [tokens[side].sum() * initial[side].sum() / (tokens[side] ** 2).sum() for side in sides]
-    return min(
+    _, vowels = min(
         (round(variety, 9), "".join(compress(letters, side)))
         for variety, side in zip(varieties, sides, strict=True)
-    )[1]
+    )
+    return _mended(vowels, dict(zip(letters, tokens.tolist(), strict=True)))
+
+
+def _mended(vowels: str, counts: Mapping[str, float]) -> str:
+    """Where most letters fall as they usually do, so do the rest: rare ones have too few neighbours to tell."""
+    hints = {letter: hint for letter in counts if (hint := is_usually_vowel(letter)) is not None}
+    agreeing = sum(counts[letter] for letter, hint in hints.items() if hint == (letter in vowels))
+    if agreeing < _AS_USUAL * sum(counts.values()):
+        return vowels
+    return "".join([letter for letter in counts if hints.get(letter, letter in vowels)])
 
 
 def harmony_sets(words: Iterable[tuple[str, str]], phonology: Phonology) -> list[str]:
     """Sets of vowels among which the previous vowel chooses, from (stem, affixes) read outward.
 
     Two sets merge while that makes the affixes' vowels likelier under this model: the neighbouring
-    letters choose a set, and the previous vowel chooses its member.
+    letters choose a set, and the previous vowel chooses its member. Those that sound alike merge first.
     """
     sites: dict[str, Counter[str]] = {vowel: Counter() for vowel in phonology.vowels}
     triggers: dict[str, Counter[str]] = {vowel: Counter() for vowel in phonology.vowels}
@@ -102,13 +120,12 @@ def harmony_sets(words: Iterable[tuple[str, str]], phonology: Phonology) -> list
         )
 
     sets = [vowel for vowel in phonology.vowels if sites[vowel]]
-    while len(sets) > 1:
-        gain, one, other = max(
-            (evidence(one + other) - evidence(one) - evidence(other), one, other)
-            for one, other in combinations(sets, 2)
-        )
-        if gain < _MERGER_LOG_ODDS:
-            break
+    while mergers := [
+        (likeness(one + other), gain, one, other)
+        for one, other in combinations(sets, 2)
+        if (gain := evidence(one + other) - evidence(one) - evidence(other)) >= _MERGER_LOG_ODDS
+    ]:
+        _, _, one, other = max(mergers)
         sets = [*(each for each in sets if each not in (one, other)), one + other]
     return sorted(each for each in sets if len(each) > 1)
 

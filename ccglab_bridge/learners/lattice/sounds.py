@@ -11,6 +11,8 @@ VOICELESS, VOICED, NASAL, LIQUID, GLIDE = range(1, 6)
 FRICATIVE, BACK, FRONT, ROUND, HIGH, NEUTRAL = (8 << bit for bit in range(6))
 MANNER, BACKNESS = 7, BACK | FRONT
 """The bits that hold one of the first five, and those of two others."""
+_EITHER = "jwyv"
+"""Each is a vowel in some spellings and a consonant in others."""
 LETTERS = 0x500
 """The code points below this hold both alphabets."""
 
@@ -40,3 +42,17 @@ def sound_of(letter: str, is_vowel: bool) -> int:
         if traits := sum(trait for trait, letters in table.items() if each in letters):
             return traits
     return 0
+
+
+def is_usually_vowel(letter: str) -> bool | None:
+    """`None` for a letter that may be either, or that is not listed."""
+    if letter in _EITHER:
+        return None
+    return True if sound_of(letter, True) else False if sound_of(letter, False) or letter == "c" else None
+
+
+def likeness(vowels: str) -> int:
+    """2 for twins that differ only in backness, as `o` and `ö`; 1 for vowels of one height; otherwise 0."""
+    sounds = {sound_of(vowel, True) & ~NEUTRAL for vowel in vowels}
+    are_twins = len(sounds) == 2 and len({sound & ~BACKNESS for sound in sounds}) == 1
+    return are_twins + (len({sound & HIGH for sound in sounds}) == 1)

@@ -4,8 +4,8 @@ The stem comes first, one letter of the lemma at a time from the right. Then eac
 consonant skeleton, perhaps empty, and each vowel in that is chosen. `kitap` with `N;PL;LOC` is: `p` stays;
 PL is `l_r`; `a`; LOC is `d_`; `a`. Training, scoring and generation all take these same steps.
 
-The lemma shows only until an affix has had a vowel. From there on a word's course is the same for all stems
-that end alike, as in a finite-state transducer.
+The lemma shows only until an affix has had a vowel that is not neutral. From there on a word's course is the
+same for all stems that end alike, as in a finite-state transducer.
 """
 
 from dataclasses import dataclass, field
@@ -30,6 +30,7 @@ _PRECEDENT_BONUS = 4.0
 """A lemma is taken to do again what it did in its other forms, unless training shows otherwise."""
 _LOUD = 2 * SCALE_UNIT
 _EDIT, _SKELETON, _VOWEL = range(3)
+_SPACE = ord(" ")
 _LEVELS = 3
 """A precedent for a stem had the same nearest slots, or a suffix with the same onset, or neither."""
 
@@ -84,6 +85,8 @@ class DecisionMaker:
             kind, candidates, self.vowels[0] if site != NONE and len(self.vowels) else 0
         )
         self.network.note(key("change", word.change))
+        if near:
+            self.network.note(key("stem syllables", self._syllables(stem)), _LOUD)
         around = self._skeleton_bag(facts.prefix) if site == NONE else self._vowel_bag(site, near)
         return Decision(
             alternatives,
@@ -107,7 +110,7 @@ class DecisionMaker:
                 on_this_side = inventory.slots[inventory.options[~item].slot].prefix == prefix
             elif on_this_side:
                 self.letters.append(item)
-                near = near and not inventory.vowel_number(item)
+                near = near and (not inventory.vowel_number(item) or inventory.sound(item) & NEUTRAL > 0)
         for at in range(len(self.letters) - 1, -1, -1):
             letter = self.letters[at]
             if (
@@ -117,6 +120,14 @@ class DecisionMaker:
             ):
                 self.vowels.append(letter)
         return near
+
+    def _syllables(self, stem: Text) -> int:
+        """Up to three, in its last word. Many languages give a short stem other affixes."""
+        count, vowel = 0, 0
+        for letter in stem:
+            follows_vowel, vowel = vowel, self.inventory.vowel_number(letter)
+            count = 0 if letter == _SPACE else count + (vowel > 0 and not follows_vowel)
+        return min(count, 3)
 
     def _skeleton_bag(self, prefix: bool) -> int:
         network, letters, kinds = self.network, self.letters[-2:], 1

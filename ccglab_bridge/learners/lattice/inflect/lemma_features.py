@@ -7,14 +7,18 @@ from ccglab_bridge.jit import NOWHERE, Span, Text, compilable, key, stored
 from ccglab_bridge.learners.lattice.edits import SAME_LETTER
 from ccglab_bridge.learners.lattice.inflect.candidates import zone_of
 from ccglab_bridge.learners.lattice.inflect.network import Network
-from ccglab_bridge.learners.lattice.inflect.precedents import History, Precedents
+from ccglab_bridge.learners.lattice.inflect.precedents import (
+    LONGEST_ENDING,
+    SHORTEST_ENDING,
+    History,
+    Precedents,
+)
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory
 from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL
 
 KEPT = key("text", [SAME_LETTER])
 """The name of the action that keeps a letter."""
-_SHORTEST_HEAD = 4
-_NO_HISTORY = History(NOWHERE, NOWHERE, NOWHERE, NONE)
+_NO_HISTORY = History(NOWHERE, NOWHERE, NOWHERE)
 
 
 class Letter(NamedTuple):
@@ -33,8 +37,6 @@ class Lemma(NamedTuple):
     letters: Span
     """From the right."""
     bag: int
-    head: int
-    """The key of a known lemma that it ends with, or its own. A compound inflects as its head does."""
     history: int
     without: int
     """In training, the bundle whose form is no precedent."""
@@ -99,7 +101,7 @@ class LemmaFeatures:
         return _NO_HISTORY if number == NONE else self.precedents.histories[number]
 
     def _new(self, text: Text, word_class: int, without: int) -> Lemma:
-        inventory, histories, span = self.inventory, self.precedents.numbers, stored(self.texts, text)
+        inventory, span = self.inventory, stored(self.texts, text)
         self.vowels.clear()
         for letter in text:
             self.texts.append(ANY_VOWEL if inventory.vowel_number(letter) else letter)
@@ -115,20 +117,30 @@ class LemmaFeatures:
             if candidates != NONE:
                 is_adjacent = len(self.letters) > start and self.letters[-1].at == at + 1
                 self.letters.append(Letter(at, zone, candidates, is_adjacent))
-        head = own = key("lemma", word_class, text)
-        for at in range(len(text) - _SHORTEST_HEAD, 1, -1):
-            if histories.get(key("lemma", word_class, text[at:]), NONE) != NONE:
-                head = key("lemma", word_class, text[at:])
-        history = histories.get(own, NONE)
-        if history == NONE or self.history_of(history).sole == without:
-            history, without = histories.get(head, NONE) if head != own else NONE, 0
+        own = key("lemma", word_class, text)
+        history = self.precedents.numbers.get(own, NONE)
         self.network.note(own, self.scale)
-        self.network.note(key("head", head), self.scale)
-        traits = self.history_of(history).traits
-        for trait in self.precedents.traits[traits.start : traits.end]:
+        self._note_traits(history, without, self.scale)
+        self._note_kin(text, word_class, history)
+        return Lemma(span, Span(start, len(self.letters)), self._bag(text, skeleton), history, without)
+
+    def _note_traits(self, history: int, without: int, scale: int) -> None:
+        start, end = self.history_of(history).traits
+        for trait in self.precedents.traits[start:end]:
             if trait.sole != without:
-                self.network.note(trait.name, self.scale)
-        return Lemma(span, Span(start, len(self.letters)), self._bag(text, skeleton), head, history, without)
+                self.network.note(trait.name, scale)
+
+    def _note_kin(self, text: Text, word_class: int, own: int) -> None:
+        """The traits of the other lemmas that share its longest ending: the longer, the louder."""
+        for size in range(min(len(text), LONGEST_ENDING), SHORTEST_ENDING - 1, -1):
+            number = self.precedents.numbers.get(key("ending", word_class, text[-size:]), NONE)
+            start, end = NOWHERE if number == NONE else self.precedents.kin[number]
+            others = end - start - (start <= own < end)
+            if others:
+                for history in range(start, end):
+                    if history != own:
+                        self._note_traits(history, 0, self.scale * (size - 1) // (2 * others + 1))
+                break
 
     def _bag(self, text: Text, skeleton: Text) -> int:
         network, scale, vowels, kinds = self.network, self.scale, self.vowels[:], 0
@@ -183,7 +195,6 @@ class LemmaFeatures:
         network.note(key("with both", before, rest[:2]))
         network.note(key("around", skeleton[max(0, at - 2) : at], skeleton[at : at + 5]))
         network.note(key("letter of", text, at))
-        network.note(key("letter of head", lemma.head, left))
         network.note(key("then", later.neighbour if left > 1 else NONE))
         network.note(key("later edits", later.nearest, later.second_nearest))
         return network.bag()

@@ -1,7 +1,8 @@
 """What each training lemma's forms did: the stems that they had, and their innermost morphs.
 
 In training, a word is no precedent for itself, as a new form would have none of its own. So each precedent
-names its `sole` bundle if only one shows it.
+names its `sole` bundle if only one shows it. Lemmas that end alike are kin: a compound inflects as its head
+does, and a loan like others from its source.
 """
 
 from collections import defaultdict
@@ -17,11 +18,13 @@ from ccglab_bridge.learners.lattice.edits import SAME, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory, skeleton_number
 from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, SegmentedWord
+from ccglab_bridge.learners.lattice.sounds import NEUTRAL
 
 Deed = TypeVar("Deed", bound=Hashable)
 
 _MOST_PRECEDENTS, _MOST_TRAITS = 12, 5
 """For one point in a word, and of one kind."""
+SHORTEST_ENDING, LONGEST_ENDING, _MOST_KIN = 2, 6, 5
 
 
 class PastEdit(NamedTuple):
@@ -58,18 +61,20 @@ class History(NamedTuple):
     stems: Span
     morphs: Span
     traits: Span
-    sole: int
 
 
 @compilable
 @dataclass(frozen=True, slots=True)
 class Precedents:
     numbers: HashTable
+    """Of each lemma's history, and of each ending's kin."""
     histories: Sequence[History]
     stems: Sequence[StemPrecedent]
     edits: Sequence[PastEdit]
     morphs: Sequence[MorphPrecedent]
     traits: Sequence[Trait]
+    kin: Sequence[Span]
+    """The histories of the first few lemmas with an ending."""
 
 
 def _with_sole_bundles(deeds: Iterable[tuple[Hashable, Deed, int]], most: int) -> list[tuple[Deed, int]]:
@@ -124,12 +129,10 @@ class _Tabulator:
             ),
             _MOST_TRAITS,
         )
-        bundles = {bundle for _, bundle in named}
         return History(
             stored(self.stems, [StemPrecedent(*deed, sole) for deed, sole in stems]),
             stored(self.morphs, [MorphPrecedent(*deed, sole) for deed, sole in morphs]),
             stored(self.traits, [Trait(*each) for each in traits]),
-            bundles.pop() if len(bundles) == 1 else NONE,
         )
 
     def _bundle_name(self, tags: Tags) -> int:
@@ -153,15 +156,32 @@ class _Tabulator:
         return slot, skeleton.name, key("text", letters_of(phonology.vowels_of(morph.text)[:1]))
 
     def _traits_of(self, morphs: tuple[Morph, ...]) -> list[int]:
-        vowel = self._phonology.vowels_of("".join([morph.text for morph in morphs]))[:1]
+        """The innermost morph, and the first vowel that shows the lemma's harmony."""
+        vowels = self._phonology.vowels_of("".join([morph.text for morph in morphs]))
+        vowel = next((each for each in vowels if not self._phonology.sound(each) & NEUTRAL), vowels[:1])
         return [self._trait(*morphs[0]), self._trait(vowel)] if morphs else []
 
 
 def tabulated_precedents(alignment: Alignment, inventory: Inventory, numbering: Numbering) -> Precedents:
     by_lemma = defaultdict(list)
     for word in alignment.words:
-        by_lemma[word.lemma, numbering.classes[alignment.order.classes.class_of(word.tags)]].append(word)
-    table = _Tabulator(alignment, inventory, numbering)
-    histories = list(map(table.history, by_lemma.values()))
-    numbers = {key("lemma", name, letters_of(lemma)): at for at, (lemma, name) in enumerate(by_lemma)}
-    return Precedents(HashTable.of(numbers), histories, table.stems, table.edits, table.morphs, table.traits)
+        by_lemma[numbering.classes[alignment.order.classes.class_of(word.tags)], word.lemma].append(word)
+    table, histories = _Tabulator(alignment, inventory, numbering), list[History]()
+    numbers, kin = dict[int, int](), dict[tuple[int, str], Span]()
+    # In the order of a reverse dictionary, kin stand together.
+    for at, (name, lemma) in enumerate(sorted(by_lemma, key=lambda each: (each[0], each[1][::-1]))):
+        histories.append(table.history(by_lemma[name, lemma]))
+        numbers[key("lemma", name, letters_of(lemma))] = at
+        for size in range(SHORTEST_ENDING, min(len(lemma), LONGEST_ENDING) + 1):
+            start, _ = kin.get((name, lemma[-size:]), (at, at))
+            kin[name, lemma[-size:]] = Span(start, min(at + 1, start + _MOST_KIN))
+    numbers |= {key("ending", name, letters_of(ending)): at for at, (name, ending) in enumerate(kin)}
+    return Precedents(
+        HashTable.of(numbers),
+        histories,
+        table.stems,
+        table.edits,
+        table.morphs,
+        table.traits,
+        [*kin.values()],
+    )

@@ -18,7 +18,7 @@ from ccglab_bridge.learners.lattice.phonology import VOWEL
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph
 from ccglab_bridge.learners.lattice.settings import CACHED
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder, TagSlots
-from ccglab_bridge.learners.lattice.sounds import LETTERS, sound_of
+from ccglab_bridge.learners.lattice.sounds import LETTERS
 
 Affixes: TypeAlias = Sequence[int]
 NONE = -1
@@ -218,7 +218,7 @@ def tabulated_inventory(seen: MorphInventory, order: SlotOrder, numbering: Numbe
         vowel_numbers,
         [pair for previous in ("", *vowels) for pair in _vowel_pairs(seen, previous)],
         len(vowels),
-        [sound_of(letter, letter in vowels) for letter in map(chr, range(LETTERS))],
+        [seen.phonology.sound(chr(letter)) for letter in range(LETTERS)],
     )
 
 

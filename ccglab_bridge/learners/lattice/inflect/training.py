@@ -28,6 +28,8 @@ _COMMON = 50
 _MASTERED = 0.04
 """A decision that is missed by less than this may be left out of a round."""
 _PASSES_IN_A_ROUND = 3
+_WARM_UP = 0.1
+"""The share of the steps over which the rate rises. At once, the first steps would silence many units."""
 
 
 class _TrainingSet:
@@ -166,7 +168,8 @@ def fit(collected: Examples, settings: LatticeSettings) -> Weights:
     # More threads would add in another order, and so give other weights.
     with threadpool_limits(1, "blas"), progress.task("Learning to inflect", steps) as advance:
         for step, at in enumerate(random.integers(4096, size=steps).tolist()):
-            batch, rate = next(batches), settings.learning_rate * min(1, 2 * (1 - step / steps))
+            batch = next(batches)
+            rate = settings.learning_rate * min(1, (step + 1) / (_WARM_UP * steps), 2 * (1 - step / steps))
             own, own_labels = features.table[batch.features], labels.table[batch.labels]
             by_feature, by_label = batch.gradients(own, own_labels, masks[at : at + len(batch.sizes)])
             by_feature[batch.of_tags, deaf] = 0
