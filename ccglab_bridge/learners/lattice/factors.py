@@ -17,6 +17,7 @@ from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.lemmas import LemmaLexicon
 from ccglab_bridge.learners.lattice.morphotactics import Morphotactics
 from ccglab_bridge.learners.lattice.numbering import Numbering
+from ccglab_bridge.learners.lattice.phrases import Phrases
 from ccglab_bridge.learners.lattice.segmented import Alignment, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot
@@ -46,6 +47,7 @@ class Factors:
         self.classes = alignment.order.classes
         self.settings = settings
         self.listed = listed
+        self.phrases = Phrases(alignment.words, self.classes)
         self._saved = saved
         self.morphotactics = cache(self._morphotactics)
         self.company = cache(self._company)
@@ -57,7 +59,7 @@ class Factors:
 
     @cached_property
     def inflector(self) -> Inflector:
-        return Inflector(self.regular, self.numbering, self.tables.inflection, self.settings)
+        return Inflector(self.regular, self.phrases, self.numbering, self.tables.inflection, self.settings)
 
     @cached_property
     def analyzer(self) -> Analyzer:

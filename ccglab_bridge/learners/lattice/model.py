@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from math import log
+from operator import attrgetter
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
@@ -18,6 +21,7 @@ from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.gloss_facts import GlossFacts
 from ccglab_bridge.learners.lattice.memory import ATTESTED, Memory, with_attested
 from ccglab_bridge.learners.lattice.morphemes import Glosser
+from ccglab_bridge.learners.lattice.phrases import with_tail
 from ccglab_bridge.learners.lattice.saved import Facts, read_factors, write_factors
 from ccglab_bridge.learners.lattice.segmented import segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
@@ -75,13 +79,33 @@ class LatticeModel:
         left_out = (
             [(each.lemma, self.factors.classes.class_of(each.tags)) for each in attested] if unseen else ()
         )
-        readings = self.factors.analyzer.readings(word, lemma, segments, left_out, ALL if attested else best)
+        readings = self._phrase_readings(word, lemma) if " " in word and not segments else ()
+        readings = readings or self.factors.analyzer.readings(
+            word, lemma, segments, left_out, ALL if attested else best
+        )
         if attested and not unseen:
             fitting = [
                 each for each in attested if lemma in (None, each.lemma) and segments in (None, each.segments)
             ]
             readings = with_attested(readings, fitting)
         return readings[:best]
+
+    def _phrase_readings(self, word: str, lemma: str | None) -> Sequence[WeighedReading]:
+        phrases, found = self.factors.phrases, []
+        for head, tail in phrases.splits(word, lemma):
+            for each in self.factors.analyzer.readings(word.removesuffix(tail), head):
+                if phrases.tail(head + tail, each.pattern.tags) and each.spelling > _SURELY_NOT_FIRST:
+                    stem, morphs = with_tail(each.stem, each.pattern.morphs, tail)
+                    pattern, is_new = (
+                        each.pattern._replace(morphs=morphs),
+                        head + tail not in self.factors.lemmas.counts,
+                    )
+                    found.append(
+                        replace(each, lemma=head + tail, stem=stem, pattern=pattern, new_lemma=is_new)
+                    )
+        total = sum([each.probability for each in found])
+        found.sort(key=attrgetter("probability"), reverse=True)
+        return [replace(each, probability=each.probability / total) for each in found]
 
     def analyze(
         self,

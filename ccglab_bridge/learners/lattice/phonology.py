@@ -82,7 +82,7 @@ def find_vowels(words: Iterable[str]) -> str:
 
 
 def _mended(vowels: str, counts: Mapping[str, float]) -> str:
-    """Where most letters fall as they usually do, so do the rest: rare ones have too few neighbours to tell."""
+    """Where most letters fall as they usually do, so do the rest: a rare one has too few neighbours."""
     hints = {letter: hint for letter in counts if (hint := is_usually_vowel(letter)) is not None}
     agreeing = sum(counts[letter] for letter, hint in hints.items() if hint == (letter in vowels))
     if agreeing < _AS_USUAL * sum(counts.values()):

@@ -53,7 +53,7 @@ class SegmentedWord(NamedTuple):
     certain: bool = True
     """False for a word met once in running text, which may be a slip."""
     outlier: bool = False
-    """Whether it needs a morph that hardly any other word has."""
+    """Whether it needs a morph that hardly any other word has, as one with a phrase's tail is."""
 
     @property
     def segments(self) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
 from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
 from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
+from ccglab_bridge.learners.lattice.phonology import find_vowels
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 from tests.learners.lattice.languages import LANGUAGES, roots, trained
 
@@ -56,6 +57,14 @@ def test_vowels_and_harmony_are_found(language, harmony):
     phonology = align(Counter(rows), LatticeSettings()).phonology
     assert set(phonology.vowels) == set("aeıiou") & {letter for row in rows for letter in row.form}
     assert sorted("".join(sorted(each)) for each in phonology.harmony) == harmony
+
+
+def test_a_rare_letter_is_what_it_usually_is_unless_the_spelling_is_unusual():
+    words = [*roots(200), "stgrk", "kgt", "taoa"]
+    assert find_vowels(word.replace("g", "m") for word in words[:200]) == "aiu"
+    assert find_vowels([*(word.replace("g", "m") for word in words[:200]), *words[200:]]) == "aiou"
+    cipher = str.maketrans("aiubdk", "bdkaiu")
+    assert find_vowels(word.translate(cipher) for word in words[:200]) == "bdk"
 
 
 def test_first_tags_are_parts_of_speech_unless_they_share_their_lemmas():
@@ -114,7 +123,9 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
 def test_analysis_scores_a_form_as_generation_does(language):
     model, held_out, new = trained(language)
     factors, unchecked = model.factors, replace(model.settings, recognition_weight=1e-9)
-    inflector = Inflector(factors.alignment, factors.numbering, factors.tables.inflection, unchecked)
+    inflector = Inflector(
+        factors.alignment, factors.phrases, factors.numbering, factors.tables.inflection, unchecked
+    )
     for row in held_out[:8] + new[:8]:
         best = inflector.inflections(row.lemma, row.tags)[0]
         (reading,) = [

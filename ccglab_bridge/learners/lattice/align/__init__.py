@@ -22,6 +22,7 @@ from ccglab_bridge.learners.lattice.align.em import expect
 from ccglab_bridge.learners.lattice.align.mdl import MorphSearch
 from ccglab_bridge.learners.lattice.align.ordering import rank_slots, scoped_slots
 from ccglab_bridge.learners.lattice.phonology import Phonology, find_vowels, harmony_sets
+from ccglab_bridge.learners.lattice.phrases import Phrases, with_tail
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, SegmentedWord
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
@@ -36,8 +37,10 @@ def align(
 ) -> Alignment:
     """`doubtful` has the lemma, tags and form of the rows that may be slips."""
     rows = sorted(counts, key=lambda row: (row.tags, row.lemma, row.form, row.segments or ()))
-    sides = {row: margins(row, settings) for row in rows}
-    phonology, classes = _phonology(sides), WordClasses.of(rows)
+    classes = WordClasses.of(rows)
+    phrases = Phrases(rows, classes)
+    sides = {row: margins(phrases.head(row), settings) for row in rows}
+    phonology = _phonology(sides)
     groups = defaultdict(list)
     for row in rows:
         groups[classes.group_of(row.tags)].append(row)
@@ -54,7 +57,7 @@ def align(
                 scoped += order.scoped
                 for row, text, string in zip(members, texts, strings, strict=True):
                     morphs[row] += _spelled(order.of(string.tags), search.cuts[string].morphs, text)
-    words = [_word(row, counts[row], morphs[row]) for row in rows]
+    words = [_word(phrases.head(row), counts[row], morphs[row]) for row in rows]
     used = {morph.slot for word in words for morph in word.morphs}.union(scoped)
     order = SlotOrder(classes, [slot for slot in slots if slot in used], scoped)
     shares = _rare_skeletons(words, phonology, order)
@@ -65,9 +68,10 @@ def align(
             if row.segments
             else min([shares.get(each, 1.0) for each in _skeletons(word, phonology, order)], default=1.0)
         )
-        words[at] = word._replace(
-            certain=certain, outlier=share < (settings.outlier_share if certain else settings.slip_share)
-        )
+        outlier = share < (settings.outlier_share if certain else settings.slip_share)
+        if tail := row.lemma.removeprefix(word.lemma):
+            word = SegmentedWord(row.lemma, row.tags, word.tokens, *with_tail(word.stem, word.morphs, tail))
+        words[at] = word._replace(certain=certain, outlier=outlier or bool(tail))
     return Alignment(phonology, order, words)
 
 

@@ -20,6 +20,7 @@ from ccglab_bridge.learners.lattice.inflect.network import SCALE_UNIT, Network, 
 from ccglab_bridge.learners.lattice.inflect.precedents import Precedents, tabulated_precedents
 from ccglab_bridge.learners.lattice.inflect.tables import Inventory, MorphDecoder, tabulated_inventory
 from ccglab_bridge.learners.lattice.numbering import Numbering
+from ccglab_bridge.learners.lattice.phrases import Phrases, with_tail
 from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 
@@ -76,11 +77,16 @@ class InflectionTables:
 
 class Inflector:
     def __init__(
-        self, regular: Alignment, numbering: Numbering, tables: InflectionTables, settings: LatticeSettings
+        self,
+        regular: Alignment,
+        phrases: Phrases,
+        numbering: Numbering,
+        tables: InflectionTables,
+        settings: LatticeSettings,
     ) -> None:
         """`regular` has no outliers."""
         self._phonology, order, words = regular
-        self._settings = settings
+        self._phrases, self._settings = phrases, settings
         # The network needs no check where the table is large and shows its bundles often.
         sparse = len(words) <= max(
             settings.small_table, _WORDS_PER_BUNDLE * len({word.tags for word in words})
@@ -96,6 +102,11 @@ class Inflector:
 
     def inflections(self, lemma: str, tags: Tags) -> list[Inflection]:
         """The likeliest forms, best first, each with its likeliest cuts."""
+        if tail := self._phrases.tail(lemma, tags):
+            return [
+                Inflection(probability, form + tail, *with_tail(stem, morphs, tail))
+                for probability, form, stem, morphs in self.inflections(lemma.removesuffix(tail), tags)
+            ]
         spellings, letters = self._beam.call(Beam.generate, letters_of(lemma), self._numbers(tags.tokens))
         forms: dict[str, Inflection] = {}
         for score, start, affixes, end in spellings:
