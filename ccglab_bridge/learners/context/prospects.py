@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ccglab_bridge.learners.arrays import Flags, Floats, Indices
 
-_GROWTH = 4
+_GROWTH = 3
 """Room costs no memory until it is written to."""
 
 
@@ -25,6 +25,11 @@ class Prospects(NamedTuple):
     scores: Floats
     classes: Indices
     guesses: Flags
+
+    def first(self, words: int) -> "Prospects":
+        rows = self.sizes[:words].sum()
+        of_candidates = self.supported[:rows], self.scores[:rows], self.classes[:rows], self.guesses[:rows]
+        return Prospects(self.vectors[:words], self.sizes[:words], *of_candidates)
 
 
 class GrowingProspects:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ccglab_bridge.data.sentences.values import WordReading
 from ccglab_bridge.learners.arrays import RunningNumbers
@@ -20,3 +21,12 @@ class MetWords:
     prospects: GrowingProspects = field(default_factory=GrowingProspects)
     readings: list[WordReading | Offered] = field(default_factory=list)
     """Of each candidate. It is glossed when it is first chosen."""
+
+    def earliest(self, most: int) -> "MetWords":
+        """Only the words that were met first. They include the common ones."""
+        kept = MetWords()
+        if count := min(most, len(self.prospects)):
+            kept.numbers.update(islice(self.numbers.items(), count))
+            kept.prospects.add(prospects := self.prospects.filled.first(count))
+            kept.readings.extend(self.readings[: len(prospects.scores)])
+        return kept

@@ -29,8 +29,8 @@ from ccglab_bridge.learners.context.text_keys import pieces_of
 if TYPE_CHECKING:
     from ccglab_bridge.learners.normalized import Model
 
-_REMEMBERED = 50_000
-"""Past so many words, a reader forgets them all."""
+_REMEMBERED = 60_000
+"""Past so many words, a reader forgets the later half."""
 _WORDS_OF_A_LESSON = 4_000
 _morphemes = attrgetter("morphemes")
 
@@ -86,7 +86,7 @@ class TaggedReader:
     def _started(self, sentences: Sequence[Sentence]) -> _Group:
         with self._lock, without_collection():
             if len(self._met.numbers) > _REMEMBERED:
-                self._met = MetWords()
+                self._met = self._met.earliest(_REMEMBERED // 2)
             met, placed = self._met, placed_words(sentences)
             if new := list(dict.fromkeys(filterfalse(met.numbers.__contains__, placed))):
                 met.waiting.append(OfferSources(self._known, self._model, new))
