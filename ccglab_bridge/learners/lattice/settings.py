@@ -72,7 +72,7 @@ class LatticeSettings:
     beam_margin: float = 6.0
     """Generation drops a partial form that is this far behind the best."""
     small_table: int = 2000
-    """Up to this size, or where bundles are rare, a form is also judged by how well it tells its tags."""
+    """Up to this size, or where bundles are rare, a form is also judged by how its letters fit its tags."""
     recognition_weight: float = 2.0
     """How much that counts. The beam is then twice as wide, with half as much margin again."""
     reading_margin: float = 7.0

@@ -17,8 +17,8 @@ from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, chang
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
 from ccglab_bridge.learners.lattice.inflect.examples import collected
+from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck
 from ccglab_bridge.learners.lattice.inflect.network import VECTOR_UNIT, Weights
-from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
 from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
 from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
 from ccglab_bridge.learners.lattice.learn import learn
@@ -158,10 +158,25 @@ NOUNS = [
 
 def test_a_form_that_lacks_a_morpheme_tells_its_tags_worst():
     phonology, _, words = learn(NOUNS).factors.alignment
-    whole, *lacking = TagRecognizer(words, phonology).errors(
+    whole, *lacking = FormCheck(words, phonology).errors(
         "taş", Tags("N;PL;ABL"), ["taşlardan", "taşlar", "taşdan"]
     )
-    assert whole < min(lacking) / 2
+    assert whole < min(lacking) - 0.5
+
+
+def test_a_form_is_held_to_the_letters_of_its_like():
+    """Both plurals tell their tags equally well, and each lemma's ending calls for one."""
+    rows = [
+        Row(root + ending, tags, root + ending + suffix)
+        for root in roots(12)
+        for ending, plural in (("un", "ki"), ("an", "ri"))
+        for tags, suffix in (("N;SG", ""), ("N;PL", plural))
+    ]
+    phonology, _, words = align(Counter(rows), LatticeSettings())
+    check = FormCheck(words, phonology)
+    for lemma, right, wrong in [("sotun", "sotunki", "sotunri"), ("sotan", "sotanri", "sotanki")]:
+        low, high = check.errors(lemma, Tags("N;PL"), [right, wrong])
+        assert low < high - 0.5
 
 
 def test_words_beyond_the_most_decisions_are_still_remembered():

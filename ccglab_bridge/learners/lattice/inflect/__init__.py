@@ -25,7 +25,7 @@ from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, segments_
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 
 if TYPE_CHECKING:
-    from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
+    from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck
 
 _WORDS_PER_BUNDLE = 8
 
@@ -121,10 +121,10 @@ class Inflector:
         return sorted(self._rechecked(lemma, tags, list(forms.values())), key=itemgetter(0), reverse=True)
 
     def _rechecked(self, lemma: str, tags: Tags, rivals: list[Inflection]) -> list[Inflection]:
-        """Their probability is shared out again, by how well their letters tell the tags."""
+        """Their probability is shared out again, by how well their letters fit the tags."""
         if len(rivals) < 2 or not self._checked_words:
             return rivals
-        errors = self._recognizer.errors(lemma, tags, [each.form for each in rivals])
+        errors = self._check.errors(lemma, tags, [each.form for each in rivals])
         weights = [
             each.probability * exp(self._settings.recognition_weight * (min(errors) - error))
             for each, error in zip(rivals, errors, strict=True)
@@ -135,7 +135,7 @@ class Inflector:
         ]
 
     @cached_property
-    def _recognizer(self) -> "TagRecognizer":
-        from ccglab_bridge.learners.lattice.inflect.recognition import TagRecognizer
+    def _check(self) -> "FormCheck":
+        from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck
 
-        return TagRecognizer(self._checked_words, self._phonology)
+        return FormCheck(self._checked_words, self._phonology)
