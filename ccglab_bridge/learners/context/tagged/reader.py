@@ -53,12 +53,10 @@ class TaggedLexicon:
         """With each token's place among their words."""
         readings = [word.reading for sentence in sentences for word in sentence.words]
         words, text = numbered(list(zip(placed_words(sentences), readings, strict=True)))
-        tokens, lessons = np.bincount(text), []
+        tokens, word_model, lessons = np.bincount(text), _word_model(model, self.ready), []
         for start in range(0, len(words), _WORDS_OF_A_LESSON):
             placed, right = zip(*words[start : start + _WORDS_OF_A_LESSON], strict=True)
-            candidates = TaggedCandidates(
-                OfferSources(self.known, _word_model(model, self.ready), placed, right)
-            )
+            candidates = TaggedCandidates(OfferSources(self.known, word_model, placed, right))
             lessons.append(Lesson(candidates.choices(), candidates.merits(), tokens[start:][: len(right)]))
         return lessons, text
 
