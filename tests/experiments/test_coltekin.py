@@ -4,7 +4,7 @@ import pytest
 
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.data.turkish.childes import read_childes
-from ccglab_bridge.data.turkish.noun_tagger import NounTagger, TaggedNoun
+from ccglab_bridge.data.turkish.noun_tagger import DictionaryWord, NounTagger
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.experiments import coltekin
 from ccglab_bridge.experiments.coltekin import nouns, thesis
@@ -47,7 +47,7 @@ def data(tmp_path_factory):
 )
 def test_nouns_are_picked_and_their_suffixes_settled_from_the_utterance(utterance, tags):
     dictionary = {
-        word.replace("-", ""): TaggedNoun(tuple(word.split("-")), 1)
+        word.replace("-", ""): DictionaryWord(tuple(word.split("-")), 1)
         for word in f"{utterance} ver-iyor".split()
     }
     rows = NounTagger(dictionary).tag(utterance.replace("-", "").split())

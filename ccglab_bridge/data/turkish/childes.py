@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables.cells import split_lines
 from ccglab_bridge.data.tables.columns import heading, is_header
 from ccglab_bridge.data.turkish.chat import Morphology, Transcript, Utterance, read_chat
-from ccglab_bridge.data.turkish.noun_tagger import NounTagger, TaggedNoun
+from ccglab_bridge.data.turkish.noun_tagger import DictionaryWord, NounTagger
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.files import read_text
 
@@ -59,9 +59,9 @@ def childes_files(data: Path) -> list[Path]:
     return [folder / DICTIONARY, *(transcripts or [folder / _TEXT])]
 
 
-def read_dictionary(path: Path) -> dict[str, TaggedNoun]:
+def read_dictionary(path: Path) -> dict[str, DictionaryWord]:
     """Lines of word, morphs joined by `-`, and count. A `+` joins the parts of one compound root."""
-    dictionary: dict[str, TaggedNoun] = {}
+    dictionary: dict[str, DictionaryWord] = {}
     for number, cells in split_lines(file_lines(path), is_header)[0]:
         is_heading = not dictionary and (len(cells) == 1 or heading(cells[0])) and not cells[-1].isdigit()
         if is_heading or cells[0].startswith("#"):
@@ -71,7 +71,7 @@ def read_dictionary(path: Path) -> dict[str, TaggedNoun]:
         word, morphs = (TURKISH.normal(cell).replace("+", "") for cell in cells[:2])
         # A few of the published segmentations spell another word; those words count as unlisted.
         if word and morphs.replace("-", "") == word:
-            dictionary[word] = TaggedNoun(tuple(filter(None, morphs.split("-"))), int(cells[2]))
+            dictionary[word] = DictionaryWord(tuple(filter(None, morphs.split("-"))), int(cells[2]))
     return dictionary
 
 
@@ -83,30 +83,32 @@ def read_childes(data: Path) -> Childes:
     tagged_folders = {
         path.parent
         for path, each in zip(paths, transcripts, strict=True)
-        if any(u.morphology for u in each.utterances)
+        if any(said.morphology for said in each.utterances)
     }
     corpus = [
         each for path, each in zip(paths, transcripts, strict=True) if path.parent not in tagged_folders
     ]
     corpus = corpus or transcripts
     tagger = NounTagger(dictionary, _names(corpus))
-
-    def nouns(utterances: Iterable[Utterance]) -> list[Row]:
-        return [row for utterance in utterances for row in tagger.tag(_words(utterance)) if row]
-
-    sessions = [
-        Session(
-            each.age_months,
-            [row for row in nouns(u for u in each.utterances if u.by_adult) if row.form in dictionary],
-            nouns(u for u in each.utterances if u.by_target_child),
-            [len(_words(u)) for u in each.utterances if u.by_adult and u.words],
-            sum(not u.by_adult for u in each.utterances if u.words),
-        )
-        for each in corpus
-    ]
-    sentences = [" ".join(_words(u)) for each in corpus for u in each.utterances if u.by_adult]
-    checked = [pair for each in transcripts for u in each.utterances for pair in _checked(u, tagger)]
+    sessions = [_session(each, tagger, dictionary) for each in corpus]
+    sentences = [" ".join(_words(said)) for each in corpus for said in each.utterances if said.by_adult]
+    checked = [pair for each in transcripts for said in each.utterances for pair in _checked(said, tagger)]
     return Childes(sessions, sentences, checked)
+
+
+def _session(transcript: Transcript, tagger: NounTagger, listed: Container[str]) -> Session:
+    def nouns(utterances: Iterable[Utterance]) -> list[Row]:
+        return [row for each in utterances for row in tagger.tag(_words(each)) if row]
+
+    spoken = [each for each in transcript.utterances if each.words]
+    by_adults = [each for each in spoken if each.by_adult]
+    return Session(
+        transcript.age_months,
+        [row for row in nouns(by_adults) if row.form in listed],
+        nouns(each for each in spoken if each.by_target_child),
+        [len(_words(each)) for each in by_adults],
+        len(spoken) - len(by_adults),
+    )
 
 
 def suffix_tags(row: Row) -> frozenset[str]:
@@ -126,10 +128,9 @@ def _words(utterance: Utterance) -> list[str]:
 
 def _names(transcripts: Sequence[Transcript]) -> set[str]:
     """CHAT capitalises only names."""
+    written = Counter(word for each in transcripts for said in each.utterances for word in said.words)
     votes: Counter[str] = Counter()
-    for word, count in Counter(
-        word for each in transcripts for u in each.utterances for word in u.words
-    ).items():
+    for word, count in written.items():
         votes[TURKISH.normal(word)] += count if word[0].isupper() else -count
     return {word for word, balance in votes.items() if balance > 0}
 

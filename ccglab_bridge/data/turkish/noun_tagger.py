@@ -12,8 +12,8 @@ from ccglab_bridge.data.turkish.treebank import treebank_rows
 
 
 @dataclass(frozen=True, slots=True)
-class TaggedNoun:
-    """A word of a dictionary, with how often it was said."""
+class DictionaryWord:
+    """Its morphs, and how often it was said."""
 
     morphs: tuple[str, ...]
     count: int
@@ -39,7 +39,7 @@ def treebank_nouns() -> list[Row]:
 class NounTagger:
     """Roots are nouns on the treebank's word, or else on the evidence of their suffixes or capitals."""
 
-    def __init__(self, dictionary: Mapping[str, TaggedNoun], names: Iterable[str] = ()) -> None:
+    def __init__(self, dictionary: Mapping[str, DictionaryWord], names: Iterable[str] = ()) -> None:
         self._table = turkish_allomorphs()
         self._dictionary = dictionary
         self._names = set(names)

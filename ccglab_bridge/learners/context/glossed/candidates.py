@@ -202,54 +202,39 @@ class GlossedWords:
                     chains[gloss] = chain
         if not chains or (is_punctuation(form) and not total and len(parts) == 1):
             chains = {form: (GlossedMorph(form, form, form, ""),)}
-        own_uses = _feature_uses(own)
+        own_uses, offers = _feature_uses(own), []
+        for gloss, chain in chains.items():
+            count, as_written = attested[gloss], by_form[gloss]
+            evidence = (
+                _packed(bool(morphemes), count > 0, log1p(count) / 2, count / (total + 0.5))
+                + _packed(total > 0, log1p(total) / 2, as_written > 0, as_written / (form_total + 0.5))
+                + _packed(scaled_logs(shares[gloss]), shares[gloss])
+                + self._chain_evidence(chain, own_uses)
+            )
+            offers.append(_offer(form, gloss, chain, evidence))
+        return offers
+
+    def _chain_evidence(self, chain: Chain, own_uses: Counter[str]) -> bytes:
+        """How often other words use its parts, and its shape."""
 
         def uses(feature: str) -> float:
             return log1p(self._uses.get(feature, 0) - own_uses.get(feature, 0)) / 2
 
-        offers = []
-        for gloss, chain in chains.items():
-            count, stem, links = attested[gloss], stem_of(chain), list(map(uses, _links(chain)))
-            evidence = (
-                _packed(
-                    bool(morphemes),
-                    count > 0,
-                    log1p(count) / 2,
-                    count / (total + 0.5),
-                    total > 0,
-                    log1p(total) / 2,
-                )
-                + _packed(
-                    by_form[gloss] > 0,
-                    by_form[gloss] / (form_total + 0.5),
-                    scaled_logs(shares[gloss]),
-                    shares[gloss],
-                )
-                + _packed(uses(_pattern(chain)), min(links), links.count(0) / 2, sum(links) / len(links))
-                + _packed(
-                    min(uses(_morph(morph)) for morph in chain),
-                    uses(f"gloss {stem.gloss}"),
-                    uses(_morph(stem)),
-                )
-                + _packed(
-                    len(chain) / 2,
-                    min(len(stem.piece), 10) / 4,
-                    stem.gloss == UNKNOWN,
-                    sum(not morph.piece for morph in chain),
-                )
-            )
-            glosses = tuple(morph.gloss for morph in chain)
-            tags = mark_class(form) if is_punctuation(form) else ";".join(filter(is_label, glosses))
-            cuts = joined([morph.morpheme or "∅" for morph in chain], boundaries(chain))
-            reading = WordReading(stem.morpheme, tags, cuts, gloss)
-            offers.append(
-                _Offer(
-                    stem,
-                    glosses,
-                    Candidate(reading, chain, evidence, UNKNOWN in gloss),
-                )
-            )
-        return offers
+        stem, links = stem_of(chain), list(map(uses, _links(chain)))
+        rarest, silent = min(uses(_morph(morph)) for morph in chain), sum(not morph.piece for morph in chain)
+        return (
+            _packed(uses(_pattern(chain)), min(links), links.count(0) / 2, sum(links) / len(links))
+            + _packed(rarest, uses(f"gloss {stem.gloss}"), uses(_morph(stem)))
+            + _packed(len(chain) / 2, min(len(stem.piece), 10) / 4, stem.gloss == UNKNOWN, silent)
+        )
+
+
+def _offer(form: str, gloss: str, chain: Chain, evidence: bytes) -> _Offer:
+    stem, glosses = stem_of(chain), tuple(morph.gloss for morph in chain)
+    tags = mark_class(form) if is_punctuation(form) else ";".join(filter(is_label, glosses))
+    cuts = joined([morph.morpheme or "∅" for morph in chain], boundaries(chain))
+    reading = WordReading(stem.morpheme, tags, cuts, gloss)
+    return _Offer(stem, glosses, Candidate(reading, chain, evidence, UNKNOWN in gloss))
 
 
 def _attested(entries: Sequence[GlossedEntry], left_out: str | None) -> tuple[Counter[str], dict[str, Chain]]:
