@@ -13,8 +13,7 @@ from scipy.sparse import csr_array
 
 from ccglab_bridge.learners.arrays import Floats, Indices
 from ccglab_bridge.learners.context.choices import Contests
-from ccglab_bridge.learners.context.neighbours import Neighbours
-from ccglab_bridge.learners.context.network import Dropout, Weights, first_pass, matches, second_pass
+from ccglab_bridge.learners.context.network import WIDTH, Dropout, Weights, first_pass, matches, second_pass
 
 CONTRAST = 3
 
@@ -30,7 +29,8 @@ class Batch(NamedTuple):
     right: Floats
     """0 for each right candidate, and -inf for the others."""
     contests: Contests
-    neighbours: Neighbours
+    neighbours: csr_array
+    """From `Neighbours.sparse_views`."""
 
 
 def gradient(weights: Weights, batch: Batch, drop: Dropout) -> Weights:
@@ -38,7 +38,8 @@ def gradient(weights: Weights, batch: Batch, drop: Dropout) -> Weights:
     contests, features = batch.contests, weights["features"][batch.used]
     readings = batch.readings @ features
     first = first_pass(weights, batch.words @ features, readings, batch.evidence, contests, csr_array, drop)
-    second = second_pass(weights, first.tokens, batch.neighbours.views(first.tokens), drop)
+    views = (batch.neighbours @ first.tokens).reshape(len(first.tokens), -1)
+    second = second_pass(weights, first.tokens, views, drop)
     final_scores = first.scores + matches(first.supported, second.asked, contests)
 
     def summed(shares: Floats, rows: Floats) -> Floats:
@@ -48,7 +49,7 @@ def gradient(weights: Weights, batch: Batch, drop: Dropout) -> Weights:
     of_final = contests.softmax(final_scores) - contests.softmax(final_scores + batch.right)
     of_scores = of_final + first.chances - contests.softmax(first.scores + batch.right)
     of_second_asked, of_first_asked = summed(of_final, first.supported), summed(of_scores, first.supported)
-    of_supported = _spread(of_final, second.asked, contests) + _spread(of_scores, first.asked, contests)
+    of_supported = _spread(contests, (of_final, of_scores), (second.asked, first.asked))
 
     right_shares = contests.softmax(batch.right)
     right_readings = summed(right_shares, readings)
@@ -57,13 +58,15 @@ def gradient(weights: Weights, batch: Batch, drop: Dropout) -> Weights:
 
     of_fitting = of_second_asked @ weights["fitting"].T * drop.fitting * (second.fitting > 0)
     of_around = of_fitting + of_expected @ weights["expected"].T * drop.expecting * (second.expecting > 0)
-    of_views = of_around @ weights["neighbours"].T
-    of_tokens = (batch.neighbours.slopes(of_views) + of_fitting @ weights["own"].T) * drop.tokens
+    of_views = (of_around @ weights["neighbours"].T).reshape(-1, WIDTH)
+    of_tokens = (batch.neighbours.T @ of_views + of_fitting @ weights["own"].T) * drop.tokens
 
     of_support = of_supported @ weights["support"].T * (first.support > 0)
     of_words = of_tokens * weights["word_share"] + of_first_asked @ weights["word"].T * drop.word
-    of_readings = of_supported + _spread(first.chances, of_tokens, contests)
-    of_readings += _spread(right_shares, of_pairings.T @ second.expected, contests)
+    of_readings = _spread(
+        contests, (first.chances, right_shares), (of_tokens, of_pairings.T @ second.expected)
+    )
+    of_readings += of_supported
     return {
         "features": batch.words.T @ of_words + batch.readings.T @ of_readings,
         "evidence": batch.evidence.T @ of_support,
@@ -79,10 +82,11 @@ def gradient(weights: Weights, batch: Batch, drop: Dropout) -> Weights:
     }
 
 
-def _spread(shares: Floats, of_words: Floats, contests: Contests) -> Floats:
-    """Each candidate's share of its word's vector."""
-    rows: Floats = np.repeat(of_words, contests.sizes, axis=0)
-    rows *= shares[:, None]
+def _spread(contests: Contests, shares: tuple[Floats, Floats], of_words: tuple[Floats, Floats]) -> Floats:
+    """The sum of each candidate's shares of its word's two vectors."""
+    words = np.column_stack([contests.word, contests.word + len(contests.sizes)]).ravel()
+    matrix = csr_array((np.column_stack(shares).ravel(), words, np.arange(0, len(words) + 1, 2)))
+    rows: Floats = matrix @ np.concatenate(of_words)
     return rows
 
 

@@ -31,12 +31,11 @@ class Neighbours:
         views: Floats = (weights @ _windows(words)[viewers]).reshape(len(weights), -1)
         return views
 
-    def slopes(self, of_views: Floats) -> Floats:
-        """The transpose of `views`: a word is seen from each offset as it sees the opposite one."""
-        count = len(of_views)
-        weights = (_WEIGHTS[:, ::-1] * self._same_sentence).transpose(0, 2, 1).reshape(count, 1, -1)
-        of_words: Floats = (weights @ _windows(of_views).reshape(count, _WEIGHTS.size, -1))[:, 0]
-        return of_words
+    def sparse_views(self) -> tuple[Floats, tuple[Indices, Indices]]:
+        """`views` as a matrix with a row for each view of each word: its numbers, and their places."""
+        weights = _WEIGHTS * self._same_sentence
+        word, view, offset = weights.nonzero()
+        return weights[word, view, offset], (word * VIEWS + view, word + _OFFSETS[offset])
 
 
 def _windows(rows: np.ndarray) -> np.ndarray:

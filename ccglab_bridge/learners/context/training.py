@@ -15,7 +15,7 @@ from ccglab_bridge.learners.context.choices import Bags, Contests, Lesson, Share
 from ccglab_bridge.learners.context.choosing import Chooser
 from ccglab_bridge.learners.context.gradient import Batch, gradient
 from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyIndex
-from ccglab_bridge.learners.context.neighbours import Neighbours
+from ccglab_bridge.learners.context.neighbours import VIEWS, Neighbours
 from ccglab_bridge.learners.context.network import HIDDEN, WIDTH, Dropout, Weights, initial_weights
 
 _LEAST_EPOCHS, _MOST_EPOCHS = 3, 40
@@ -62,7 +62,8 @@ def _batches(
         own = text[stretches(starts, sizes)[1]]
         rows = stretches(contests.starts[own], contests.sizes[own])[1]
         bags = _narrowed(words[own], readings[rows])
-        yield Batch(*bags, evidence[rows], right[rows], Contests(contests.sizes[own]), Neighbours(sizes))
+        views = csr_array(Neighbours(sizes).sparse_views(), (VIEWS * len(own), len(own)))
+        yield Batch(*bags, evidence[rows], right[rows], Contests(contests.sizes[own]), views)
 
 
 def _right(lesson: Lesson) -> Floats:

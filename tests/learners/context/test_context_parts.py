@@ -13,7 +13,7 @@ from ccglab_bridge.learners.context.choices import Contests
 from ccglab_bridge.learners.context.glossed.alignment import GlossedWord, aligned
 from ccglab_bridge.learners.context.gradient import CONTRAST, Batch, gradient
 from ccglab_bridge.learners.context.key_tables import KeyCounts, KeyLists
-from ccglab_bridge.learners.context.neighbours import Neighbours
+from ccglab_bridge.learners.context.neighbours import VIEWS, Neighbours
 from ccglab_bridge.learners.context.network import (
     NO_DROPOUT,
     first_pass,
@@ -34,7 +34,9 @@ def test_the_gradient_is_that_of_the_stated_loss():
     words, readings = (csr_array(random.integers(2, size=(count, 9)).astype(float)) for count in (4, 8))
     right = np.where(np.isin(np.arange(8), rows), 0, -np.inf)
     contests, evidence = Contests(np.array([2, 3, 1, 2])), random.random((8, 3))
-    batch = Batch(words, readings, np.arange(9), evidence, right, contests, Neighbours([2, 2]))
+    neighbours = Neighbours([2, 2])
+    views = csr_array(neighbours.sparse_views(), (4 * VIEWS, 4))
+    batch = Batch(words, readings, np.arange(9), evidence, right, contests, views)
 
     def first(own, sparse):
         return first_pass(
@@ -46,7 +48,7 @@ def test_the_gradient_is_that_of_the_stated_loss():
 
     def loss(own):
         alone = first(own, lambda _: beliefs)
-        second = second_pass(own, alone.tokens, batch.neighbours.views(alone.tokens))
+        second = second_pass(own, alone.tokens, neighbours.views(alone.tokens))
         passes = alone.scores, alone.scores + matches(alone.supported, second.asked, contests)
         parts = [log_softmax(part) for scores in passes for part in np.split(scores, contests.starts[1:])]
         pairings = log_softmax(second.expected @ (readings @ own["features"])[rows].T, axis=1)
