@@ -66,11 +66,6 @@ class LatticeModel:
 
         return LatticeComposition(self.factors, self.glosser)
 
-    def searching_by(self, settings: LatticeSettings) -> "LatticeModel":
-        """The same model, with other bounds on its searches."""
-        factors = self.factors
-        return LatticeModel(Factors(factors.alignment, settings, factors.listed, factors.tables), self._kept)
-
     def readings(
         self, word: str, lemma: str | None, segments: Sequence[str] | None, best: int, unseen: bool
     ) -> Sequence[WeighedReading]:

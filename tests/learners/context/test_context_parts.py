@@ -119,8 +119,7 @@ def test_an_ending_offers_other_words_rules_and_never_the_words_own():
     assert (list(offered.rule), list(offered.longest)) == ([0], [3])
 
 
-def test_the_shares_of_endings_follow_their_equation(monkeypatch):
-    monkeypatch.setattr("ccglab_bridge.learners.context.tagged.endings._UNLIKELY", 0)
+def test_the_shares_of_endings_follow_their_equation():
     words = [("aba", "X"), ("cba", "X"), ("cba", "Y"), ("ba", "Z"), ("ca", "Y"), ("b", "Z"), ("12a", "X")]
     forms = ["cba", "dba", "ba", "77a", "q"]
     rules = np.array(["XYZ".index(tags) for _, tags in words])

@@ -21,9 +21,9 @@ from ccglab_bridge.learners.context.text_keys import Keys, Texts, paired, pieces
 _DIGIT = re.compile("[0-9]")
 _LONGEST = 9
 _RULES_OF_AN_ENDING = 20
-_UNLIKELY = 0.03
+_UNLIKELY = 0.01
 """Of the likeliest rule's share."""
-_NEGLIGIBLE = 2e-3
+_NEGLIGIBLE = 3e-4
 """A term of the sum."""
 
 

@@ -19,9 +19,9 @@ from ccglab_bridge.learners.context.tagged.offers import Offers, OfferTable, tot
 from ccglab_bridge.learners.context.text_keys import Keys, Texts, paired, pieces_of
 from ccglab_bridge.learners.context.word_features import WrittenWords, scaled_logs
 
-_BY_ENDING = 6
+_BY_ENDING = 8
 _BY_LEMMA = 3
-_AS_NAME = 3
+_AS_NAME = 4
 _POINTING = 0.15
 """If an ending gives a known lemma this share, the word model would add little for its time."""
 

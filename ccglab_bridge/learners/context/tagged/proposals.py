@@ -4,7 +4,6 @@ Few proposals are chosen, so most are taken as the search leaves them, and gloss
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import filterfalse
 from typing import TYPE_CHECKING, cast
@@ -35,18 +34,10 @@ class ProposedReading(Struct, gc=False):
     source: Analysis | WeighedReading
 
 
-class WordModel:
-    """Its search is narrower than that of `analyze`, since like words offer the unlikely readings too."""
-
+class WordModel(AnalysedWords):
     def __init__(self, model: "Model", headwords: Headwords | None = None) -> None:
-        self._spelling, self._forms, self._headwords = model.spelling, model.forms, headwords
-        self._whole = whole = cast(LatticeModel, model.learned)
-        self._lattice = whole.searching_by(
-            replace(whole.settings, reading_margin=4.0, guess_margin=2.5, most_chains=12, most_bundles=4)
-        )
-        self._model = replace(model, learned=self._lattice)
-        self._words = AnalysedWords(self._model)
-        self.obeying = AnalysedWords(model, headwords).obeying
+        super().__init__(model, headwords)
+        self._spelling, self._lattice = model.spelling, cast(LatticeModel, model.learned)
 
     def lower(self, text: str) -> str:
         """Lower case as the model has it, with one kind of apostrophe."""
@@ -58,7 +49,7 @@ class WordModel:
         return self.lower(lemma if lemma.isalpha() else unmarked(lemma or form, form))
 
     def have_been_met(self, lowers: Sequence[str]) -> list[bool]:
-        return list(map(self._forms.__contains__, lowers))
+        return list(map(self._model.forms.__contains__, lowers))
 
     def expect(self, forms: Sequence[str]) -> None:
         """Start on their proposals in another thread."""
@@ -69,7 +60,7 @@ class WordModel:
     def proposals(self, form: str, unseen: bool = False) -> list[ProposedReading]:
         """Best first. `unseen` takes the word as new to the model, though it may not be."""
         if self._is_read_as_typed(form):
-            return self._proposals(form, self._words.analyses(form, unseen=unseen))
+            return self._proposals(form, self.analyses(form, unseen=unseen))
         if not 0 < len(normal := self._spelling.normal(form)) <= limits.WORD_LETTERS:
             return []
         return self._proposals(form, self._lattice.readings(normal, None, None, BEST, unseen))
@@ -80,13 +71,13 @@ class WordModel:
 
     def attested_affixes(self, form: str, plain: str, tags: str) -> Affixes | None:
         """Those of a training word with this plain lemma, if the model remembers it. They need no search."""
-        attested = self._proposals(form, self._whole.attested(self._spelling.normal(form)))
+        attested = self._proposals(form, self._lattice.attested(self._spelling.normal(form)))
         own = next((each for each in attested if (each.lemma, each.tags) == (plain, tags)), None)
         return self.affixes(own) if own else None
 
     def affixes(self, proposal: ProposedReading) -> Affixes:
         source = proposal.source
-        analysis = source if isinstance(source, Analysis) else self._whole.analysis(source, False)
+        analysis = source if isinstance(source, Analysis) else self._lattice.analysis(source, False)
         return affixes_of(analysis, proposal.lemma if proposal.is_derived else analysis.lemma)
 
     def _proposals(self, form: str, sources: Sequence[Analysis | WeighedReading]) -> list[ProposedReading]:
