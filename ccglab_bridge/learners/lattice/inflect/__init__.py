@@ -5,7 +5,7 @@ Generation finds the likeliest forms by beam search, and analysis asks for the p
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import ceil, exp, log
+from math import exp, log
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,7 +25,7 @@ from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, segments_
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 
 if TYPE_CHECKING:
-    from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck
+    from ccglab_bridge.learners.lattice.inflect.form_check import FormChecks
 
 _WORDS_PER_BUNDLE = 8
 
@@ -91,7 +91,7 @@ class Inflector:
         sparse = len(words) <= max(
             settings.small_table, _WORDS_PER_BUNDLE * len({word.tags for word in words})
         )
-        self._checked_words = words[:: ceil(len(words) / settings.small_table) or 1] if sparse else []
+        self._checked_words = words if sparse else []
         margin = settings.beam_margin * (1 + sparse / 2)
         self.surely_first = -exp(-margin) if self._checked_words else log(0.5)
         """A spelling with a higher log probability is sure to be the one generated."""
@@ -124,7 +124,7 @@ class Inflector:
         """Their probability is shared out again, by how well their letters fit the tags."""
         if len(rivals) < 2 or not self._checked_words:
             return rivals
-        errors = self._check.errors(lemma, tags, [each.form for each in rivals])
+        errors = self._checks.of(lemma).errors(lemma, tags, [each.form for each in rivals])
         weights = [
             each.probability * exp(self._settings.recognition_weight * (min(errors) - error))
             for each, error in zip(rivals, errors, strict=True)
@@ -135,7 +135,7 @@ class Inflector:
         ]
 
     @cached_property
-    def _check(self) -> "FormCheck":
-        from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck
+    def _checks(self) -> "FormChecks":
+        from ccglab_bridge.learners.lattice.inflect.form_check import FormChecks
 
-        return FormCheck(self._checked_words, self._phonology)
+        return FormChecks(self._checked_words, self._phonology, self._settings.small_table)

@@ -6,8 +6,10 @@ Basque `zakarzkien` yields to `zakarzkienat`, whose `t` means "I". The other pre
 words with like tags and like lemmas. A form's probability is multiplied by exp(-weight · error).
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -25,6 +27,10 @@ _TAG_DECAY = 0.1
 _LENGTH_WEIGHT, _ANALOGY_WEIGHT = 0.3, 0.25
 _UNHEARD = {1: 0.0, 2: 1.5, 3: 0.5}
 """By its length, the error for an n-gram that no word of the table has."""
+_TELLING_WORDS = 1000
+"""Among fewer words, a right form is often unlike all the others."""
+_RICH_PARADIGM = 100
+"""A lemma with so many words is better judged by them than by a sample of the table."""
 
 
 class _TagRecognizer:
@@ -80,6 +86,7 @@ class FormCheck:
     def __init__(self, words: Sequence[SegmentedWord], phonology: Phonology) -> None:
         self._merged = phonology.archiphonemic
         self._tags = sorted({tag for word in words for tag in word.tags.tokens})
+        self._trust = min(1.0, len(words) / _TELLING_WORDS) ** 0.5
         self._heard: set[str] = set()
         self._columns: dict[str, int] = {}
         cells, counts = [], []
@@ -105,12 +112,9 @@ class FormCheck:
         columns = np.array([self._columns.get(ngram, -1) for ngram in ngrams], np.intp)
         unheard = [0 if ngram in self._heard or ngram in own else _UNHEARD[len(ngram)] for ngram in ngrams]
         growth = np.array([len(form) - len(lemma) for form in forms])
-        errors: list[float] = (
-            self._recognizer.errors(wanted, columns, added, growth)
-            + _ANALOGY_WEIGHT * self._analogy.errors(self._merged(lemma), wanted, columns, added)
-            + added @ unheard
-        ).tolist()
-        return errors
+        misread = self._recognizer.errors(wanted, columns, added, growth)
+        unlike = self._analogy.errors(self._merged(lemma), wanted, columns, added)
+        return list((misread + self._trust * (_ANALOGY_WEIGHT * unlike + added @ unheard)).tolist())
 
     def _indicators(self, tags: Tags) -> NDArray[np.float32]:
         return np.array(list(map(set(tags.tokens).__contains__, self._tags)), np.float32)
@@ -120,3 +124,21 @@ class FormCheck:
         return Counter(
             [text[at : at + n] for n in range(1, _LONGEST_NGRAM + 1) for at in range(len(text) - n + 1)]
         )
+
+
+class FormChecks:
+    """The check for each lemma. Since a regression's cost is cubic, none has more than `most` words."""
+
+    def __init__(self, words: Sequence[SegmentedWord], phonology: Phonology, most: int) -> None:
+        self._words, self._phonology, self._most = words, phonology, most
+        self._by_lemma = defaultdict(list)
+        for word in words if len(words) > most else ():
+            self._by_lemma[word.lemma].append(word)
+        self._fitted = cache(self._fit)
+
+    def of(self, lemma: str) -> FormCheck:
+        return self._fitted(lemma if len(self._by_lemma.get(lemma, ())) >= _RICH_PARADIGM else "")
+
+    def _fit(self, lemma: str) -> FormCheck:
+        words = self._by_lemma[lemma] if lemma else self._words
+        return FormCheck(words[:: ceil(len(words) / self._most)], self._phonology)
