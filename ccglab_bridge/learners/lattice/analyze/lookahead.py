@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import filterfalse, islice
 from threading import Event, Thread, main_thread
+from time import monotonic
 from typing import Generic, TypeAlias, TypeVar
 
 Query = TypeVar("Query", bound=Hashable)
@@ -16,6 +17,8 @@ _FIRST_BATCH, _BATCH = 128, 1024
 """Between two batches a thread waits for Python's lock, so they soon grow."""
 _FEWEST = 8
 """Fewer queries, as of lines that come one at a time, are not worth a thread."""
+_PATIENCE = 0.1
+"""Once it has waited so many seconds in all, the thread that asks searches too. Its caches start cold."""
 _MOST_THREADS = 2
 """Each has caches of its own, and one thread must still turn all their answers into objects."""
 _KEPT = 1 << 16
@@ -40,6 +43,7 @@ class Lookahead(Generic[Query, Answer]):
         self._batch_of: dict[Query, _Batch[Query, Answer]] = {}
         self._started = deque[_Batch[Query, Answer]]()
         self._waiting = deque[_Batch[Query, Answer]]()
+        self._waited = 0.0
 
     def lacking(self, queries: Iterable[Query]) -> list[Query]:
         """The distinct ones that were not started."""
@@ -63,11 +67,16 @@ class Lookahead(Generic[Query, Answer]):
     def answer(self, query: Query) -> Answer:
         if (batch := self._batch_of.get(query)) is None:
             return self._alone(query)
-        # Rather than wait, this thread searches too.
-        while not batch.done.is_set():
-            if not self._search_next(self._own):
-                batch.done.wait()
+        if not batch.answers:
+            self._await(batch)
         return batch.answers[query] if batch.answers else self._alone(query)
+
+    def _await(self, batch: _Batch[Query, Answer]) -> None:
+        start = monotonic()
+        is_done = batch.done.wait(_PATIENCE - self._waited)
+        self._waited += monotonic() - start
+        while not is_done:
+            is_done = batch.done.is_set() if self._search_next(self._own) else batch.done.wait()
 
     def _work(self, search: Searcher[Query, Answer]) -> None:
         # A program that has ended must not wait for answers that nobody will read.
