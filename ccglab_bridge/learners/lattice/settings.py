@@ -61,7 +61,7 @@ class LatticeSettings:
     epochs: int = 20
     """It takes as many steps as so many passes over all decisions would, within the next two bounds."""
     fewest_steps: int = 400
-    most_steps: int = 5000
+    most_steps: int = 8000
     most_decisions: int = 400_000
     """Bounds memory. Words beyond it still count as precedents, and are remembered."""
     batch_size: int = 128

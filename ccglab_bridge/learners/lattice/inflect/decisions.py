@@ -142,6 +142,9 @@ class DecisionMaker:
         network.note(key("last sounds", prefix, before & (MANNER | FRICATIVE), last & (MANNER | FRICATIVE)))
         network.note(key("last kinds", prefix, kinds))
         network.note(key("last vowel", prefix, self.vowels[:1]))
+        if len(self.vowels):
+            # Consonants may harmonise too, as in Kazakh `-qa` and `-ke`.
+            network.note(key("last backness", prefix, self.inventory.sound(self.vowels[0]) & BACKNESS), _LOUD)
         network.note(key("after", self.morphs[-1:]))
         network.note(key("after two", self.morphs[-2:]))
         for morph in self.morphs:
