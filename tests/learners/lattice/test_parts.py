@@ -17,7 +17,7 @@ from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, chang
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
 from ccglab_bridge.learners.lattice.inflect.examples import collected
-from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck
+from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck, FormChecks
 from ccglab_bridge.learners.lattice.inflect.network import VECTOR_UNIT, Weights
 from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
 from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
@@ -177,6 +177,14 @@ def test_a_form_is_held_to_the_letters_of_its_like():
     for lemma, right, wrong in [("sotun", "sotunki", "sotunri"), ("sotan", "sotanri", "sotanki")]:
         low, high = check.errors(lemma, Tags("N;PL"), [right, wrong])
         assert low < high - 0.5
+
+
+def test_a_rich_paradigm_is_judged_by_its_own_words_when_the_table_is_sampled():
+    phonology, _, words = trained("agglutinating")[0].factors.alignment
+    rich = [word._replace(lemma="rich") for word in words[:120]]
+    sampled, whole = (FormChecks([*words, *rich], phonology, most) for most in (200, 2000))
+    assert sampled.of(words[0].lemma) is sampled.of("new") is not sampled.of("rich")
+    assert whole.of("rich") is whole.of("new")
 
 
 def test_words_beyond_the_most_decisions_are_still_remembered():
