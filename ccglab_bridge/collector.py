@@ -15,3 +15,16 @@ def without_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+@contextmanager
+def long_lived() -> Iterator[None]:
+    """Likewise, and what the block made joins the oldest generation without being scanned on its way."""
+    if gc.isenabled():
+        gc.collect(1)
+    with without_collection():
+        yield
+        # Thawing would also release what the program itself had frozen.
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()

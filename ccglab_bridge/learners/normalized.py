@@ -12,7 +12,7 @@ from msgspec import structs
 from ccglab_bridge import limits
 from ccglab_bridge.ccg.derivations import Derivation
 from ccglab_bridge.ccg.grammar import Grammar
-from ccglab_bridge.collector import without_collection
+from ccglab_bridge.collector import long_lived
 from ccglab_bridge.data.conventions import Conventions
 from ccglab_bridge.data.folding import is_plain
 from ccglab_bridge.data.orthography import Normalizer
@@ -109,7 +109,7 @@ class Model:
 
         remembered = Remembered(analysed, _READ_AHEAD)
         while (following := list(islice(words, _READ_AHEAD))) or current:
-            with without_collection():
+            with long_lived():
                 self.expect(remembered.lacking(following))
                 try:
                     answers: Iterable[tuple[Analysis, ...]] = remembered(current)
