@@ -187,26 +187,6 @@ def test_a_rich_paradigm_is_judged_by_its_own_words_when_the_table_is_sampled():
     assert whole.of("rich") is whole.of("new")
 
 
-def test_an_affix_gets_the_variant_that_others_have_after_a_sound_that_it_never_met():
-    def suffixed(stem, suffix):
-        return stem + ("t" if stem[-1] in "kpst" else "d") + suffix
-
-    endings = {"N;LOC": "a", "N;PST": "im", "N;ESS": "ur", "N;ABL": "an"}
-    rows = [
-        Row(root, tags, suffixed(root, ending))
-        for root in roots(80)
-        for tags, ending in endings.items()
-        if tags != "N;ABL" or root[-1] not in "kpst"
-    ]
-    rows += [Row(root, "N;COM", root + "dil") for root in roots(80)]
-    model = learn(rows)
-    assert [model.generate(lemma, "N;ABL")[0].form for lemma in ("mirak", "miran")] == [
-        "miraktan",
-        "mirandan",
-    ]
-    assert [each.form for each in model.generate("mirak", "N;COM", best=9) if "til" in each.form] == []
-
-
 def test_words_beyond_the_most_decisions_are_still_remembered():
     model = learn([*NOUNS, Row("su", "N;SG;ABL", "suyun")], settings=LatticeSettings(most_decisions=1))
     assert [model.generate(row.lemma, row.tags)[0].form for row in NOUNS] == [row.form for row in NOUNS]

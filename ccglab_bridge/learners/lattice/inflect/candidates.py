@@ -3,18 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import permutations
 from math import log
 from typing import NamedTuple
 
 from ccglab_bridge.jit import Text, compilable, letters_of
 from ccglab_bridge.learners.lattice.edits import SAME, actions_of
 from ccglab_bridge.learners.lattice.inflect.alternations import VowelAlternations
-from ccglab_bridge.learners.lattice.inflect.onsets import OnsetAlternations
 from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL, VOWEL, Phonology
 from ccglab_bridge.learners.lattice.segmented import Morph, SegmentedWord
 from ccglab_bridge.learners.lattice.slot_order import Slot, SlotOrder
 from ccglab_bridge.learners.lattice.sounds import BACKNESS, HIGH, MANNER, ROUND, sound_of
 
+_WELL_SEEN_SKELETON = 30
+"""A skeleton seen fewer times than this may have variants that were not seen."""
+_VARIANT_COST = 2.0
 _DOUBT, _OUT_OF_THE_QUESTION = 3.0, -9.0
 """A vowel that a site was not seen with has its log odds times the first as a prior, if above the second."""
 _FAR, _FIRST = 3, 4
@@ -51,13 +54,13 @@ def slot_uses(order: SlotOrder, words: Sequence[SegmentedWord]) -> Counter[Slot]
     return uses
 
 
-def _in_context(phonology: Phonology, words: Sequence[SegmentedWord]) -> Iterator[tuple[str, str, Morph]]:
-    """Each morph after the nearest vowel on the stem's side of it, and the skeleton's nearest letter."""
+def _in_context(phonology: Phonology, words: Sequence[SegmentedWord]) -> Iterator[tuple[str, bool, Morph]]:
+    """Each morph after the nearest vowel on the stem's side of it, and whether that is the nearest letter."""
     for word in words:
         inner = {False: word.stem, True: word.stem[::-1]}
         for morph in word.morphs:
             text = inner[morph.slot.prefix]
-            yield phonology.vowels_of(text)[-1:], phonology.skeleton(text[-1:]), morph
+            yield phonology.vowels_of(text)[-1:], phonology.skeleton(text[-1:]) == VOWEL, morph
             inner[morph.slot.prefix] += morph.text
 
 
@@ -71,16 +74,14 @@ class MorphInventory:
             skeleton = phonology.skeleton(text)
             self.skeletons[slot][skeleton] += count
         self._vowel_lead: Counter[tuple[Slot, bool]] = Counter()
-        seams: Counter[tuple[Slot, str, str]] = Counter()
-        for (previous, before, (slot, text)), count in Counter(_in_context(phonology, words)).items():
+        for (previous, after_vowel, (slot, text)), count in Counter(_in_context(phonology, words)).items():
             skeleton = phonology.skeleton(text)
-            seams[slot, skeleton, before] += count
-            self._vowel_lead[slot, before == VOWEL] += count if skeleton[0] == VOWEL else -count
+            self._vowel_lead[slot, after_vowel] += count if skeleton[0] == VOWEL else -count
             for at, letter in enumerate(text):
                 if skeleton[at] == VOWEL:
                     self._vowels[vowel_site(slot, skeleton, at)][previous, letter] += count
                     previous = letter
-        self._onsets = OnsetAlternations(seams)
+        self._onsets = self._alternating_onsets()
         for slot, count in slot_uses(order, words).items():
             if (silent := count - self.skeletons[slot].total()) > 0:
                 self.skeletons[slot][""] = silent
@@ -128,12 +129,15 @@ class MorphInventory:
                 )
 
     def _skeleton_candidates(self, slot: Slot) -> list[OptionText]:
-        """A variant begins differently from a seen skeleton, and borrows that one's weights."""
+        """A variant begins differently from a rare skeleton, and borrows that one's weights."""
         seen = self.skeletons[slot]
         options = {skeleton: (skeleton, 0.0) for skeleton in sorted(seen)}
-        for skeleton, _ in seen.most_common():
-            for variant, prior in self._onsets.variants(slot, skeleton):
-                options.setdefault(variant, (skeleton, prior))
+        for skeleton, count in seen.most_common():
+            for old, new in self._onsets:
+                if count < _WELL_SEEN_SKELETON and skeleton.startswith(old) and len(skeleton) > len(old):
+                    options.setdefault(
+                        new + skeleton[len(old) :], (skeleton, -_VARIANT_COST - log(1 + count))
+                    )
         return [
             OptionText(
                 skeleton,
@@ -148,6 +152,17 @@ class MorphInventory:
             )
             for skeleton, (model, prior) in options.items()
         ]
+
+    def _alternating_onsets(self) -> list[tuple[str, str]]:
+        """Pairs of first letters, or none, by which the skeletons of several slots differ."""
+        pairs: Counter[tuple[str, str]] = Counter()
+        for seen in self.skeletons.values():
+            for one, other in permutations([skeleton for skeleton, _ in seen.most_common(6)], 2):
+                if one[1:] == other:
+                    pairs[one[0], ""] += 1
+                elif one[1:] == other[1:] != "" and VOWEL not in one[0] + other[0]:
+                    pairs[one[0], other[0]] += 1
+        return [pair for pair, count in pairs.most_common(8) if count > 1]
 
     def uses(self, site: str) -> int:
         return self._vowels.get(site, Counter()).total()
