@@ -92,7 +92,7 @@ def kept_code(method: Callable[..., Any]) -> bytes:
     processor = llvm.get_process_triple() + llvm.get_host_cpu_name() + llvm.get_host_cpu_features().flatten()
     path = _folder(method) / f"{hashlib.sha256(processor.encode()).hexdigest()[:12]}.o"
     if not (code := _read(path)):
-        with locked(path.with_suffix(".lock"), "Waiting for the compiler; this happens once."):
+        with locked(path.with_suffix(".lock"), "Waiting for the compiler; later runs will not."):
             if not (code := _read(path)):
                 code = _compiled(method)
                 path.write_bytes(hashlib.sha256(code).digest() + code)
