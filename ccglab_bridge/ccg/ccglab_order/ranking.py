@@ -9,12 +9,12 @@ from ccglab_bridge.ccg.ccglab_order.singles import shortest
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.chart.forest import Packed
 from ccglab_bridge.ccg.chart.inside import InsideScores
-from ccglab_bridge.ccg.chart.lf_forest import FIXED, Template
+from ccglab_bridge.ccg.chart.lf_forest import FIXED, FormTemplate
 
 _NO_SLOT = -1
 
 
-def spell_out(expansion: Expansion, templates: list[Template], items: Indices) -> Iterator[Indices]:
+def spell_out(expansion: Expansion, templates: list[FormTemplate], items: Indices) -> Iterator[Indices]:
     """Each derivation's logical form: an array of outlines, then one of constants for each slot."""
     nodes, roots = expansion.roots(items)
     numbers = {node: index for index, node in enumerate(nodes)}
@@ -52,7 +52,7 @@ def _number_forms(columns: Iterator[Indices]) -> tuple[Indices, int]:
 
 
 def rank_as_ccglab(
-    chart: Chart, packed: Packed, templates: list[Template], by_category: bool
+    chart: Chart, packed: Packed, templates: list[FormTemplate], by_category: bool
 ) -> tuple[float, Iterator[tuple[float, list[InsideScores]]]]:
     """The log of the sum of exp(score), and each form's total with its sums (by category), best first."""
     expansion = Expansion([packed], chart.unary)

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.chart.forest import Lexeme, Packed
 from ccglab_bridge.ccg.chart.inside import Inside, leaf_factors, log_sum_exp
-from ccglab_bridge.ccg.chart.lf_forest import FIXED, Template
+from ccglab_bridge.ccg.chart.lf_forest import FIXED, FormTemplate
 
 _STEPS_PER_MEANING = 200_000
 
@@ -54,7 +54,7 @@ class Choice:
 class _Terms(NamedTuple):
     """How a template's score follows from its leaves' weights."""
 
-    template: Template
+    template: FormTemplate
     factors: Sequence[int]
     base: float
     """What it scores with every entry at weight 0."""
@@ -66,11 +66,11 @@ Member: TypeAlias = tuple[_Terms, tuple[Choice, ...]]
 
 class Found(NamedTuple):
     score: float
-    members: list[tuple[Template, tuple[Choice, ...]]]
+    members: list[tuple[FormTemplate, tuple[Choice, ...]]]
 
 
 def _prepare(
-    chart: Chart, packed: Packed, templates: list[Template], by_category: bool
+    chart: Chart, packed: Packed, templates: list[FormTemplate], by_category: bool
 ) -> list[list[_Terms]]:
     """The templates, grouped by outline."""
     forest, additive = packed.forest, chart.scoring.estimator == "ccglab"
@@ -131,7 +131,7 @@ def _branches(members: list[Member], index: int) -> list[list[Member]]:
 
 
 def _openings(
-    chart: Chart, packed: Packed, templates: list[Template], by_category: bool
+    chart: Chart, packed: Packed, templates: list[FormTemplate], by_category: bool
 ) -> list[list[Member]]:
     """Each group of templates, with every entry still open."""
     key = "search", by_category
@@ -152,14 +152,14 @@ def _openings(
     ]
 
 
-def fewest_forms(chart: Chart, packed: Packed, templates: list[Template]) -> int:
+def fewest_forms(chart: Chart, packed: Packed, templates: list[FormTemplate]) -> int:
     """A lower bound on the number of logical forms."""
     groups = _openings(chart, packed, templates, False)
     return sum(max(math.prod(each.options for each in choices) for _, choices in group) for group in groups)
 
 
 def best_first(
-    chart: Chart, packed: Packed, templates: list[Template], by_category: bool
+    chart: Chart, packed: Packed, templates: list[FormTemplate], by_category: bool
 ) -> Iterator[Found | None]:
     """Every logical form (or category and form), best first; `None`, and no more, if the budget runs out."""
     additive, order = chart.scoring.estimator == "ccglab", count()

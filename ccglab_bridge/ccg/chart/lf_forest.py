@@ -62,7 +62,7 @@ def _refine(
     return [(part, leaves) for root in forest.roots for part, _, leaves in split[root]]
 
 
-class Template:
+class FormTemplate:
     """A root whose derivations share a logical form up to the choice of one entry for each token."""
 
     __slots__ = ("leaves", "outline", "root", "slots")
@@ -76,8 +76,8 @@ class Template:
         self.slots = tuple([(tokens[column], slot) for column, slot in slots])
 
 
-def by_template(chart: Chart, packed: Packed, budget: int) -> tuple[Packed, list[Template]] | None:
-    """The same derivations with one root for each `Template`; None past `budget` combinations."""
+def by_template(chart: Chart, packed: Packed, budget: int) -> tuple[Packed, list[FormTemplate]] | None:
+    """The same derivations with one root for each `FormTemplate`; None past `budget` combinations."""
     columns = [_template_column(column) for column in packed.columns]
     key = "templates", budget, *[column.shape for column in columns]
     if key not in packed.forest.derived:
@@ -96,7 +96,7 @@ def _template_column(column: Column) -> Column:
 
 def _template_forest(
     chart: Chart, forest: Forest, columns: Sequence[Column], budget: int
-) -> tuple[Forest, list[Template]] | None:
+) -> tuple[Forest, list[FormTemplate]] | None:
     terms = chart.terms
 
     def placed(token: int, template: TermId) -> TermId:
@@ -110,7 +110,9 @@ def _template_forest(
     if roots is None:
         return None
     templates = [
-        Template(root, leaves, *terms.outline(root.term if root.edges else placed(root.column, root.term)))
+        FormTemplate(
+            root, leaves, *terms.outline(root.term if root.edges else placed(root.column, root.term))
+        )
         for root, leaves in roots
     ]
     return Forest(forest.length, [root for root, _ in roots], forest.rival_cuts), templates

@@ -15,7 +15,7 @@ from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.chart.forest import Node, Packed
 from ccglab_bridge.ccg.chart.inside import Inside, InsideScores, add_up
 from ccglab_bridge.ccg.chart.kbest import likely_lfs
-from ccglab_bridge.ccg.chart.lf_forest import Template, by_template, with_lf
+from ccglab_bridge.ccg.chart.lf_forest import FormTemplate, by_template, with_lf
 from ccglab_bridge.ccg.terms import Term
 from ccglab_bridge.errors import LimitError
 
@@ -48,7 +48,7 @@ def _has_ties(forms: list[_Form]) -> bool:
     return any(math.isclose(first[0], second[0], abs_tol=1e-9) for first, second in pairwise(forms))
 
 
-def _first_place(packed: Packed, template: Template, choices: Sequence[Choice]) -> Place:
+def _first_place(packed: Packed, template: FormTemplate, choices: Sequence[Choice]) -> Place:
     """Where the first of these derivations stands in CCGlab's chart."""
     places = {
         leaf: leaf_place(column, choice.lexemes[-1])
@@ -145,7 +145,7 @@ class Ranker:
         return not (self._follows_ccglab and forest.has_unary and any(wide_unary))
 
     def _search(
-        self, packed: Packed, templates: list[Template], wanted: int, as_ccglab: bool
+        self, packed: Packed, templates: list[FormTemplate], wanted: int, as_ccglab: bool
     ) -> list[_Form] | None:
         """None if the search gives up or, with `as_ccglab`, if CCGlab's order would take longer to find."""
         found: list[Found] = []
@@ -176,7 +176,7 @@ class Ranker:
         lexemes = chain(self.chart.unary, *(column.lexemes for column in self.packed.columns))
         return all(lexeme.weight >= 0 and lexeme.weight % 1 == 0 for lexeme in lexemes)
 
-    def _chosen(self, template: Template, choices: Sequence[Choice]) -> tuple[Node, InsideScores]:
+    def _chosen(self, template: FormTemplate, choices: Sequence[Choice]) -> tuple[Node, InsideScores]:
         chosen = dict(zip(template.leaves, choices, strict=True))
         summer = Inside(self.chart, lambda leaf: chosen[leaf].lexemes)
         return template.root, summer.over([template.root])
