@@ -158,8 +158,11 @@ class LearnedModel(Protocol):
     def outline(self, analysis: Analysis) -> Outline | None:
         """That of its derivation, if the model can tell it without deriving."""
 
-    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
-        """Best first; empty if there is none."""
+    def generate(self, lemma: str, tags: str, best: int = 1, intact: bool = False) -> list[Generation]:
+        """Best first; empty if there is none.
+
+        With `intact`, a model that edits lemmas leaves all but the last letter, as in a name.
+        """
 
     def explain_form(self, lemma: str, tags: str) -> str:
         """Why `generate` finds nothing, though the table had each of the tags."""

@@ -196,7 +196,7 @@ class Model:
         # Forms that differ in a name's last letter alone are written alike.
         chances: dict[str, float] = {}
         marked = way is not None and way.marked
-        found = self.learned.generate(normal, tags, best + SPARE * marked)
+        found = self.learned.generate(normal, tags, best + SPARE * marked, marked)
         # A name keeps the vowel that a common word would lose: Emir'e, emre.
         whole = [each for each in found if marked and each.form.startswith(normal[:-1])]
         total = sum(each.probability for each in whole) or 1.0

@@ -32,7 +32,7 @@ class Scripted:
             Analysis(root, tuple(cut.split()), tags, None, 0.5) for root, cut, tags in ANSWERS.get(word, [])
         ]
 
-    def generate(self, lemma, tags, best=1):
+    def generate(self, lemma, tags, best=1, intact=False):
         return [Generation(lemma + ending, 0.5) for ending in ("ler", "de")]
 
 

@@ -120,7 +120,7 @@ class BayesianModel:
     def outline(self, analysis: Analysis) -> None:
         """Only parsing shows a derivation's shape."""
 
-    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
+    def generate(self, lemma: str, tags: str, best: int = 1, intact: bool = False) -> list[Generation]:
         meaning = self.reader.meaning(lemma, tags)
         forms = self.forms(meaning) if meaning else {}
         total = sum(forms.values())

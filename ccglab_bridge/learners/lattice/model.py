@@ -175,12 +175,12 @@ class LatticeModel:
         lemma, stem, (tags, morphs) = reading.lemma, reading.stem, reading.pattern
         return Outline(self._writer.shape(lemma, tags, stem, morphs), stem, lemma)
 
-    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
+    def generate(self, lemma: str, tags: str, best: int = 1, intact: bool = False) -> list[Generation]:
         bundle, conflict = self._bundle(Tags(tags))
-        return [] if conflict else [Generation(*each) for each in self._forms(lemma, bundle)[:best]]
+        return [] if conflict else [Generation(*each) for each in self._forms(lemma, bundle, intact)[:best]]
 
-    def _forms(self, lemma: str, tags: Tags) -> list[tuple[str, float]]:
-        return self.memory.forms(lemma, tags, self.factors.inflector.inflections(lemma, tags))
+    def _forms(self, lemma: str, tags: Tags, intact: bool = False) -> list[tuple[str, float]]:
+        return self.memory.forms(lemma, tags, self.factors.inflector.inflections(lemma, tags, intact))
 
     def explain_form(self, lemma: str, tags: str) -> str:
         return self._bundle(Tags(tags))[1] or "the model has no form for these tags"

@@ -170,7 +170,7 @@ class MorphoGenLexModel:
     def outline(self, analysis: Analysis) -> None:
         """Only parsing shows a derivation's shape."""
 
-    def generate(self, lemma: str, tags: str, best: int = 1) -> list[Generation]:
+    def generate(self, lemma: str, tags: str, best: int = 1, intact: bool = False) -> list[Generation]:
         """The thesis does not generate; this ranks words that have vectors by their suffixes' weights."""
         meaning = self._scheme.functions(tags)
         if isinstance(meaning, str):

@@ -100,14 +100,18 @@ class Inflector:
         morphs = MorphDecoder(tables.inventory, order).morphs
         self._morphs = lru_cache(CACHED)(lambda *affixes: morphs(affixes))
 
-    def inflections(self, lemma: str, tags: Tags) -> list[Inflection]:
-        """The likeliest forms, best first, each with its likeliest cuts."""
+    def inflections(self, lemma: str, tags: Tags, intact: bool = False) -> list[Inflection]:
+        """The likeliest forms, best first, with their likeliest cuts. `intact` edits only the last letter."""
         if tail := self._phrases.tail(lemma, tags):
             return [
                 Inflection(probability, form + tail, *with_tail(stem, morphs, tail))
-                for probability, form, stem, morphs in self.inflections(lemma.removesuffix(tail), tags)
+                for probability, form, stem, morphs in self.inflections(
+                    lemma.removesuffix(tail), tags, intact
+                )
             ]
-        spellings, letters = self._beam.call(Beam.generate, letters_of(lemma), self._numbers(tags.tokens))
+        spellings, letters = self._beam.call(
+            Beam.generate, letters_of(lemma), self._numbers(tags.tokens), (len(lemma) - 1) * intact
+        )
         forms: dict[str, Inflection] = {}
         for score, start, affixes, end in spellings:
             stem, morphs = text_of(letters[start:affixes]), self._morphs(*letters[affixes:end])

@@ -48,13 +48,16 @@ class Beam:
     texts: list[int] = field(default_factory=list)
     spellings: list[Spelling] = field(default_factory=list)
 
-    def generate(self, text: Text, tags: Sequence[int]) -> tuple[Sequence[Spelling], Sequence[int]]:
+    def generate(
+        self, text: Text, tags: Sequence[int], fixed: int
+    ) -> tuple[Sequence[Spelling], Sequence[int]]:
+        """The lemma's first `fixed` letters stay."""
         self.texts.clear()
         self.drafts.clear()
         self.spellings.clear()
         bundle = self.decisions.bundles.of(tags)
         lemma, start = self.decisions.lemmas.of(text, bundle.word_class, 0), 0
-        self._draft_stems(lemma, bundle)
+        self._draft_stems(lemma, bundle, fixed)
         for at in range(bundle.slots.end - bundle.slots.start):
             opens, unfinished = True, True
             while unfinished:
@@ -75,7 +78,7 @@ class Beam:
     def _text(self, span: Span) -> Text:
         return self.texts[span.start : span.end]
 
-    def _draft_stems(self, lemma: Lemma, bundle: Bundle) -> None:
+    def _draft_stems(self, lemma: Lemma, bundle: Bundle, fixed: int) -> None:
         decisions, network, text = (
             self.decisions,
             self.decisions.network,
@@ -85,6 +88,8 @@ class Beam:
         self.stems.clear()
         self.stems.append(_Stem(0.0, UNEDITED, NOWHERE))
         for letter in decisions.lemmas.letters[lemma.letters.start : lemma.letters.end]:
+            if letter.at < fixed:
+                break
             end, at, floor = len(self.stems), letter.at, self.stems[start].score - self.margin
             for score, later, spelled in self.stems[start:end]:
                 if score <= floor:
