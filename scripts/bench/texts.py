@@ -52,7 +52,6 @@ def _annotated(model: str | Path, text: Path, kind: str) -> Row:
 
 
 def treebank(bench: Bench) -> Iterator[Row]:
-    # That also compiles the kernels.
     keep_turkish()
     train, test = (bench.file(_TREEBANK.format(part=part)) for part in ("train", "test"))
     ours, theirs = bench.scratch / "treebank-model", bench.scratch / "treebank.udpipe"

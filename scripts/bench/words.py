@@ -25,6 +25,7 @@ def table(bench: Bench, part: str, count: int) -> Path:
 
 @cache
 def _learned(bench: Bench, count: int) -> tuple[Path, Row]:
+    keep_turkish()
     model = bench.scratch / f"model-{count}"
     return model, Row(
         "`learn`", f"{count:,} rows", measure(bridge("learn", table(bench, "train", count), "-o", model))
@@ -41,7 +42,7 @@ def learn(bench: Bench) -> Iterator[Row]:
 
 
 def keep_turkish() -> None:
-    """Its first use learns it, which only `texts.ready_model` is to time."""
+    """Its first use learns it and compiles the kernels, which only `texts.ready_model` is to time."""
     measure(bridge("analyze", "turkish", "ev"))
 
 
