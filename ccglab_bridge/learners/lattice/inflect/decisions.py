@@ -205,6 +205,9 @@ class DecisionMaker:
         )
         options, closest = inventory.options[first:last], _LEVELS
         self.favoured.clear()
+        if self.lemmas.precedents.numbers.get(key("cited", bundle.name), NONE) != NONE:
+            self.favoured.append(KEPT)
+            return NONE
         self.levels.clear()
         for _ in options:
             self.levels.append(_LEVELS)

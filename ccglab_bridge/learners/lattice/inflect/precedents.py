@@ -2,10 +2,11 @@
 
 In training, a word is no precedent for itself, as a new form would have none of its own. So each precedent
 names its `sole` bundle if only one shows it. Lemmas that end alike are kin: a compound inflects as its head
-does, and a loan like others from its source.
+does, and a loan like others from its source. And a lemma is the precedent for the cell that it is cited in:
+Hungarian lengthens the last vowel of `kutya` in nearly every form, but not in the nominative.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -25,6 +26,8 @@ Deed = TypeVar("Deed", bound=Hashable)
 _MOST_PRECEDENTS, _MOST_TRAITS = 12, 5
 """For one point in a word, and of one kind."""
 SHORTEST_ENDING, LONGEST_ENDING, _MOST_KIN = 2, 6, 5
+_CITED_WORDS, _CITED_SHARE = 3, 0.75
+"""So many of a bundle's words are their own lemmas, if lemmas are cited in it."""
 
 
 class PastEdit(NamedTuple):
@@ -67,7 +70,7 @@ class History(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Precedents:
     numbers: HashTable
-    """Of each lemma's history, and of each ending's kin."""
+    """Of each lemma's history, and of each ending's kin. It also has the bundles that lemmas are cited in."""
     histories: Sequence[History]
     stems: Sequence[StemPrecedent]
     edits: Sequence[PastEdit]
@@ -94,7 +97,7 @@ class _Tabulator:
         self.edits: list[PastEdit] = []
         self.morphs: list[MorphPrecedent] = []
         self.traits: list[Trait] = []
-        self._bundle, self._nearest = cache(self._bundle_name), cache(self._nearest_slots)
+        self.bundle, self._nearest = cache(self._bundle_name), cache(self._nearest_slots)
         self._edits, self._morph = cache(self._stored_edits), cache(self._morph_facts)
         self._traits, self._trait = (
             cache(self._traits_of),
@@ -102,7 +105,7 @@ class _Tabulator:
         )
 
     def history(self, words: Sequence[SegmentedWord]) -> History:
-        named = [(word, self._bundle(word.tags)) for word in words]
+        named = [(word, self.bundle(word.tags)) for word in words]
         stems = _with_sole_bundles(
             (
                 (nearest, (*nearest, self._edits(word.lemma, word.stem)), bundle)
@@ -162,6 +165,12 @@ class _Tabulator:
         return [self._trait(*morphs[0]), self._trait(vowel)] if morphs else []
 
 
+def _citation_bundles(words: Sequence[SegmentedWord]) -> list[Tags]:
+    uses = Counter([word.tags for word in words])
+    bare = Counter([word.tags for word in words if word.stem == word.lemma and not word.morphs])
+    return [tags for tags, count in bare.items() if count >= max(_CITED_WORDS, _CITED_SHARE * uses[tags])]
+
+
 def tabulated_precedents(alignment: Alignment, inventory: Inventory, numbering: Numbering) -> Precedents:
     by_lemma = defaultdict(list)
     for word in alignment.words:
@@ -176,6 +185,7 @@ def tabulated_precedents(alignment: Alignment, inventory: Inventory, numbering: 
             start, _ = kin.get((name, lemma[-size:]), (at, at))
             kin[name, lemma[-size:]] = Span(start, min(at + 1, start + _MOST_KIN))
     numbers |= {key("ending", name, letters_of(ending)): at for at, (name, ending) in enumerate(kin)}
+    numbers |= {key("cited", table.bundle(tags)): 0 for tags in _citation_bundles(alignment.words)}
     return Precedents(
         HashTable.of(numbers),
         histories,
