@@ -64,6 +64,8 @@ class LatticeSettings:
     most_steps: int = 8000
     most_decisions: int = 400_000
     """Bounds memory. Words beyond it still count as precedents, and are remembered."""
+    words_as_new: int = 3000
+    """About so many words are also shown as if their lemma were new."""
     batch_size: int = 128
     seed: int = 1
 
@@ -105,7 +107,7 @@ class LatticeSettings:
 
 _SHARES = ("dropout", "outlier_share", "slip_share")
 _CHANCES = ("guess_coverage", "revision")
-_MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "seed")
+_MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "words_as_new", "seed")
 
-FOR_TEXT = LatticeSettings(most_steps=2500)
-"""Most words of a text are short and regular, so longer training gains nothing."""
+FOR_TEXT = LatticeSettings(most_steps=2500, words_as_new=0)
+"""Most words of a text are short and regular, and many lemmas occur once, so more training gains nothing."""

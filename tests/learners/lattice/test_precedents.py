@@ -26,3 +26,11 @@ def hungarian():
 @pytest.mark.parametrize("lemma", ["kutya", "alma"])
 def test_the_cell_that_lemmas_are_cited_in_ignores_their_other_stems(lemma):
     assert hungarian().generate(lemma, "N;NOM")[0].form == lemma
+
+
+@pytest.mark.parametrize("lemma", ["labda", "tábla", "gomba", "róka"])
+def test_a_table_of_whole_paradigms_teaches_what_a_new_lemma_does(lemma):
+    best = hungarian().generate(lemma, "N;INE")[0]
+    assert best.form == f"{lemma[:-1]}ában"
+    assert best.probability > 0.9
+    assert hungarian().generate(lemma, "N;NOM")[0].form == lemma

@@ -64,6 +64,13 @@ class DecisionMaker:
     def edit(self, lemma: Lemma, bundle: Bundle, letter: Letter, later: Later) -> Decision:
         """What becomes of `letter`."""
         text = self.lemmas.text_of(lemma)
+        if self.lemmas.precedents.numbers.get(key("cited", bundle.name), NONE) != NONE:
+            # What such letters become in other cells says nothing of this one.
+            self.favoured.clear()
+            self.favoured.append(KEPT)
+            alternatives = self._alternatives(_EDIT, letter.candidates, text[letter.at])
+            self.network.note(key("cited"))
+            return Decision(alternatives, self.network.bag(), NONE, NONE, NONE)
         precedents = self._stem_precedents(lemma, bundle, letter.candidates, len(text) - 1 - letter.at, later)
         alternatives = self._alternatives(_EDIT, letter.candidates, text[letter.at])
         around = self.lemmas.letter_bag(lemma, letter, later)
@@ -184,7 +191,7 @@ class DecisionMaker:
         network.note(key("trigger across", trigger, min(passed, 4)))
 
     def _morph_precedents(self, lemma: Lemma, slot: int) -> int:
-        start, end = self.lemmas.history_of(lemma.history).morphs
+        start, end = self.lemmas.history_of(lemma.history, lemma.without).morphs
         for morph in self.lemmas.precedents.morphs[start:end]:
             if morph.slot == slot and morph.sole != lemma.without:
                 self.network.note(key("had", slot, morph.skeleton))
@@ -200,14 +207,11 @@ class DecisionMaker:
         inventory, slots = self.inventory, self.bundles.slots_of(bundle)
         suffix, prefix = inventory.next_usual(slots, False), inventory.next_usual(slots, True)
         (start, end), (first, last) = (
-            self.lemmas.history_of(lemma.history).stems,
+            self.lemmas.history_of(lemma.history, lemma.without).stems,
             inventory.candidates[candidates].options,
         )
         options, closest = inventory.options[first:last], _LEVELS
         self.favoured.clear()
-        if self.lemmas.precedents.numbers.get(key("cited", bundle.name), NONE) != NONE:
-            self.favoured.append(KEPT)
-            return NONE
         self.levels.clear()
         for _ in options:
             self.levels.append(_LEVELS)

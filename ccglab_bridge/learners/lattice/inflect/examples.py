@@ -1,7 +1,11 @@
-"""The decisions that the training words take, with their answers."""
+"""The decisions that the training words take, with their answers.
+
+In a table of whole paradigms every word has its lemma's other forms to go by, and a new lemma has none. So
+some words are shown a second time, as if their lemma were new.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf
@@ -14,6 +18,7 @@ from numpy.typing import NDArray
 from ccglab_bridge.jit import KernelRunner, Span, compilable, expect_work, key, letters_of, stored
 from ccglab_bridge.learners.lattice.edits import actions_of
 from ccglab_bridge.learners.lattice.inflect.decisions import DecisionMaker, Word
+from ccglab_bridge.learners.lattice.inflect.lemma_features import AS_NEW
 from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
 from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
 from ccglab_bridge.learners.lattice.numbering import Numbering
@@ -32,8 +37,8 @@ class Examples(NamedTuple):
     alternatives: NDArray[Any]
     bags: NDArray[Any]
     features: NDArray[Any]
-    lemma_bags: NDArray[Any]
-    """One for each word."""
+    lemmas: NDArray[Any]
+    """One for each word, and one for each lemma that is shown as new."""
 
 
 class _TrainingWord(NamedTuple):
@@ -42,6 +47,7 @@ class _TrainingWord(NamedTuple):
     stem: Span
     tags: Span
     affixes: Span
+    as_new: bool
 
 
 @compilable
@@ -57,7 +63,8 @@ class Teacher:
             if len(scorer.examples) > most:
                 break
             bundle = decisions.bundles.of(self._at(word.tags))
-            lemma = decisions.lemmas.of(self._at(word.lemma), bundle.word_class, bundle.name)
+            without = AS_NEW if word.as_new else bundle.name
+            lemma = decisions.lemmas.of(self._at(word.lemma), bundle.word_class, without)
             _, change = scorer.of_stem(lemma, bundle, self._at(word.actions))
             scorer.of_affixes(Word(lemma, bundle, change), self._at(word.stem), self._at(word.affixes), -inf)
 
@@ -77,6 +84,17 @@ def _most_telling_first(words: Sequence[SegmentedWord], seed: int) -> list[Segme
     return [word for _, word in sorted(ranked, key=itemgetter(0))]
 
 
+def _showings(
+    words: Sequence[SegmentedWord], settings: LatticeSettings
+) -> Iterator[tuple[SegmentedWord, bool]]:
+    """Each word, and whether its lemma is to seem new. That of a lemma's only word does already."""
+    forms, random = Counter([word.lemma for word in words]), Random(settings.seed)
+    for word in _most_telling_first(words, settings.seed):
+        yield word, False
+        if forms[word.lemma] > 1 and random.random() * len(words) < settings.words_as_new:
+            yield word, True
+
+
 def collected(
     alignment: Alignment, numbering: Numbering, decisions: DecisionMaker, settings: LatticeSettings
 ) -> Examples:
@@ -93,8 +111,9 @@ def collected(
             text(word.stem),
             tags(word.tags),
             affixes(word.morphs),
+            as_new,
         )
-        for word in _most_telling_first(alignment.words, settings.seed)
+        for word, as_new in _showings(alignment.words, settings)
     ]
     scorer, network = Scorer(decisions), decisions.network
     runner = KernelRunner(Teacher(scorer, words, numbers))
@@ -106,5 +125,5 @@ def collected(
         runner.contents(network, "alternatives"),
         runner.contents(network, "bags"),
         runner.contents(network, "features"),
-        runner.contents(decisions.lemmas, "known")["bag"],
+        runner.contents(decisions.lemmas, "known"),
     )

@@ -18,6 +18,7 @@ from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL
 
 KEPT = key("text", [SAME_LETTER])
 """The name of the action that keeps a letter."""
+AS_NEW = -1
 _NO_HISTORY = History(NOWHERE, NOWHERE, NOWHERE)
 
 
@@ -39,7 +40,7 @@ class Lemma(NamedTuple):
     bag: int
     history: int
     without: int
-    """In training, the bundle whose form is no precedent."""
+    """In training, the bundle whose form is no precedent; or `AS_NEW`, and none is."""
 
 
 class Later(NamedTuple):
@@ -97,8 +98,8 @@ class LemmaFeatures:
     def text_of(self, lemma: Lemma) -> Text:
         return self.texts[lemma.text.start : lemma.text.end]
 
-    def history_of(self, number: int) -> History:
-        return _NO_HISTORY if number == NONE else self.precedents.histories[number]
+    def history_of(self, number: int, without: int) -> History:
+        return _NO_HISTORY if number == NONE or without == AS_NEW else self.precedents.histories[number]
 
     def _new(self, text: Text, word_class: int, without: int) -> Lemma:
         inventory, span = self.inventory, stored(self.texts, text)
@@ -125,7 +126,7 @@ class LemmaFeatures:
         return Lemma(span, Span(start, len(self.letters)), self._bag(text, skeleton), history, without)
 
     def _note_traits(self, history: int, without: int, scale: int) -> None:
-        start, end = self.history_of(history).traits
+        start, end = self.history_of(history, without).traits
         for trait in self.precedents.traits[start:end]:
             if trait.sole != without:
                 self.network.note(trait.name, scale)

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from ccglab_bridge import progress
 from ccglab_bridge.jit import HashTable
 from ccglab_bridge.learners.lattice.inflect.examples import Examples
+from ccglab_bridge.learners.lattice.inflect.lemma_features import AS_NEW
 from ccglab_bridge.learners.lattice.inflect.network import SCALE_UNIT, VECTOR_UNIT, Weights
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
 
@@ -55,7 +56,10 @@ class _TrainingSet:
         has_feature = (by_feature > 0).T.astype(np.float32)
         uses = has_feature @ (self.bags.T @ self.weights)
         # A feature of one word alone could only learn it by heart.
-        uses[has_feature @ np.bincount(collected.lemma_bags, minlength=len(collected.bags)) == 1] = 0
+        lemma_bags, is_new = collected.lemmas["bag"], collected.lemmas["without"] == AS_NEW
+        uses[has_feature @ np.bincount(lemma_bags[~is_new], minlength=len(collected.bags)) == 1] = 0
+        self.as_new = np.isin(decisions["lemma"], lemma_bags[is_new])
+        self.is_of_one_lemma = _of_one_lemma(collected, has_feature, self.bags)[uses > 1]
         self.features, self.uses, self.by_feature = names[uses > 1], uses[uses > 1], by_feature[:, uses > 1]
         self.is_of_tags = (has_feature @ np.bincount(bags[:, 0], minlength=len(collected.bags)) > 0)[uses > 1]
         self.first_options = decisions["alternatives"]["start"]
@@ -66,12 +70,28 @@ class _TrainingSet:
         self.labels, self.by_label = names[is_label], by_feature[:, is_label]
 
 
+def _of_one_lemma(collected: Examples, has_feature: Any, bags: Any) -> NDArray[np.bool_]:
+    """Which features only one lemma's decisions have."""
+    # A decision that sees no lemma has the bag -1, and so the owner 0, which stands for many.
+    owner_of_bag = np.zeros(len(collected.bags) + 1)
+    owner_of_bag[collected.lemmas["bag"]] = collected.lemmas["history"] + 1
+    owners = owner_of_bag[collected.examples["decision"]["lemma"]]
+    count, total, squares = (has_feature @ (bags.T @ owners**power) for power in range(3))
+    # Its owners are all the same if they have no variance.
+    alone: NDArray[np.bool_] = (total > 0) & (count * squares == total**2)
+    return alone
+
+
 class _Minibatch:
     """Some decisions, over only the features and labels that they have."""
 
     def __init__(self, data: _TrainingSet, rows: Integers) -> None:
         self.rows = rows
         inputs = data.bags[rows] @ data.by_feature
+        # What only this lemma has would give it away.
+        inputs.data[
+            data.is_of_one_lemma[inputs.indices] & data.as_new[rows].repeat(np.diff(inputs.indptr))
+        ] = 0
         self.features, columns = np.unique(inputs.indices, return_inverse=True)
         self.inputs: Any = csr_array(
             (inputs.data, columns.astype(np.int32), inputs.indptr.astype(np.int32)),
