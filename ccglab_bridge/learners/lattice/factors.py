@@ -22,7 +22,7 @@ from ccglab_bridge.learners.lattice.segmented import Alignment, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
-EDITION = 17
+EDITION = 18
 """Raise this with any change to a feature, a key, a table or the saved facts. They are then built again."""
 
 

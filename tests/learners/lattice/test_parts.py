@@ -15,6 +15,7 @@ from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
 from ccglab_bridge.learners.lattice.align.anchors import suppletive
 from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
+from ccglab_bridge.learners.lattice.inflect.alternations import VowelAlternations
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
 from ccglab_bridge.learners.lattice.inflect.examples import collected
 from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck, FormChecks
@@ -23,7 +24,7 @@ from ccglab_bridge.learners.lattice.inflect.scoring import Scorer
 from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
 from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
-from ccglab_bridge.learners.lattice.phonology import find_vowels
+from ccglab_bridge.learners.lattice.phonology import Phonology, find_vowels
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 from tests.learners.lattice.languages import LANGUAGES, roots, trained
 
@@ -233,3 +234,13 @@ def test_the_network_is_fitted_on_one_thread_whatever_the_caller_uses(monkeypatc
     with threadpool_limits(2, "blas"):
         learn(LANGUAGES["ablauting"]())
     assert threads == {1}
+
+
+def test_an_affix_never_met_after_a_vowel_harmonises_there_as_other_affixes_do():
+    common = Counter({("a", "ı"): 40, ("e", "i"): 40})
+    sites = {name: common + Counter({("ü", "ü"): 3}) for name in ("ACC", "GEN", "PST")} | {"POSS": common}
+    # Loans put `ü` after `e` and `a`, which no affix does.
+    forms = ["tercüman", "virüs", "menü", "kabüs", "evi", "elin", "kızı", "atın", "gözü", "günü"]
+    alternations = VowelAlternations(Phonology("aeıiöü", ["ae", "iıü"]), sites, forms)
+    assert alternations.odds("POSS", "ü") > 0.1
+    assert alternations.odds("POSS", "ö") < 0.001

@@ -17,6 +17,8 @@ from ccglab_bridge.learners.lattice.phonology import Phonology
 
 _IN_ONE_CLASS, _APART, _AGAINST = 0.5, 0.05, 0.5
 """Pseudo-counts of affixes: with two vowels of one harmony class, with any two, and with one alone."""
+_AS_IN_WORDS = 4
+"""How many affix vowels the evidence of whole words is worth. It is weak, since stems may break harmony."""
 
 
 class VowelAlternations:
@@ -34,6 +36,7 @@ class VowelAlternations:
                 self._sites_with[vowel].add(site)
         self.affinity = cache(self._affinity)
         self.odds = cache(self._odds)
+        self._preference = cache(self._preferred)
         self._prior_odds = cache(self._odds_elsewhere)
 
     def _affinity(self, previous: str, vowel: str) -> float:
@@ -50,9 +53,16 @@ class VowelAlternations:
     def _missed(self, site: str, vowel: str) -> float:
         """The chance that `vowel`, if the site has it, was never the one called for."""
         return prod(
-            (1 + (self.affinity(previous, vowel) / self.affinity(previous, seen)) ** 2) ** -count
+            self._preference(previous, seen, vowel) ** count
             for (previous, seen), count in self._sites.get(site, Counter()).items()
         )
+
+    def _preferred(self, previous: str, seen: str, rival: str) -> float:
+        """P(seen, not rival | previous): in the affixes that have both, and failing those in any word."""
+        in_words = 1 / (1 + (self.affinity(previous, rival) / self.affinity(previous, seen)) ** 2)
+        both = self._sites_with[seen] & self._sites_with[rival]
+        won, lost = (sum(self._sites[site][previous, each] for site in both) for each in (seen, rival))
+        return (won + _AS_IN_WORDS * in_words) / (won + lost + _AS_IN_WORDS)
 
     def _odds_elsewhere(self, seen: str, vowel: str) -> float:
         with_seen, with_other = self._sites_with[seen], self._sites_with[vowel]
