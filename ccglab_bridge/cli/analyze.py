@@ -1,5 +1,6 @@
 """`ccglab-bridge analyze`."""
 
+import os
 import shutil
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -62,6 +63,10 @@ def command(
     """
     if segments and len(words) != 1:
         raise click.UsageError("--segments goes with one WORD; on standard input, use a third column")
+    for word in words:
+        # A word such as `model` may name a file by chance, but `words.txt` does not.
+        if not word.isalpha() and os.path.isfile(word):  # noqa: PTH113 (Path raises on a long word)
+            raise click.UsageError(f"{word} is a file; give a word list on standard input, with `< {word}`")
     model = load_model(source)
     view, failed, pages = _view(model, style), False, list[str]()
     show = pages.append if style == "latex" else echo_line

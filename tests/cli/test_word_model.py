@@ -129,3 +129,13 @@ def test_the_transducer_keeps_prefixes_and_stems_together(language, tmp_path):
 def test_only_a_lattice_model_has_a_paradigm(run):
     result = run("paradigm", Path(__file__).parents[1] / "saved/format-1/syllable", "göl")
     assert (result.exit_code, "needs a lattice model" in result.stderr) == (1, True)
+
+
+def test_a_file_of_words_is_not_analysed_as_a_word(run, model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("words.txt", "evler"):
+        (tmp_path / name).write_text("evde\n")
+    refused = run("analyze", model, "words.txt")
+    assert refused.exit_code == 2
+    assert "< words.txt" in refused.stderr
+    assert run("analyze", model, "evler").exit_code == 0
