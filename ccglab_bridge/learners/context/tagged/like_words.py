@@ -137,10 +137,7 @@ class LikeWords:
         """What each rule makes of its word, where it fits."""
         first, which = distinct(word * len(self.edits) + self.rule_edit[rule])
         forms, edits = picked(words.lowers, word[first]), picked(self.edits, self.rule_edit[rule[first]])
-        lemmas = [
-            stem + add if form.startswith(prefix) and (stem := form[len(prefix) : -cut or None]) else ""
-            for form, (prefix, cut, add) in zip(forms, edits, strict=True)
-        ]
+        lemmas = list(map(_edited, forms, edits))
         fits = np.fromiter(map(bool, lemmas), bool, len(lemmas))[which]
         return Offers(word[fits], picked(lemmas, which[fits]), self.rule_bundle[rule[fits]], values[fits])
 
@@ -191,6 +188,13 @@ class LikeWords:
             listed | (in_all > 0),
             rules,
         )
+
+
+def _edited(form: str, edit: Edit) -> str:
+    """Empty if the edit does not fit. An apostrophe goes with the suffix that it sets off."""
+    prefix, cut, add = edit
+    stem = form[len(prefix) : -cut].removesuffix("'") if cut else form[len(prefix) :]
+    return stem + add if stem and form.startswith(prefix) else ""
 
 
 def _outdone(table: OfferTable, sizes: Indices, known: Flags) -> Flags:
