@@ -2,7 +2,7 @@
 
 import pytest
 
-from ccglab_bridge import load_model
+from ccglab_bridge import annotate, load_model
 from tests.turkish_judge import DEV, cells, errors
 
 
@@ -60,3 +60,21 @@ def test_regular_paradigms_are_generated_and_read_back(turkish, part_of_speech, 
     wanted = cells(DEV, part_of_speech)[::step]
     for wrong in errors(turkish, wanted):
         assert len(wrong) <= 0.01 * len(wanted), wrong
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Ne oldu? diye sordu.", "Sonra gitti."],
+        ["II. Dünya Savaşı bitti.", "Org. Özkök 2. Lig maçına geldi."],
+        ["bunu sen yaz.", "ben 2. kata çıktım."],
+    ],
+)
+def test_a_text_is_cut_into_its_sentences(turkish, sentences):
+    assert [each.text for each in annotate(turkish, " ".join(sentences))] == sentences
+
+
+def test_a_slip_or_abbreviation_of_the_treebank_teaches_no_lemma(turkish):
+    (sentence,) = annotate(turkish, "Prof. Can ile Hz. Ali III. kata çıktı")
+    lemmas = {word.form: word.reading.lemma for word in sentence.words}
+    assert [lemmas[form] for form in ("Prof.", "Hz.", "III.", "kata")] == ["Prof.", "Hz.", "III", "kat"]

@@ -2,7 +2,8 @@
 
 Text between spaces falls into atoms: runs of letters and digits, and single marks. Each joint between atoms
 is cut or not by the most specific thing known about it: its two atoms (`Dr` + `.`), then the shapes of four
-(digits, `.`, a space, a small letter), then the rule. The ends of sentences are decided likewise.
+(digits, `.`, a space, a small letter), then those on either side of the mark, then the rule. The ends of
+sentences are decided likewise.
 """
 
 import re
@@ -38,7 +39,7 @@ _WrittenToken: TypeAlias = tuple[str, list[TextWord], bool]
 
 class _Joint(NamedTuple):
     offset: int
-    keys: tuple[str, str]
+    keys: tuple[str, str, str]
     """The specific one first."""
     cut: bool
     """What the general rules say."""
@@ -61,8 +62,8 @@ def _shape(atom: str) -> str:
 
 
 def _opening(chunk: str) -> str:
-    """How the next stretch of text begins. A script without capitals always may begin a sentence."""
-    return "a" if chunk[:1].islower() else "," if chunk[:1] in (",", ";") else "A"
+    """How the next stretch of text begins, if any. A script without capitals always may begin a sentence."""
+    return "a" if chunk[:1].islower() else "," if chunk[:1] in (",", ";") else chunk and "A"
 
 
 def _joints(chunk: str, opening: str) -> Iterator[_Joint]:
@@ -76,7 +77,13 @@ def _joints(chunk: str, opening: str) -> Iterator[_Joint]:
             before, left, right, after = around = shapes[at : at + 4]
             whole = _binds(left, right, after) or _binds(before, left, right) or left == right in ".!?-"
             abbreviates = right == "." and (left == "I" or (left == "0" and after == " a"))
-            keys = f"atoms {atoms[at].lower()} {atoms[at + 1].lower()}", "shapes " + "|".join(around)
+            keys = (
+                f"atoms {atoms[at].lower()} {atoms[at + 1].lower()}",
+                "shapes " + "|".join(around),
+                f"before {left}|{right}|{after}"
+                if left in _WORD_SHAPES
+                else f"after {before}|{left}|{right}",
+            )
             yield _Joint(offset, keys, not (whole or abbreviates))
 
 
@@ -95,7 +102,7 @@ def _ending(tokens: Sequence[str], opening: str) -> _Joint | None:
     if not (stop and _STOPS.issuperset(stop)):
         return None
     key = f"stop {stop} {stop != tokens[-1]:d} {opening}"
-    return _Joint(0, (key, key), opening == "A")
+    return _Joint(0, (key, key, key), opening == "A")
 
 
 @dataclass(frozen=True)
@@ -112,13 +119,21 @@ class Tokenizer:
         """These lower-case words keep their full stop."""
         return Tokenizer({**self.cuts, **{f"atoms {word} .": False for word in words}}, self.partings)
 
+    def for_edited_text(self) -> "Tokenizer":
+        """Undo what careless typing taught: no sentence ends in `Ne oldu? diye sordu` or `2. Lig`."""
+        cuts = {key: cut for key, cut in self.cuts.items() if not key.startswith("stop ")}
+        return Tokenizer(cuts | {"shapes  |0|.| A": False}, self.partings)
+
     def sentences(self, lines: Iterable[str]) -> Iterator[Sentence]:
         """Each sentence as soon as the next begins. A blank line ends one, and so does a short line."""
         split = lru_cache(_REMEMBERED)(self._tokens)
         words: list[TextWord] = []
         joined: list[MultiwordToken] = []
         for chunk, following in _with_following(lines):
-            tokens, ends = split(chunk, "" if chunk.isalpha() else _opening(following))
+            opening = "" if chunk.isalpha() else _opening(following)
+            # One who begins a sentence with a small letter may begin the next so too.
+            without_capitals = opening == "a" and (words[0].form if words else chunk)[0].islower()
+            tokens, ends = split(chunk, opening, without_capitals)
             for token, own, spaced in tokens:
                 if len(own) > 1:
                     joined.append(MultiwordToken(len(words), len(words) + len(own), token, spaced))
@@ -127,14 +142,14 @@ class Tokenizer:
                     yield Sentence(tuple(words), tuple(joined))
                     words, joined = [], []
 
-    def _tokens(self, chunk: str, opening: str) -> tuple[list[_WrittenToken], bool]:
+    def _tokens(self, chunk: str, opening: str, without_capitals: bool) -> tuple[list[_WrittenToken], bool]:
         """A chunk's tokens, and whether they end the sentence."""
         if chunk.isalpha():
             return [self._token(chunk, True)], False
         starts = [0, *(joint.offset for joint in _joints(chunk, opening) if joint.is_cut(self.cuts))]
         forms = [chunk[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
         tokens = [self._token(form, at == len(forms)) for at, form in enumerate(forms, 1)]
-        ending = _ending(forms, opening)
+        ending = _ending(forms, "A" if without_capitals else opening)
         return tokens, ending is not None and ending.is_cut(self.cuts)
 
     def _token(self, form: str, spaced: bool) -> _WrittenToken:
@@ -145,7 +160,7 @@ class Tokenizer:
 def learn_cuts(sentences: Sequence[Sentence]) -> dict[str, bool]:
     seen = Counter(_seen_joints(sentences))
     cuts: dict[str, bool] = {}
-    for level, margin in ((1, 2), (0, 1)):
+    for level, margin in ((2, 2), (1, 2), (0, 1)):
         gains: dict[str, Counter[bool]] = defaultdict(Counter)
         for (joint, cut), count in seen.items():
             # What the key would gain by always saying `cut`, or lose by saying the opposite.

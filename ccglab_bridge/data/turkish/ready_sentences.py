@@ -17,10 +17,17 @@ from ccglab_bridge.data.turkish.suffixation import CASES, Root, suffixed
 from ccglab_bridge.data.turkish.tagging import possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_words
 
-ABBREVIATIONS = ("alb", "bkz", "cad", "doç", "dr", "hz", "mah", "prof", "sn", "uzm", "yrd", "örn")
-"""Those that never end a sentence. The treebank has too few of them to learn from."""
+_SHORTENED = (
+    "Alb", "Apt", "Av", "Bnb", "Cad", "Doç", "Dr", "Hz", "Korg", "Ltd", "Mah", "Mr", "Mrs", "Müh", "Op",
+    "Org", "Prof", "Sn", "St", "Tuğg", "Tümg", "Uzm", "Yrd", "Yzb", "bkz", "örn", "Öğr",
+)  # fmt: skip
+_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_ROMAN = tuple(number for tens in range(3) for unit in _UNITS if len(number := "X" * tens + unit) > 1)
+ABBREVIATIONS = tuple(map(str.lower, _SHORTENED + _ROMAN))
+"""Words whose full stop ends no sentence: `Prof.`, `II. Murat`. The treebank has too few to learn from."""
 
 _APOSTROPHE = re.compile("['’]")
+_WITHOUT_MARKS = str.maketrans("çğıöşüâîû", "cgiosuaiu")
 _ACRONYM_LETTERS = 3
 # UD's treebanks of Turkish make words of the copula and of `-ki`. These lemmas are BOUN's.
 _CLITICS = {
@@ -48,7 +55,7 @@ def ready_sentences() -> list[Sentence]:
         _sentence([words(tuple(map(_apart, parts)), number % 2 == 1) for parts in sentence])
         for number, sentence in enumerate(treebank_words())
     ]
-    return sentences + [_sentence([words]) for words in _every_clitic()]
+    return sentences + [_sentence([words]) for words in _every_clitic()] + _every_abbreviation()
 
 
 def _apart(token: Token) -> Token:
@@ -77,6 +84,16 @@ def _every_clitic() -> list[list[TextWord]]:
         form = "".join(suffixed(Root(host, host), ("N", *tags))[1:])
         found[form] = [TextWord(host), TextWord(form, _clitic(tags))]
     return list(found.values())
+
+
+def _every_abbreviation() -> list[Sentence]:
+    """Each before a name. Otherwise `Hz.` would pass for a form of `hız`."""
+    readings = [
+        *(WordReading(each + ".", "N;3;SG;NOM") for each in _SHORTENED),
+        *(WordReading(each, "NUM;ADJ.ORD") for each in _ROMAN),
+    ]
+    name = TextWord("Ali", WordReading("Ali", "PROPN;3;SG;NOM"))
+    return [Sentence((TextWord(each.lemma.rstrip(".") + ".", each), name)) for each in readings]
 
 
 def _clitic(tags: Sequence[str]) -> WordReading:
@@ -124,11 +141,17 @@ def _row(parts: Sequence[Token], form: str, rows: Sequence[Row]) -> Row | None:
     if root.upos in ("PRON", "PRT", "VERB") and root.xpos != "VB":
         fitting += [row for row in rows if row.tags.part_of_speech in ("PRO", "PART")]
     fitting.sort(key=lambda row: bundles.index(row.tags) if row.tags in bundles else len(bundles))
-    if fitting or not bundles or root.lemma == "_":
+    if fitting or not bundles or root.lemma == "_" or _is_corrected(form, root.lemma):
         return next(iter(fitting), None)
     # The treebank calls a number with a suffix a noun.
     is_number = root.lemma[-1].isdigit() and root.lemma[0].isdigit()
     return Row(root.lemma, re.sub(r"^N\b", "NUM", bundles[0]) if is_number else bundles[0], form)
+
+
+def _is_corrected(form: str, lemma: str) -> bool:
+    """Whether the lemma is what the writer meant. One slip would teach that `kata` is always `hata`."""
+    form, lemma = (_plain(each).translate(_WITHOUT_MARKS) for each in (form, lemma))
+    return not form.startswith(lemma[:-1])
 
 
 def _reading(form: str, lemma: str, tags: str, root: Token) -> WordReading:
@@ -136,8 +159,6 @@ def _reading(form: str, lemma: str, tags: str, root: Token) -> WordReading:
     written = form[: len(reading.lemma)]
     spelled = turkish_lower(written) == reading.lemma
     if root.xpos != "NNP" or not form[0].isupper():
-        is_acronym = (
-            spelled and written.isupper() and root.xpos == "NN" and 1 < len(written) <= _ACRONYM_LETTERS
-        )
-        return reading._replace(lemma=written) if is_acronym else reading
+        is_acronym = written.isupper() and root.xpos == "NN" and 1 < len(written) <= _ACRONYM_LETTERS
+        return reading._replace(lemma=written) if spelled and (is_acronym or written in _ROMAN) else reading
     return as_name(reading._replace(lemma=written if spelled else form[0] + reading.lemma[1:]))

@@ -36,5 +36,5 @@ def _learned(model: Model, name: str) -> ContextModel:
     text = READY_TEXTS[name]()
     sentences = text.sentences()
     # Plain text keeps its words whole, though the sentences show some split.
-    tokenizer = Tokenizer(learn_cuts(sentences)).with_abbreviations(text.abbreviations)
+    tokenizer = Tokenizer(learn_cuts(sentences)).with_abbreviations(text.abbreviations).for_edited_text()
     return learn_context(model, sentences, tokenizer, name)

@@ -23,6 +23,8 @@ def cut(text, tokenizer=None):
         ("3,5 kg, 12.30'da 2. kata, %20", "3,5 kg , 12.30'da 2. kata , % 20"),
         ("Mr. J. R. Tolkien's well-known A.B.D.", "Mr. J. R. Tolkien's well-known A.B.D."),
         ("(see https://a.org/b?c=1), a.b@c.org.", "( see https://a.org/b?c=1 ) , a.b@c.org ."),
+        ("Ne oldu? dedi.", "Ne oldu ? dedi ."),
+        ("ne oldu? gel, 2. kata. hadi", "ne oldu ? // gel , 2. kata . // hadi"),
         ("वह घर गया। फिर आया।", "वह घर गया । // फिर आया ।"),
         (
             "\x1b[1;32mAli\x1b(B\x1b[m ev\x1b[31m\x1b[Kler\x1b[0me \x1b]8;;a.org\x07geldi.",
@@ -70,3 +72,18 @@ def test_a_treebank_teaches_multiword_tokens():
     (found,) = Tokenizer.learned(sentences).sentences(["Du kediydi, bildi"])
     assert [word.form for word in found.words] == ["De", "le", "kedi", "ydi", ",", "bildi"]
     assert found.text == "Du kediydi, bildi"
+
+
+def test_what_a_treebank_does_with_a_mark_holds_whatever_follows():
+    def hyphenated(first, second):
+        return Sentence(tuple(TextWord(each, space_after=False) for each in (first, "-", second)))
+
+    tokenizer = Tokenizer.learned([hyphenated("al", "Jazari"), hyphenated("de", "Gaulle")])
+    assert cut("el-Maliki,") == "el-Maliki ,"
+    assert cut("el-Maliki,", tokenizer) == "el - Maliki ,"
+
+
+def test_edited_text_has_no_end_before_a_small_letter_or_after_an_ordinal():
+    careless = Tokenizer.learned([Sentence((TextWord("ne", space_after=False), TextWord("?")))] * 3)
+    assert cut("Ne? dedi 2. Ordu", careless) == "Ne ? // dedi 2 . // Ordu"
+    assert cut("Ne? dedi 2. Ordu 3.", careless.for_edited_text()) == "Ne ? dedi 2. Ordu 3 ."
