@@ -1,17 +1,24 @@
 """The word tables behind the models that users name without learning them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ccglab_bridge.data.conventions import Conventions
 from ccglab_bridge.data.rows import Row
-from ccglab_bridge.data.turkish.writing import CONVENTIONS
 
 
-def _turkish() -> list[Row]:
+class ReadyTable(NamedTuple):
+    rows: list[Row]
+    conventions: Conventions
+    never_together: Sequence[tuple[str, str]]
+
+
+def _turkish() -> ReadyTable:
+    from ccglab_bridge.data.turkish.morphotactics import NEVER_TOGETHER
     from ccglab_bridge.data.turkish.ready_rows import ready_rows
+    from ccglab_bridge.data.turkish.writing import CONVENTIONS
 
-    return list(ready_rows())
+    return ReadyTable(list(ready_rows()), CONVENTIONS, NEVER_TOGETHER)
 
 
-READY_TABLES: dict[str, Callable[[], list[Row]]] = {"turkish": _turkish}
-READY_CONVENTIONS: dict[str, Conventions] = {"turkish": CONVENTIONS}
+READY_TABLES: dict[str, Callable[[], ReadyTable]] = {"turkish": _turkish}

@@ -2,10 +2,11 @@
 
 import logging
 import shutil
+from dataclasses import replace
 from functools import partial
 
 from ccglab_bridge import __version__
-from ccglab_bridge.data.ready_tables import READY_CONVENTIONS, READY_TABLES
+from ccglab_bridge.data.ready_tables import READY_TABLES
 from ccglab_bridge.errors import InputError
 from ccglab_bridge.learners.learn import learn
 from ccglab_bridge.learners.model_folder import read_model, write_model
@@ -35,4 +36,6 @@ def _learned(name: str) -> Model:
 
     logger.info("Learning the %s model; this happens once.", name)
     with compiling_aside(*KERNELS):
-        return learn(READY_TABLES[name](), settings=FOR_TEXT).with_conventions(READY_CONVENTIONS[name])
+        rows, conventions, never_together = READY_TABLES[name]()
+        settings = replace(FOR_TEXT, never_together=never_together)
+        return learn(rows, settings=settings).with_conventions(conventions)

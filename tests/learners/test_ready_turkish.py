@@ -50,6 +50,18 @@ def test_two_cases_have_no_form_and_a_reason(turkish):
     assert turkish.generate("gel", "V;PST;1SG;3SG") == []
 
 
+@pytest.mark.parametrize("tags", ["V;PST;ACC", "V;HAB;3SG;GEN", "V;CVB.SEQ;1SG", "V;PST;FORM", "N;SG;NEG"])
+def test_a_tense_takes_no_case_and_a_noun_no_tense(turkish, tags):
+    assert turkish.generate("yaz", tags) == []
+    assert "never goes with" in turkish.explain_form("yaz", tags)
+
+
+def test_a_derivation_opens_the_other_class_of_suffixes(turkish):
+    assert turkish.generate("ev", "N;V.ACQ;NEG;PST;3SG")[0].form == "evlenmedi"
+    assert turkish.generate("gel", "V;PTCP.PRS;PL;ACC")[0].form == "gelenleri"
+    assert not any("OPT" in each.tags for each in turkish.analyze("adliyede", best=20))
+
+
 def test_no_reading_lacks_a_suffix_or_hides_a_wrong_vowel(turkish):
     assert not any({"NEG", "POT"} & set(each.tags.split(";")) for each in turkish.analyze("okudum", best=5))
     assert all(each.guess for each in turkish.analyze("evlar", best=5))

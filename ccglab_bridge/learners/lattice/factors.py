@@ -22,7 +22,7 @@ from ccglab_bridge.learners.lattice.segmented import Alignment, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
-EDITION = 18
+EDITION = 19
 """Raise this with any change to a feature, a key, a table or the saved facts. They are then built again."""
 
 
@@ -107,7 +107,7 @@ class Factors:
         for tags, count in self.bundles.items():
             if self.classes.group_of(tags) == group:
                 own[tags.tokens] += count
-        return Morphotactics(own, self.classes)
+        return Morphotactics(own, self.classes, self.settings.forbidden_pairs)
 
     def _company(self, group: str) -> MorphCompany:
         own = {

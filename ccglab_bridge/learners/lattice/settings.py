@@ -1,6 +1,10 @@
 """Every setting of the lattice learner. One set serves all languages; it was chosen on development files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import product
+
+from msgspec import ValidationError, convert
 
 from ccglab_bridge.errors import InputError
 
@@ -44,6 +48,13 @@ class LatticeSettings:
     """A word whose morph has less than this share of its slot is remembered, but teaches nothing."""
     slip_share: float = 0.04
     """The same for a word that running text has only once."""
+
+    # Morphotactics
+    never_together: Sequence[tuple[str, str]] = ()
+    """`[("PST FUT", "ACC DAT")]` forbids either tense with either case, unless a derivation stands between.
+
+    No table can show that a gap is more than chance. A pair that the table has is allowed all the same.
+    """
 
     # The inflector's network
     hidden_units: int = 128
@@ -89,7 +100,12 @@ class LatticeSettings:
     """How many tag bundles are tried for one chain of affixes."""
 
     def __post_init__(self) -> None:
-        for field in fields(self):
+        try:
+            pairs = convert(self.never_together, tuple[tuple[str, str], ...])
+        except ValidationError:
+            raise InputError('the setting never_together must be like [("PST FUT", "ACC DAT")]') from None
+        object.__setattr__(self, "never_together", pairs)
+        for field in (each for each in fields(self) if each.type in (int, float)):
             value = getattr(self, field.name)
             least = 0 if field.name in _MAY_BE_ZERO else 1 if field.type is int else 1e-9
             most = 0.9 if field.name in _SHARES else 1 if field.name in _CHANCES else 1e6
@@ -103,6 +119,10 @@ class LatticeSettings:
     @property
     def edit_costs(self) -> tuple[float, float, float]:
         return self.insertion_cost, self.replacement_cost, self.deletion_cost
+
+    @property
+    def forbidden_pairs(self) -> set[tuple[str, str]]:
+        return {pair for one, other in self.never_together for pair in product(one.split(), other.split())}
 
 
 _SHARES = ("dropout", "outlier_share", "slip_share")

@@ -9,7 +9,7 @@ from ccglab_bridge.data.turkish.treebank import treebank_rows, treebank_sentence
 
 @pytest.fixture(scope="module")
 def rows():
-    return READY_TABLES["turkish"]()
+    return READY_TABLES["turkish"]().rows
 
 
 def test_every_sentence_is_read():

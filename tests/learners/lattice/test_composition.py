@@ -72,6 +72,19 @@ def test_an_impossible_bundle_has_no_form_and_a_reason(deriving, tags, reason):
     assert reason in deriving.explain_form("kitap", tags)
 
 
+def test_settings_forbid_pairs_that_the_table_lacks(tmp_path):
+    rows = [row for row in agglutinating() if not {"PL", "ABL"} <= set(row.tags.parts)][:300]
+    assert learn(rows).generate("sokan", "N;ABL;PL")[0].form == "sokanlardan"
+    save_model(learn(rows, settings=LatticeSettings(never_together=[("ABL DAT", "PL")])), tmp_path / "model")
+    model = load_model(tmp_path / "model")
+    assert model.generate("sokan", "N;ABL;PL") == []
+    assert "never goes with" in model.explain_form("sokan", "N;ABL;PL")
+    assert not any({"PL", "ABL"} <= set(each.tags.parts) for each in model.analyze("sokanlardan", best=20))
+    assert model.generate("sokan", "N;DAT;PL")[0].form == "sokanlara"
+    with pytest.raises(InputError, match="never_together"):
+        LatticeSettings(never_together=["ABL", "PL"])
+
+
 def test_a_case_seen_only_in_the_plural_is_told_from_the_plural():
     rows = [row for row in agglutinating() if "ABL" not in row.tags or "PL" in row.tags]
     assert learn(rows[:300]).generate("sokan", "N;ABL;SG")[0].form == "sokandan"

@@ -228,7 +228,7 @@ class BundleSearch:
             opening = at if self.inventory.tags[tag].derives != NONE else opening
             for other in range(opening, at):
                 pair = self.tables.pair(tags[other], tag)
-                if pair.excludes and other > opening:
+                if pair.forbidden or (pair.excludes and other > opening):
                     return inf
                 if pair.missed_meetings > missed and not (
                     self._is_overt(tag) and self._is_overt(tags[other])

@@ -33,6 +33,7 @@ class TagPair(NamedTuple):
     missed_meetings: Single
     always_before: bool
     excludes: bool
+    forbidden: bool
 
 
 @compilable
@@ -103,6 +104,7 @@ class _Tabulator:
                     dimensions.missed_meetings(tag, other),
                     dimensions.always_before(tag, other),
                     dimensions.excludes(tag, other),
+                    dimensions.forbids(tag, other),
                 )
                 for other in self._tags
             ]

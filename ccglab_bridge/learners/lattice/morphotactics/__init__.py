@@ -6,7 +6,7 @@ of the first person, so long as some case follows some possessive.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache, lru_cache
 
 from ccglab_bridge.learners.lattice.morphotactics.dimensions import Dimensions
@@ -21,10 +21,15 @@ _UNSEEN_STEP = 0.02
 class Morphotactics:
     """For one group of word classes. Bundles are given as `Tags.tokens`, with how many words have each."""
 
-    def __init__(self, bundles: Mapping[tuple[str, ...], int], classes: WordClasses) -> None:
+    def __init__(
+        self,
+        bundles: Mapping[tuple[str, ...], int],
+        classes: WordClasses,
+        forbidden: Collection[tuple[str, str]],
+    ) -> None:
         self.bundles = bundles
         self._classes = classes
-        self.dimensions = Dimensions(bundles, classes)
+        self.dimensions = Dimensions(bundles, classes, forbidden)
         self._whole: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         self._first_tags: dict[str, Counter[str]] = defaultdict(Counter)
         for tags, count in bundles.items():

@@ -1,7 +1,7 @@
 """Which tags are values of one dimension, as the cases are, and so which bundles cannot be."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from math import sqrt
@@ -18,8 +18,13 @@ _MISSED_MEETINGS = 3.0
 class Dimensions:
     """For one group of word classes. A dimension is named by its commonest tag."""
 
-    def __init__(self, bundles: Mapping[tuple[str, ...], int], classes: WordClasses) -> None:
-        self._classes = classes
+    def __init__(
+        self,
+        bundles: Mapping[tuple[str, ...], int],
+        classes: WordClasses,
+        forbidden: Collection[tuple[str, str]] = (),
+    ) -> None:
+        self._classes, self._forbidden = classes, forbidden
         self.counts: Counter[str] = Counter()
         self._ordered: set[tuple[str, str]] = set()
         self.most_repeats: Counter[str] = Counter()
@@ -86,6 +91,9 @@ class Dimensions:
             if tag not in self.of:
                 return f"no {tags[0]} of the training table has {tag}"
         for _, stretch in self._classes.stretches(tags):
+            for first, second in combinations(stretch, 2):
+                if self.forbids(first, second):
+                    return f"the model's settings say that {first} never goes with {second}"
             for first, second in combinations(stretch[1:], 2):
                 if self.excludes(first, second):
                     if first == second:
@@ -98,6 +106,11 @@ class Dimensions:
 
     def meet(self, first: str, second: str) -> bool:
         return (first, second) in self._ordered or (second, first) in self._ordered
+
+    def forbids(self, first: str, second: str) -> bool:
+        """Unlike what `excludes` infers, this may be said of a part of speech."""
+        said = (first, second) in self._forbidden or (second, first) in self._forbidden
+        return said and not self.meet(first, second)
 
     def _lie_apart(self, first: str, second: str) -> bool:
         """Whether some tag is known to stand between them, which gives them an order."""
@@ -120,6 +133,8 @@ class Dimensions:
         return self.precedes(first, second) and not self.precedes(second, first)
 
     def _excludes(self, first: str, second: str) -> bool:
+        if self.forbids(first, second):
+            return True
         own, other = self.of[first], self.of[second]
         apart = first != second and self._lie_apart(first, second)
         if self.meet(first, second) or (apart and own != other):
