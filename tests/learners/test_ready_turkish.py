@@ -67,6 +67,11 @@ def test_no_reading_lacks_a_suffix_or_hides_a_wrong_vowel(turkish):
     assert all(each.guess for each in turkish.analyze("evlar", best=5))
 
 
+@pytest.mark.parametrize(("word", "lemma"), [("diplomatların", "diplomat"), ("partner", "partner")])
+def test_a_new_lemma_is_not_read_as_a_slip_for_a_known_one(turkish, word, lemma):
+    assert turkish.analyze(word)[0].lemma == lemma
+
+
 @pytest.mark.parametrize(("part_of_speech", "step"), [("V", 47), ("N", 29)])
 def test_regular_paradigms_are_generated_and_read_back(turkish, part_of_speech, step):
     wanted = cells(DEV, part_of_speech)[::step]

@@ -77,6 +77,9 @@ class Proposer:
         self.proposals.clear()
         for place in self.finder.places:
             for origin in stems.known_origins(self.stem(place)):
+                # A slip would cost less than a long new lemma: diplomat is no stem of diploma.
+                if self._distance(stems.text(origin.lemma), self.stem(place)):
+                    continue
                 self.met.append(_Known(origin, place))
                 for entry in stems.tables.classes_of(stems.text(origin.lemma)):
                     if not len(stems.left_out) or stems.words(stems.text(origin.lemma), entry.word_class):
