@@ -1,7 +1,8 @@
-"""Morph boundaries on Morpho Challenge's Turkish words, beside Morfessor. `scripts.accuracy` prints them."""
+"""Morph boundaries on Morpho Challenge's Turkish words, beside Morfessor where it is installed."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from ccglab_bridge import Row, learn
@@ -83,8 +84,9 @@ def boundary_table(data: Path) -> Table:
     learners: dict[str, Callable[[list[list[Row]]], Callable[[Row], Cuts]]] = {
         "lattice": lambda training: _lattice_segmenter(training, with_lemma=False),
         "lattice, lemma given": lambda training: _lattice_segmenter(training, with_lemma=True),
-        "Morfessor": _morfessor_segmenter,
     }
+    if find_spec("morfessor"):
+        learners["Morfessor"] = _morfessor_segmenter
 
     def overlap(name: str, splits: Sequence[tuple[list[list[Row]], list[list[Row]]]]) -> PrecisionRecall:
         pairs = []
