@@ -60,7 +60,7 @@ def ready_rows() -> tuple[Row, ...]:
             named = root.xpos == "NNP" or root.lemma in names
             if named and not form[0].isupper():
                 continue
-            spelled = form.replace("’", "'") if named else _plain(form)
+            spelled = form.replace("’", "'") if named else plain_form(form)
             words[_Word(turkish_lower(root.lemma), readings, spelled)] += 1
     # The treebank takes some forms of pronouns for lemmas: benim, bunlar.
     forms = closed.keys() - {row.lemma for row in closed.values()}
@@ -87,7 +87,8 @@ def _adjectives(words: Sequence[Sequence[Token]]) -> set[str]:
     return {lemma for (lemma, tag), n in uses.items() if lemma and tag == "JJ" and n > uses[lemma, "NN"]}
 
 
-def _plain(form: str) -> str:
+def plain_form(form: str) -> str:
+    """In lower case and without apostrophes, as rows and treebank words are matched."""
     return turkish_lower(form).replace("'", "").replace("’", "")
 
 
@@ -132,7 +133,7 @@ def _likeliest_root(lemma: str, verb: bool, trusted: Sequence[_Word], words: Seq
 @lru_cache(1 << 12)
 def _row(word: _Word, root: Root) -> Row | None:
     """The word under the first reading that spells it."""
-    plain = _plain(word.form)
+    plain = plain_form(word.form)
     if plain != word.lemma and CONVENTIONS.spoken_as(
         word.form[: len(word.lemma)] if word.is_name else word.lemma
     ):

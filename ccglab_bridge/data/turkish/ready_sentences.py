@@ -12,7 +12,7 @@ from ccglab_bridge.data.sentences.values import MultiwordToken, Sentence, TextWo
 from ccglab_bridge.data.tables.conllu import Token
 from ccglab_bridge.data.turkish.dictionary import listed_words
 from ccglab_bridge.data.turkish.headwords import as_name, headword
-from ccglab_bridge.data.turkish.ready_rows import ready_rows
+from ccglab_bridge.data.turkish.ready_rows import plain_form, ready_rows
 from ccglab_bridge.data.turkish.suffixation import CASES, Root, suffixed
 from ccglab_bridge.data.turkish.tagging import possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_words
@@ -26,7 +26,6 @@ _ROMAN = tuple(number for tens in range(3) for unit in _UNITS if len(number := "
 ABBREVIATIONS = tuple(map(str.lower, _SHORTENED + _ROMAN))
 """Words whose full stop ends no sentence: `Prof.`, `II. Murat`. The treebank has too few to learn from."""
 
-_APOSTROPHE = re.compile("['’]")
 _WITHOUT_MARKS = str.maketrans("çğıöşüâîû", "cgiosuaiu")
 _ACRONYM_LETTERS = 3
 # UD's treebanks of Turkish make words of the copula and of `-ki`. These lemmas are BOUN's.
@@ -49,7 +48,7 @@ def ready_sentences() -> list[Sentence]:
     """Every other sentence has its clitics split off, so that CoNLL-U which does that is read well too."""
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(ready_rows()):
-        rows[_plain(row.form)].append(row)
+        rows[plain_form(row.form)].append(row)
     words = cache(lambda parts, splits: _words(parts, rows, splits))
     sentences = [
         _sentence([words(tuple(map(_apart, parts)), number % 2 == 1) for parts in sentence])
@@ -101,25 +100,21 @@ def _clitic(tags: Sequence[str]) -> WordReading:
     return WordReading(lemma, ";".join((category, *tags)))
 
 
-def _plain(form: str) -> str:
-    return _APOSTROPHE.sub("", turkish_lower(form))
-
-
 def _words(parts: Sequence[Token], rows: Mapping[str, Sequence[Row]], splits: bool) -> list[TextWord]:
     root, form = parts[0], "".join(token.form for token in parts)
     spaced = "SpaceAfter=No" not in parts[-1].misc
     if root.upos == "PUNCT":
         return [TextWord(form, WordReading(form, "PUNCT"), spaced)]
-    if root.upos in _FROZEN and (_plain(form), root.upos) in listed_words():
-        return [TextWord(form, WordReading(_plain(form), root.upos), spaced)]
-    row = _row(parts, form, rows.get(_plain(form), ()))
+    if root.upos in _FROZEN and (plain_form(form), root.upos) in listed_words():
+        return [TextWord(form, WordReading(plain_form(form), root.upos), spaced)]
+    row = _row(parts, form, rows.get(plain_form(form), ()))
     if row is None:
         return [TextWord(form, space_after=spaced)]
     spoken = [tag for tag in row.tags.parts[1:] if tag not in ("SG", "NOM", "3SG")]
     at = next((at for at, tag in enumerate(spoken) if tag in _CLITICS), None)
     if not (splits and at is not None and row.segments and len(row.segments) == len(spoken) + 1):
         return [TextWord(form, _reading(form, row.lemma, row.tags, root), spaced)]
-    clitic = _plain("".join(row.segments[at + 1 :]))
+    clitic = plain_form("".join(row.segments[at + 1 :]))
     host, cut = form[: -len(clitic)].rstrip("'’"), row.tags.parts.index(spoken[at])
     return [
         TextWord(host, _reading(host, row.lemma, ";".join(row.tags.parts[:cut]), root)),
@@ -150,7 +145,7 @@ def _row(parts: Sequence[Token], form: str, rows: Sequence[Row]) -> Row | None:
 
 def _is_corrected(form: str, lemma: str) -> bool:
     """Whether the lemma is what the writer meant. One slip would teach that `kata` is always `hata`."""
-    form, lemma = (_plain(each).translate(_WITHOUT_MARKS) for each in (form, lemma))
+    form, lemma = (plain_form(each).translate(_WITHOUT_MARKS) for each in (form, lemma))
     return not form.startswith(lemma[:-1])
 
 
