@@ -75,7 +75,7 @@ class Expansion:
         self.lexemes = [lexeme for packed in inputs for column in packed.columns for lexeme in column.lexemes]
         self._unary_weights = np.array([rule.weight for rule in unary], dtype=np.float32)
         self._has_unary = any(packed.forest.has_unary for packed in inputs)
-        self._nodes: list[Node] = [Node(0, 0, (0, 0))]
+        self._nodes: list[Node] = [Node(0, 0, 0)]
         edges, is_root, leaf_nodes, leaf_tokens = self._number_nodes(inputs)
         levels = np.split(edges, np.flatnonzero(np.diff(edges[:, _LEVEL])) + 1) if len(edges) else []
         self._count = np.bincount(leaf_nodes, minlength=len(self._nodes))

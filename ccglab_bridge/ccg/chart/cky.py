@@ -38,19 +38,22 @@ def _checked_length(columns: Sequence[Column], spans: Spans) -> int:
 
 
 class _Cell:
-    """The nodes over one span, each with its two signatures of `screening`, and the unions of those."""
+    """The nodes over one span, and the unions of their signatures of `screening`."""
 
-    __slots__ = ("as_left", "as_right", "members")
+    __slots__ = ("as_left", "as_right", "end", "following", "nodes")
 
-    def __init__(self, nodes: list[Node], sketches: list[Sketch]) -> None:
-        self.members = []
+    def __init__(self, end: int, nodes: list[Node], sketches: list[Sketch]) -> None:
+        self.end = end
+        self.nodes = nodes
+        self.following: dict[int, list[Node]] = {}
+        """Those that a signature on their left lets through. Many neighbours have the same one."""
         as_left = as_right = 0
         for node in nodes:
             sketch = sketches[node.constituent]
-            self.members.append((node, sketch.as_left, sketch.as_right))
             as_left |= sketch.as_left
             as_right |= sketch.as_right
-        self.as_left, self.as_right = as_left, as_right
+        self.as_left = as_left
+        self.as_right = as_right
 
 
 class Chart:
@@ -71,7 +74,7 @@ class Chart:
         self._singletons: set[Words] = set()
         self._outcomes: dict[Sides, dict[int, dict[int, _Outcomes]]] = defaultdict(partial(defaultdict, dict))
         self._pairs = 0
-        self._raised: dict[tuple[int, bool], list[tuple[int, int]]] = {}
+        self._raised: dict[bool, dict[int, _Outcomes]] = {False: {}, True: {}}
         self._forests: dict[object, Forest] = {}
         self._values: dict[TermId, Term] = {}
         self._combined: dict[tuple[int, TermId, TermId], TermId] = {}
@@ -208,44 +211,59 @@ class Chart:
     ) -> dict[Span, list[Node]]:
         cells: dict[Span, list[Node]] = {}
         for index, column in enumerate(columns):
-            start, end = spans[index] if spans else (index, index + 1)
-            if leaves := [Node(start, end, label, 0, index) for label in column.shape]:
-                cells.setdefault((start, end), []).extend(self._with_unary(leaves, True))
+            start, end = span = spans[index] if spans else (index, index + 1)
+            leaves = []
+            for constituent, term in column.shape:
+                leaves.append(Node(start, end, constituent, term, 0, index))
+            self._add(cells, span, leaves, True)
         most = self.size + limits.CHART_EDGES, self._pairs + limits.CATEGORY_PAIRS
         # Most cells are empty, so each place lists those that start there, shortest first.
-        starting: list[list[tuple[int, _Cell]]] = [[] for _ in range(length)]
+        starting: list[list[_Cell]] = []
         built: dict[int, Node] = {}
         sides: Sides = (), ()
         for end in range(1, length + 1):
-            ending: dict[int, _Cell] = {}
+            starting.append([])
+            ending: list[_Cell | None] = [None] * end
             for start in range(end - 1, -1, -1):
-                for middle, lefts in starting[start]:
-                    if (rights := ending.get(middle)) and lefts.as_left & rights.as_right:
+                for lefts in starting[start]:
+                    if (rights := ending[lefts.end]) and lefts.as_left & rights.as_right:
                         if spelled:
-                            sides = spelled.get((start, middle), ()), spelled.get((middle, end), ())
+                            sides = spelled.get((start, lefts.end), ()), spelled.get((lefts.end, end), ())
                         self._extend(lefts, rights, sides, built, most)
                 if built:
-                    cells.setdefault((start, end), []).extend(self._with_unary([*built.values()], False))
+                    self._add(cells, (start, end), [*built.values()], False)
                     built.clear()
                 if nodes := cells.get((start, end)):
-                    ending[start] = cell = _Cell(nodes, self._sketches)
-                    starting[start].append((end, cell))
+                    ending[start] = cell = _Cell(end, nodes, self._sketches)
+                    starting[start].append(cell)
         return cells
+
+    def _add(self, cells: dict[Span, list[Node]], span: Span, nodes: list[Node], lexical: bool) -> None:
+        if self.unary_rules:
+            self._raise(nodes, lexical)
+        if span in cells:
+            cells[span] += nodes
+        elif nodes:
+            cells[span] = nodes
 
     def _extend(
         self, lefts: _Cell, rights: _Cell, sides: Sides, built: dict[int, Node], most: tuple[int, int]
     ) -> None:
         """Combine each of `lefts` with each of `rights`, within the `most` edges and pairs."""
-        by_left, (most_edges, most_pairs) = self._outcomes[sides], most
-        if len(lefts.members) * len(rights.members) > limits.CATEGORY_PAIRS:
+        by_left, sketches, size = self._outcomes[sides], self._sketches, self.size
+        if len(lefts.nodes) * len(rights.nodes) > limits.CATEGORY_PAIRS:
             raise LimitError(_TOO_LARGE)
-        for left, as_left, _ in lefts.members:
-            if not as_left & rights.as_right:
+        for left in lefts.nodes:
+            if not (wanted := sketches[left.constituent].as_left & rights.as_right):
                 continue
+            following = rights.following.get(wanted)
+            if following is None:
+                following = rights.following[wanted] = []
+                for right in rights.nodes:
+                    if wanted & sketches[right.constituent].as_right:
+                        following.append(right)
             known = by_left[left.constituent]
-            for right, _, as_right in rights.members:
-                if not as_left & as_right:
-                    continue
+            for right in following:
                 outcomes = known.get(right.constituent)
                 if outcomes is None:
                     outcomes = known[right.constituent] = self.combinations(
@@ -254,11 +272,12 @@ class Chart:
                 for rule, constituent in outcomes:
                     node = built.get(constituent)
                     if node is None:
-                        node = built[constituent] = Node(left.start, right.end, (constituent, NO_TERM))
+                        node = built[constituent] = Node(left.start, right.end, constituent)
                     node.edges.append((rule, left, right))
-                    self.size += 1
-            if self.size > most_edges or self._pairs > most_pairs:
-                raise LimitError(_TOO_LARGE)
+                    size += 1
+        self.size = size
+        if size > most[0] or self._pairs > most[1]:
+            raise LimitError(_TOO_LARGE)
 
     def combinations(self, left: int, right: int, sides: Sides) -> _Outcomes:
         """The binary rules that take two constituents, each with what it builds."""
@@ -268,33 +287,30 @@ class Chart:
         found = self._rules.combine(self.constituents[left], self.constituents[right], sides, rules)
         return [(rule, self._constituent_id(made)) for rule, made in found] if found else ()
 
-    def _with_unary(self, cell: list[Node], lexical: bool) -> list[Node]:
+    def _raise(self, cell: list[Node], lexical: bool) -> None:
         """Each rule runs once, in file order, and sees the earlier rules' output but not its own."""
-        if not self.unary_rules:
-            return cell
-        waiting: dict[int, dict[int, list[Node]]] = {}
-        new = cell
-        while new:
+        waiting: dict[int, dict[int, Node]] = {}
+        new: Iterable[Node] = cell
+        while True:
             for child in new:
                 for index, constituent in self.raisings(child.constituent, lexical):
                     if index >= child.stage:
-                        waiting.setdefault(index, {}).setdefault(constituent, []).append(child)
+                        made = waiting.setdefault(index, {})
+                        if constituent not in made:
+                            made[constituent] = Node(child.start, child.end, constituent, NO_TERM, index + 1)
+                        made[constituent].edges.append((index, child, None))
+                        self.size += 1
             if not waiting:
-                break
-            index, new = min(waiting), []
-            for constituent, children in waiting.pop(index).items():
-                new.append(Node(children[0].start, children[0].end, (constituent, NO_TERM), index + 1))
-                new[-1].edges = [(index, child, None) for child in children]
-                self.size += len(children)
+                return
+            new = waiting.pop(min(waiting)).values()
             cell += new
-        return cell
 
-    def raisings(self, constituent: int, lexical: bool) -> list[tuple[int, int]]:
+    def raisings(self, constituent: int, lexical: bool) -> _Outcomes:
         """The unary rules that take `constituent`, each with what it builds."""
-        raisings = self._raised.get((constituent, lexical))
+        raisings = self._raised[lexical].get(constituent)
         if raisings is None:
             category, own = self.constituents[constituent].category, self._sketches[constituent].head
-            raisings = self._raised[constituent, lexical] = [
+            raisings = self._raised[lexical][constituent] = [
                 (index, self._constituent_id(Constituent(bind(rule.category, found[1]), lexical)))
                 for index, rule in enumerate(self.unary_rules)
                 if own & self._unary_heads[index] and (found := match(category, rule.source))

@@ -33,16 +33,22 @@ class Node:
     `column` is the index of its column.
     """
 
-    __slots__ = ("column", "constituent", "edges", "end", "label", "stage", "start", "term")
+    __slots__ = ("column", "constituent", "edges", "end", "stage", "start", "term")
 
-    def __init__(self, start: int, end: int, label: Label, stage: int = 0, column: int = -1) -> None:
-        self.column = column
+    def __init__(
+        self, start: int, end: int, constituent: int, term: TermId = NO_TERM, stage: int = 0, column: int = -1
+    ) -> None:
         self.start = start
         self.end = end
-        self.label = label
-        self.constituent, self.term = label
+        self.constituent = constituent
+        self.term = term
         self.stage = stage
+        self.column = column
         self.edges: list[Edge] = []
+
+    @property
+    def label(self) -> Label:
+        return self.constituent, self.term
 
 
 class Forest:

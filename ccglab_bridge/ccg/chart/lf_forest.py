@@ -37,16 +37,18 @@ def _refine(
         constituent = node.constituent
         if not node.edges:
             terms = [term for each, term in columns[node.column].shape if each == constituent]
-            leaves = [Node(node.start, node.end, (constituent, term), 0, node.column) for term in terms]
+            leaves = [Node(node.start, node.end, constituent, term, 0, node.column) for term in terms]
             split[node] = [(leaf, leaf_term(leaf.column, leaf.term), (leaf,) * by_leaves) for leaf in leaves]
             continue
         parts: dict[tuple[TermId, tuple[Node, ...]], Node] = {}
         for rule, left, right in node.edges:
+            if not (lefts := split[left]):
+                continue
             rights = split[right] if right else [(None, unary_terms[rule], ())]
-            budget -= len(split[left]) * len(rights)
+            budget -= len(lefts) * len(rights)
             if budget < 0:
                 return None
-            for first, first_term, first_leaves in split[left]:
+            for first, first_term, first_leaves in lefts:
                 for second, second_term, second_leaves in rights:
                     if second is None:
                         made = chart.terms.apply(second_term, first_term)
@@ -55,10 +57,10 @@ def _refine(
                     if (term := narrowed(made) if narrowed else made) is not None:
                         part = parts.get(key := (term, first_leaves + second_leaves))
                         if part is None:
-                            part = parts[key] = Node(node.start, node.end, (constituent, term), node.stage)
+                            part = parts[key] = Node(node.start, node.end, constituent, term, node.stage)
                         part.edges.append((rule, first, second))
                         chart.size += 1
-        split[node] = [(part, term, leaves) for (term, leaves), part in parts.items()]
+        split[node] = [(part, term, leaves) for (term, leaves), part in parts.items()] if parts else []
     return [(part, leaves) for root in forest.roots for part, _, leaves in split[root]]
 
 

@@ -5,8 +5,9 @@ is the log-sum-exp of its edges, and an edge is the sum of two earlier values.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,7 +21,8 @@ from ccglab_bridge.engines.protocol import Settings
 from ccglab_bridge.engines.supervision import Example, Supervision
 
 Doubles: TypeAlias = NDArray[np.float64]
-_Gate: TypeAlias = tuple[tuple[int, int], ...]
+_Gate: TypeAlias = tuple[int, ...]
+"""The two values of each edge, end to end."""
 
 
 class _Level(NamedTuple):
@@ -34,8 +36,8 @@ class _Level(NamedTuple):
 
     @classmethod
     def of(cls, gates: dict[_Gate, int]) -> "_Level":
-        sizes = np.array([len(gate) for gate in gates])
-        left, right = np.array([edge for gate in gates for edge in gate]).T.copy()
+        sizes = np.fromiter(map(len, gates), np.intp) // 2
+        left, right = np.fromiter(chain.from_iterable(gates), np.intp).reshape(-1, 2).T.copy()
         return cls(np.array(list(gates.values())), sizes, sizes.cumsum() - sizes, left, right)
 
 
@@ -44,9 +46,9 @@ class Likelihood:
 
     def __init__(self, chart: Chart, examples: Sequence[Example], items: Sequence[Item]) -> None:
         self._place = {item.key: place for place, item in enumerate(items)}
-        self._unary = chart.unary
         # Values: the weights, then the constants 0 and 1 (a guessed entry's weight), then the gates.
         self._zero, self._inputs = len(items), len(items) + 2
+        self._unary = list(map(self._weight, chart.unary))
         self._gates: dict[_Gate, int] = {}
         self._depths = [0] * self._inputs
         self._bags: dict[Column, dict[Label, int]] = {}
@@ -65,13 +67,17 @@ class Likelihood:
             by_depth.setdefault(self._depths[value], {})[gate] = value
         self._levels = [_Level.of(by_depth[depth]) for depth in sorted(by_depth)]
 
-    def _gate(self, edges: _Gate) -> int:
-        if len(edges) == 1 and self._zero in edges[0]:
-            return sum(edges[0]) - self._zero
-        value = self._gates.setdefault(edges, len(self._depths))
-        if value == len(self._depths):
-            self._depths.append(1 + max([self._depths[part] for edge in edges for part in edge]))
+    def _gate(self, parts: _Gate) -> int:
+        if len(parts) == 2 and self._zero in parts:
+            return sum(parts) - self._zero
+        depths = self._depths
+        value = self._gates.setdefault(parts, len(depths))
+        if value == len(depths):
+            depths.append(1 + max(itemgetter(*parts)(depths)))
         return value
+
+    def _any_of(self, values: Iterable[int]) -> int:
+        return self._gate(tuple([part for value in values for part in (value, self._zero)]))
 
     def _weight(self, lexeme: Lexeme) -> int:
         return self._place.get(lexeme.item.key, self._zero + 1)
@@ -83,7 +89,7 @@ class Likelihood:
             column = packed.columns[leaf.column]
             if column not in self._bags:
                 self._bags[column] = {
-                    label: self._gate(tuple([(self._weight(lexeme), self._zero) for lexeme in lexemes]))
+                    label: self._any_of(map(self._weight, lexemes))
                     for label, lexemes in column.classes.items()
                 }
             bags.append(self._bags[column][leaf.label])
@@ -95,12 +101,12 @@ class Likelihood:
         if key not in self._forests:
             values: dict[Node, int] = dict(zip(forest.leaves, bags, strict=True))
             for node in forest.nodes[len(bags) :]:
-                edges = [
-                    (values[left], values[right] if right else self._weight(self._unary[rule]))
-                    for rule, left, right in node.edges
-                ]
-                values[node] = self._gate(tuple(edges))
-            self._forests[key] = self._gate(tuple([(values[root], self._zero) for root in forest.roots]))
+                parts = []
+                for rule, left, right in node.edges:
+                    parts.append(values[left])
+                    parts.append(values[right] if right else self._unary[rule])
+                values[node] = self._gate(tuple(parts))
+            self._forests[key] = self._any_of([values[root] for root in forest.roots])
         return [*terms, self._forests[key]]
 
     def _values(self, weights: Doubles) -> tuple[Doubles, list[tuple[Doubles, Doubles]]]:
