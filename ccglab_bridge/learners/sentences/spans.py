@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from ccglab_bridge.learners.arrays import Indices
+from ccglab_bridge.learners.arrays import Indices, stretches
 from ccglab_bridge.learners.sentences.counting import Doubles
 
 Product: TypeAlias = tuple[int, int]
@@ -39,44 +39,62 @@ class Takes(Enum):
 class _Leaves(NamedTuple):
     values: Indices
     weights: Indices
+    from_flows: _Adder
 
 
 class _Level(NamedTuple):
-    """The products of the gates of one depth."""
+    """The gates of one depth."""
 
-    gate: Indices
-    left: Indices
-    right: Indices
     gates: Indices
-    into_gates: _Adder
     factors: Indices
-    into_factors: _Adder
+    """Of their products: a row of left ones, and a row of right ones."""
+    flows: slice
+    """Where what flows back to `factors` stands among all flows."""
+    gate_of_product: Indices
+    from_products: _Adder
+    from_flows: _Adder
 
 
-def _adder(targets: Indices) -> tuple[Indices, _Adder]:
-    """The different `targets`, and what adds up the rows that have the same one."""
-    different, sizes = np.unique(targets, return_counts=True)
-    starts = np.concatenate([[0], sizes.cumsum()])
-    return different, csr_array((np.ones(len(targets)), targets.argsort(kind="stable"), starts))
+def _adder(rows: Indices, sizes: Indices, among: int) -> _Adder:
+    """What adds up `rows` of so many, taking `sizes` of them for each sum."""
+    return csr_array((np.ones(len(rows)), rows, np.append(0, sizes.cumsum())), shape=(len(sizes), among))
 
 
 def _added(adder: _Adder, matrices: Doubles) -> Doubles:
-    return np.asarray(adder @ matrices.reshape(len(matrices), -1)).reshape(-1, *matrices.shape[1:])
+    size = matrices.shape[1]
+    return np.asarray(adder @ matrices.reshape(-1, size * size)).reshape(-1, size, size)
 
 
-def _level(products: Sequence[tuple[int, int, int]]) -> _Level:
-    gate, left, right = np.array(products, dtype=np.intp).T
-    return _Level(gate, left, right, *_adder(gate), *_adder(np.concatenate([left, right])))
+class _Layout:
+    """A circuit in arrays. Each factor of each product gets a flow from above, and so does each root."""
+
+    def __init__(self, values: int, levels: list[list[tuple[int, int, int]]], roots: list[int]) -> None:
+        tables = [np.array(products, dtype=np.intp).T for products in levels]
+        targets = np.concatenate([np.array(roots, dtype=np.intp), *(table[1:].ravel() for table in tables)])
+        self.flows, self._by_target = len(targets), targets.argsort(kind="stable")
+        self._sizes = np.bincount(targets, minlength=values)
+        self._starts = self._sizes.cumsum() - self._sizes
+        self.levels: list[_Level] = []
+        end = len(roots)
+        for table in tables:
+            gates, gate_of_product, sizes = np.unique(table[0], return_inverse=True, return_counts=True)
+            flows, factors = slice(end, end := end + table[1:].size), table[1:].copy()
+            from_products = _adder(np.arange(table.shape[1]), sizes, table.shape[1])
+            self.levels.append(
+                _Level(gates, factors, flows, gate_of_product, from_products, self.into(gates))
+            )
+
+    def into(self, values: Indices) -> _Adder:
+        """What adds up the flows of each of `values`."""
+        sizes = self._sizes[values]
+        return _adder(self._by_target[stretches(self._starts[values], sizes)[1]], sizes, self.flows)
 
 
-def _runs(weights: Doubles) -> Doubles:
+def _runs(weights: Doubles, later: Doubles) -> Doubles:
     """For each row of `weights`, the matrix of runs that take their first token and any of the others."""
-    size = weights.shape[1] + 1
-    runs = np.tile(np.eye(size), (len(weights), 1, 1))
-    for last in range(size - 1):
-        runs[:, :last, last + 1] = runs[:, :last, last] * (1 + weights[:, last, None])
-        runs[:, last, last + 1] = weights[:, last]
-    return runs
+    any_before = np.ones((len(weights), weights.shape[1] + 1))
+    np.cumprod(1 + weights, axis=1, out=any_before[:, 1:])
+    return (weights / any_before[:, 1:])[:, :, None] * later * any_before[:, None, :]
 
 
 class Circuit:
@@ -108,15 +126,17 @@ class Circuit:
         self._roots.append((root, tokens, count))
 
     @cached_property
-    def _levels(self) -> list[_Level]:
-        return [_level(self._products[depth]) for depth in sorted(self._products)]
+    def _layout(self) -> _Layout:
+        levels = [self._products[depth] for depth in sorted(self._products)]
+        return _Layout(len(self._depths), levels, [root for root, _, _ in self._roots])
 
     @cached_property
     def _leaf_arrays(self) -> list[_Leaves]:
-        return [
-            _Leaves(np.array([*each], np.intp), np.array([*each.values()], np.intp).reshape(-1, self._length))
-            for each in self._leaves.values()
-        ]
+        found = []
+        for each in self._leaves.values():
+            values, weights = np.array([*each], np.intp), np.array([*each.values()], np.intp)
+            found.append(_Leaves(values, weights.reshape(-1, self._length), self._layout.into(values)))
+        return found
 
     @property
     def is_full(self) -> bool:
@@ -126,35 +146,38 @@ class Circuit:
     def add_counts(self, weights: Doubles, counts: Doubles) -> None:
         """Add how often each of `weights` is expected to be used. The one at `BARRED` must be 0."""
         (silent, single, run), size = self._leaf_arrays, self._length + 1
-        later = np.triu(np.ones((self._length, size)), 1)
-        inside = np.zeros((len(self._depths), size, size))
-        inside[NOTHING] = np.eye(size)
-        inside[silent.values] = weights[silent.weights[:, :1], None] * np.eye(size)
-        inside[single.values, :-1] = weights[single.weights][:, :, None] * later
-        inside[run.values] = _runs(weights[run.weights])
-        for level in self._levels:
-            inside[level.gates] = _added(level.into_gates, inside[level.left] @ inside[level.right])
-        outside = self._outside(inside)
+        later, values = np.triu(np.ones((self._length, size)), 1), len(self._depths)
+        # One block, which the allocator keeps for the next circuit; several it would return to the system.
+        block = np.zeros((values + self._layout.flows, size, size))
+        inside, flows = block[:values], block[values:]
+        scales, odds = weights[silent.weights[:, 0]], weights[run.weights]
+        singles, runs = weights[single.weights][:, :, None] * later, _runs(odds, later)
+        inside[single.values, :-1], inside[run.values, :-1] = singles, runs
+        diagonals = inside.reshape(values, -1)[:, :: size + 1]
+        diagonals[NOTHING], diagonals[run.values], diagonals[silent.values] = 1, 1, scales[:, None]
+        for level in self._layout.levels:
+            left, right = inside.take(level.factors, axis=0)
+            inside[level.gates] = _added(level.from_products, left @ right)
+        self._flow_back(inside, flows)
 
-        def used(leaves: _Leaves) -> Doubles:
-            return inside[leaves.values] * outside[leaves.values]
+        def outside(leaves: _Leaves) -> Doubles:
+            return _added(leaves.from_flows, flows).transpose(0, 2, 1)
 
-        counts[silent.weights[:, 0]] += used(silent).sum(axis=(1, 2))
-        counts[single.weights] += used(single)[:, :-1].sum(axis=2)
+        counts[silent.weights[:, 0]] += scales * outside(silent).trace(axis1=1, axis2=2)
+        counts[single.weights] += np.einsum("nij,nij->ni", singles, outside(single)[:, :-1])
         # A token is taken by the runs that start at it, and perhaps by those that go round it.
-        runs, odds = used(run)[:, :-1] * later, weights[run.weights]
-        around = ((runs.cumsum(axis=1) - runs) * later).sum(axis=2)
-        counts[run.weights] += runs.sum(axis=2) + around * odds / (1 + odds)
+        runs *= outside(run)[:, :-1]
+        around = np.einsum("nij,ij->ni", later[:, :-1].T @ runs, later)
+        counts[run.weights] += runs @ np.ones(size) + around * odds / (1 + odds)
 
-    def _outside(self, inside: Doubles) -> Doubles:
-        outside, turned = np.zeros_like(inside), np.ascontiguousarray(inside.transpose(0, 2, 1))
-        for root, tokens, count in self._roots:
+    def _flow_back(self, inside: Doubles, flows: Doubles) -> None:
+        """A value's flows add up to its outside sums. They are transposed, so that `inside` need not be."""
+        for flow, (root, tokens, count) in enumerate(self._roots):
             if total := inside[root, :, tokens].sum():
-                outside[root, :, tokens] += count / total
-        for level in reversed(self._levels):
-            above = outside.take(level.gate, axis=0)
-            flows = np.empty((2, *above.shape))
-            np.matmul(above, turned.take(level.right, axis=0), out=flows[0])
-            np.matmul(turned.take(level.left, axis=0), above, out=flows[1])
-            outside[level.factors] += _added(level.into_factors, flows.reshape(-1, *above.shape[1:]))
-        return outside
+                flows[flow, tokens] = count / total
+        for level in reversed(self._layout.levels):
+            above = _added(level.from_flows, flows).take(level.gate_of_product, axis=0)
+            left, right = inside.take(level.factors, axis=0)
+            to_left, to_right = flows[level.flows].reshape(2, *above.shape)
+            np.matmul(right, above, out=to_left)
+            np.matmul(above, left, out=to_right)
