@@ -18,6 +18,9 @@ class Const:
 
     name: Name
 
+    def __hash__(self) -> int:
+        return hash(self.name.key)
+
     def __str__(self) -> str:
         return f"!{self.name.text}" if is_bare(self.name.text) else f"!{self.name}"
 
@@ -27,6 +30,9 @@ class Free:
     """A name that no lambda binds; distinct from the constant of that name."""
 
     name: Name
+
+    def __hash__(self) -> int:
+        return hash(self.name.key)
 
     def __str__(self) -> str:
         return str(self.name)

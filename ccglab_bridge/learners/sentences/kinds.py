@@ -1,9 +1,8 @@
 """Atomic categories, found by clustering the constants that fill the same argument places.
 
-Clusters merge greedily by the Dirichlet-multinomial evidence of their places, as in Bayesian model
-merging (Stolcke and Omohundro 1994). `!city` and `!lake` both stand under `!largest`, `!major` and
-`!count`, so they become one kind, named after one of its constants. Kinds that ever share a place
-share an atom, and differ in a feature: `N[kind=city]`, `N[kind=state]`. So a plain `N` takes either.
+`!city` and `!lake` both stand under `!largest`, `!major` and `!count`, so `merging` makes them one kind,
+named after one of its constants. Kinds that ever share a place share an atom, and differ in a feature:
+`N[kind=city]`, `N[kind=state]`. So a plain `N` takes either.
 """
 
 import re
@@ -13,22 +12,16 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-from scipy.special import gammaln
-
 from ccglab_bridge.ccg.categories import Atom, Category, atom
 from ccglab_bridge.ccg.grammar import Entry
 from ccglab_bridge.ccg.names import Name, is_bare, symbol
-from ccglab_bridge.learners.sentences.counting import Doubles
 from ccglab_bridge.learners.sentences.meanings import ArgumentPlace, Head, Subtree, tree_of
+from ccglab_bridge.learners.sentences.merging import merged
 from ccglab_bridge.learners.sentences.tokens import TrainingSentence
 
 SENTENCE = atom("S")
 _KIND = symbol("kind")
 
-_CONCENTRATION = 4.0
-_LEAST_GAIN = -4.0
-"""In log evidence. It is below zero because each kind also costs entries."""
 _MOST_APART = 60
 """Functions that may each keep a kind. Every kind costs entries in what takes it."""
 _ATOM_NAMES = (("NP", "N"), ("Pred",), ("Rel",))
@@ -52,42 +45,7 @@ def general(category: Category) -> Category:
 
 def _merged(groups: list[list[Head]], fills: _Fills) -> list[list[Head]]:
     seen = [sum((fills[head] for head in group), Counter()) for group in groups]
-    places = {
-        place: number for number, place in enumerate(dict.fromkeys(each for row in seen for each in row))
-    }
-    counts = np.zeros((len(groups), len(places)))
-    for number, row in enumerate(seen):
-        counts[number, [places[place] for place in row]] = list(row.values())
-    totals = counts.sum(axis=1)
-    prior = _CONCENTRATION * counts.sum(axis=0) / totals.sum()
-
-    def jointly(first: Doubles, second: Doubles, start: Doubles | float) -> Doubles:
-        together = gammaln(first + second + start) + gammaln(start)
-        return np.asarray(together - gammaln(first + start) - gammaln(second + start))
-
-    def gains_with(row: int) -> Doubles:
-        filled = counts[row].nonzero()[0]
-        shared = jointly(counts[:, filled], counts[row, filled], prior[filled]).sum(axis=1)
-        gains = np.where(totals > 0, shared - jointly(totals, totals[row], _CONCENTRATION), -np.inf)
-        gains[row] = -np.inf
-        # Rounded, so that ties break alike on every machine.
-        return gains.round(6)
-
-    gains = np.array([gains_with(row) for row in range(len(groups))])
-    best = gains.max(axis=1)
-    while best.max() > _LEAST_GAIN:
-        kept = int(best.argmax())
-        gone = int(gains[kept].argmax())
-        # Only the rows whose best partner was one of the two are searched again.
-        stale = [kept, gone, *np.flatnonzero((gains[:, [kept, gone]].max(axis=1) == best) & (totals > 0))]
-        groups[kept], groups[gone] = groups[kept] + groups[gone], []
-        counts[kept] += counts[gone]
-        totals[kept], totals[gone] = totals[kept] + totals[gone], 0
-        gains[gone] = gains[:, gone] = -np.inf
-        gains[kept] = gains[:, kept] = gains_with(kept)
-        best = np.maximum(best, gains[kept])
-        best[stale] = gains[stale].max(axis=1)
-    return [group for group in groups if group]
+    return [[head for number in cluster for head in groups[number]] for cluster in merged(seen)]
 
 
 def _clusters(heads: Sequence[Head], fills: _Fills, apart: Collection[Head]) -> list[list[Head]]:

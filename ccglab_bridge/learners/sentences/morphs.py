@@ -8,10 +8,11 @@ it as well. So `nehir`, `nehri` and `nehirlerin` have one root, and become `nehi
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ccglab_bridge.learners.arrays import RunningNumbers
 from ccglab_bridge.learners.sentences.meanings import Constant
 
 _SHORTEST_ROOT = 2
@@ -49,44 +50,49 @@ class _Cooccurrence:
 
     def __init__(self, sentences: Sequence[tuple[Collection[str], Collection[Constant]]]) -> None:
         self.total = len(sentences)
-        self._constants = [constants for _, constants in sentences]
+        numbers = RunningNumbers[Constant]()
+        self._constants = [{numbers[each] for each in constants} for _, constants in sentences]
         self._shortened = cache(self._shorten)
+        self._with_constant = [0] * len(numbers)
         self.with_word: dict[str, int] = {}
-        self.with_constant: dict[Constant, int] = {}
         self.with_beginning: dict[str, int] = {}
-        for number, (words, constants) in enumerate(sentences):
+        for number, (words, _) in enumerate(sentences):
             for word in words:
                 self.with_word[word] = self.with_word.get(word, 0) | 1 << number
-            for constant in constants:
-                self.with_constant[constant] = self.with_constant.get(constant, 0) | 1 << number
+            for constant in self._constants[number]:
+                self._with_constant[constant] |= 1 << number
         for word, found in self.with_word.items():
             for length in range(1, len(word) + 1):
                 self.with_beginning[word[:length]] = self.with_beginning.get(word[:length], 0) | found
 
-    def met_in(self, sentences: int) -> Iterator[int]:
-        """For each constant that one of `sentences` has, all sentences that have it."""
-        met: dict[Constant, None] = {}
+    def met_in(self, sentences: int) -> list[tuple[int, int]]:
+        """For each constant that `sentences` have: all sentences that have it, and how many of these do."""
+        met: list[int] = []
         while sentences:
             last = sentences.bit_length() - 1
-            met |= dict.fromkeys(self._constants[last])
+            met += self._constants[last]
             sentences ^= 1 << last
-        return map(self.with_constant.__getitem__, met)
+        return [(self._with_constant[constant], both) for constant, both in Counter(met).items()]
 
     def usual(self, sentences: int) -> list[int]:
-        """As `met_in`, for the constants that at least half of `sentences` have."""
+        """For each constant that at least half of `sentences` have, all sentences that have it."""
         half = sentences.bit_count() / 2
-        return [found for found in self.met_in(sentences) if (found & sentences).bit_count() >= half]
+        return [found for found, both in self.met_in(sentences) if both >= half]
 
     def root(self, word: str) -> str:
         own = self.with_word[word]
-        best, root, usual = 0.0, word, self.usual(own)
-        for length in range(len(word), _SHORTEST_ROOT - 1, -1):
-            begun = self.with_beginning[word[:length]]
-            for meant in usual:
+        best, root, usual = 0.0, word, {meant: meant.bit_count() for meant in self.usual(own)}
+        # Of beginnings that the same sentences have, the longest scores best.
+        longest = {
+            self.with_beginning[word[:length]]: length for length in range(_SHORTEST_ROOT, len(word) + 1)
+        }
+        for begun, length in reversed(longest.items()):
+            size = begun.bit_count()
+            for meant, meant_size in usual.items():
                 both = (begun & meant).bit_count()
-                score = _association(both, begun.bit_count(), meant.bit_count(), self.total)
-                dice = 2 * both / (begun.bit_count() + meant.bit_count())
-                is_telling = 2 * both >= begun.bit_count() and (dice * length >= _LEAST_DICE or begun == own)
+                score = _association(both, size, meant_size, self.total)
+                dice = 2 * both / (size + meant_size)
+                is_telling = 2 * both >= size and (dice * length >= _LEAST_DICE or begun == own)
                 if score and is_telling and score + length * _LETTER_EVIDENCE > best:
                     best, root = score + length * _LETTER_EVIDENCE, word[:length]
         return self._shortened(root)
@@ -94,8 +100,9 @@ class _Cooccurrence:
     def _shorten(self, root: str) -> str:
         """Fewer letters will do if the words that they let in mean the same: `gecer`, `gectigi`."""
         begun, meant = self.with_beginning[root], 0
-        for found in self.met_in(begun):
-            share = (found & begun).bit_count() / begun.bit_count()
+        size = begun.bit_count()
+        for found, both in self.met_in(begun):
+            share = both / size
             if share > 1 / 3 and share > _TELLING_LIFT * found.bit_count() / self.total:
                 meant |= found
         for length in range(len(root) - 1, _SHORTEST_ROOT, -1):
@@ -112,7 +119,7 @@ def _stems(root: str, family: Sequence[str], counts: _Cooccurrence) -> dict[str,
     meant = set(counts.usual(counts.with_beginning[root]))
     for free in sorted(family, key=len) if root not in family and len(root) > _SHORTEST_ROOT else ():
         found = counts.with_beginning[free]
-        always = {each for each in counts.met_in(found) if each & found == found}
+        always = {each for each in counts.usual(found) if each & found == found}
         if len(free) <= len(root) + 2 and found != counts.with_word[free] and always <= meant:
             return {word: free if word.startswith(free) else word[: len(root) + 1] for word in family}
     return dict.fromkeys(family, root)

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.ccg.categories import Category
-from ccglab_bridge.learners.sentences.counting import Doubles, numbers_of
+from ccglab_bridge.learners.arrays import Flags, numbered
+from ccglab_bridge.learners.sentences.counting import Doubles
 from ccglab_bridge.learners.sentences.kinds import Kinds, general
 from ccglab_bridge.learners.sentences.meanings import ArgumentPlace, Head
 from ccglab_bridge.learners.sentences.tokens import TrainingSentence
@@ -63,37 +64,33 @@ class KindSelection:
                 weights.append(each.count)
                 self.heads[tree.outline] += each.count
                 self._of_kind[kinds.of(tree, each)] += each.count
-        place, kind = numbers_of(place for place, _ in fills), numbers_of(kind for _, kind in fills)
-        counts = np.zeros((place.max() + 1, kind.max() + 1))
+        places, place = numbered([place for place, _ in fills])
+        self._kinds, kind = numbered([kind for _, kind in fills])
+        counts = np.zeros((len(places), len(self._kinds)))
         np.add.at(counts, (place, kind), weights)
         steps = np.sqrt(counts)
         walk = _shares(steps) @ (_shares(steps.T) @ _shares(steps))
-        atom = numbers_of(map(general, self._of_kind))
+        self._atoms, self._atom = numbered(list(map(general, self._kinds)))
         versatility = np.count_nonzero(counts, axis=0)
-        versatile = _shares((walk @ (atom[:, None] == atom) > 0) * versatility)
+        versatile = _shares((walk @ (self._atom[:, None] == self._atom) > 0) * versatility)
         novelty = _NOVELTY * np.sqrt(np.count_nonzero(counts, axis=1, keepdims=True))
         shares = _shares(counts + novelty * ((1 - _ANYWHERE) * walk + _ANYWHERE * versatile)).round(9)
-        self._shares: dict[ArgumentPlace | None, dict[Category, float]] = {
-            each: {kind: share for kind, share in zip(self._of_kind, row, strict=True) if share}
-            for each, row in zip(dict.fromkeys(place for place, _ in fills), shares.tolist(), strict=True)
-        }
-        self._seen = set(fills)
-        self.choices = {each: self._choices(each) for each in self._shares}
+        self._shares = dict(zip(places, shares, strict=True))
+        self._numbers = {each: number for number, each in enumerate(self._kinds)}
+        self.choices = dict(zip(places, map(self._choices, shares, counts > 0), strict=True))
 
-    def _choices(self, place: ArgumentPlace | None) -> list[KindChoice]:
-        shares, found = self._shares[place], []
-        for atom in dict.fromkeys(map(general, shares)):
-            own = {kind: share for kind, share in shares.items() if general(kind) == atom}
-            seen, least = {kind for kind in own if (place, kind) in self._seen}, _FAVOURED * min(own.values())
-            rest = {
-                kind: share
-                for kind, share in own.items()
-                if share < least or (share < _LISTED and kind not in seen)
-            }
-            found += [KindChoice(kind, share, share) for kind, share in own.items() if kind not in rest]
-            is_loose = seen.isdisjoint(rest) and len(own) > _FEW_KINDS
-            chance = fmean(rest.values()) * (_LOOSE if is_loose else 1)
-            found.append(KindChoice(atom, chance, chance * len(own), is_loose))
+    def _choices(self, shares: Doubles, is_seen: Flags) -> list[KindChoice]:
+        """Those of one place."""
+        possible, found = np.flatnonzero(shares), []
+        for atom in dict.fromkeys(self._atom[possible].tolist()):
+            kinds = possible[self._atom[possible] == atom]
+            own, seen = shares[kinds], is_seen[kinds]
+            is_rest = (own < _FAVOURED * own.min()) | ((own < _LISTED) & ~seen)
+            for kind, share in zip(kinds[~is_rest].tolist(), own[~is_rest].tolist(), strict=True):
+                found.append(KindChoice(self._kinds[kind], share, share))
+            is_loose = not seen[is_rest].any() and len(own) > _FEW_KINDS
+            chance = fmean(own[is_rest].tolist()) * (_LOOSE if is_loose else 1)
+            found.append(KindChoice(self._atoms[atom], chance, chance * len(own), is_loose))
         return found
 
     def share_of_kind(self, head: Head) -> float:
@@ -101,4 +98,5 @@ class KindSelection:
         return min(self.heads[head] / max(self._of_kind[self.kinds.by_head[head]], 1), 1)
 
     def chance(self, place: ArgumentPlace, head: Head) -> float:
-        return self._shares.get(place, {}).get(self.kinds.by_head[head], 0.0) * self.share_of_kind(head)
+        shares, kind = self._shares.get(place), self._numbers.get(self.kinds.by_head[head])
+        return 0.0 if shares is None or kind is None else float(shares[kind]) * self.share_of_kind(head)

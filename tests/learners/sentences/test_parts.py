@@ -1,10 +1,11 @@
 """The learner's steps, each against something independent."""
 
 import re
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
+from scipy.special import gammaln
 
 from ccglab_bridge.ccg.chart.cky import Chart
 from ccglab_bridge.ccg.grammar import Scoring
@@ -14,6 +15,7 @@ from ccglab_bridge.formats.source import pairs_from_source
 from ccglab_bridge.learners.sentences.counting import Tally
 from ccglab_bridge.learners.sentences.learn import learn_grammar
 from ccglab_bridge.learners.sentences.meanings import piece, tree_of
+from ccglab_bridge.learners.sentences.merging import merged
 from ccglab_bridge.learners.sentences.morphs import cut_words
 from ccglab_bridge.learners.sentences.spans import NOTHING, Circuit, Takes
 
@@ -95,3 +97,24 @@ def test_a_word_that_is_empty_only_before_another_is_its_cue():
     readings = {(str(each.category), each.lf) for each in added if each.form.text == "population"}
     assert ("Main[kind=density]/Main[kind=density]", IDENTITY) in readings
     assert read_lf(r"\x.!density x") not in {lf for _, lf in readings}
+
+
+def test_merging_equals_trying_every_pair_of_clusters_at_every_step():
+    def evidence(counts, prior):
+        return (gammaln(counts + prior) - gammaln(prior)).sum() - gammaln(counts.sum() + 4) + gammaln(4)
+
+    for seed in range(20):
+        chance = np.random.default_rng(seed)
+        counts = chance.poisson(chance.gamma(0.3, 9, (12, 6))) + np.tile(np.eye(6, dtype=int), (2, 1))
+        prior, clusters = 4 * counts.sum(axis=0) / counts.sum(), [[row] for row in range(len(counts))]
+
+        def gain(pair, counts=counts, prior=prior):
+            first, second = (counts[each].sum(axis=0) for each in pair)
+            return round(
+                evidence(first + second, prior) - evidence(first, prior) - evidence(second, prior), 6
+            )
+
+        while clusters[1:] and gain(best := max(combinations(clusters, 2), key=gain)) > -4:
+            best[0].extend(best[1])
+            clusters.remove(best[1])
+        assert merged([{place: each for place, each in enumerate(row) if each} for row in counts]) == clusters
