@@ -4,8 +4,10 @@ Categories match only if they have the same head and as many arguments. `S/(S\NP
 argument, and `(S\NP)/NP` is an S with two. So only a rule that passes on one slash can join them, and of
 those their slashes allow `>B`. Heads that differ in the value of a feature cannot match either.
 
-Sets of heads are bit masks with two bits for each class, one for each side's slashes. Two neighbours can
-combine only if the first's `as_left` shares a bit with the second's `as_right`, and so can two whole cells.
+Sets of heads are bit masks with a byte for each class. Its bits are the roles that a category with such a
+head can have: argument without or with slashes, or composed by a forward or a backward slash. There are four
+for each side's slashes. Two neighbours can combine only if the first's `as_left` shares a bit with the
+second's `as_right`, and so can two whole cells.
 Sets of rules are bit masks too, with bit i for `RULES[i]`.
 """
 
@@ -33,7 +35,13 @@ _Want: TypeAlias = tuple[int, int, dict[int, int]]
 
 _APPLICATIONS = {rule.direction: 1 << index for index, rule in enumerate(RULES) if not rule.family}
 _FORWARD_APPLICATION, _EITHER_APPLICATION = _APPLICATIONS[FORWARD], sum(_APPLICATIONS.values())
-_ANY_HEAD, _VARIABLE_HEAD = 1, 1 << 2
+_PASSING_FORWARD, _PASSING_BACKWARD = (
+    sum([1 << index for index, rule in enumerate(RULES) if rule.family and rule.secondary_direction == way])
+    for way in (FORWARD, BACKWARD)
+)
+_ATOM, _FUNCTOR, _COMPOSED_FORWARD, _COMPOSED_BACKWARD = 1, 2, 4, 8
+_ROLES = 4
+_ANY_HEAD, _VARIABLE_HEAD = 1, 1 << 2 * _ROLES
 """Every head is in the first class, and every slash takes the second."""
 _CLASSES = 500
 """Further classes share these bits, which only lets more pairs through."""
@@ -77,7 +85,7 @@ class HeadClasses:
         return heads
 
     def _bit(self, *name: str) -> int:
-        return self._bits.setdefault(name, 1 << 2 * (2 + len(self._bits) % _CLASSES))
+        return self._bits.setdefault(name, 1 << 2 * _ROLES * (2 + len(self._bits) % _CLASSES))
 
     def _classify(self, atom: Atom | Singleton) -> Heads:
         if isinstance(atom, Singleton) or is_variable(atom.name):
@@ -93,12 +101,21 @@ class HeadClasses:
         return Heads(_ANY_HEAD | named | marked, _VARIABLE_HEAD | unmarked | marked)
 
 
+def _roles(rules: int, arity: int) -> int:
+    """Those that `rules` give the other category. Application takes it with so many slashes."""
+    return (
+        (rules & _EITHER_APPLICATION and (_FUNCTOR if arity else _ATOM))
+        | (rules & _PASSING_FORWARD and _COMPOSED_FORWARD)
+        | (rules & _PASSING_BACKWARD and _COMPOSED_BACKWARD)
+    )
+
+
 class Sketch:
-    """What the check needs of a category."""
+    """What the check needs of a category, when the rules `active` are on."""
 
     __slots__ = ("arity", "as_left", "as_right", "backward", "forward", "head", "supplies", "takes_anything")
 
-    def __init__(self, category: Category, classes: HeadClasses) -> None:
+    def __init__(self, category: Category, classes: HeadClasses, active: int) -> None:
         self.forward: tuple[_Want, ...] = ()
         self.backward: tuple[_Want, ...] = ()
         self.supplies = _EITHER_APPLICATION
@@ -106,29 +123,30 @@ class Sketch:
         """The application by which it takes a singleton or `@X`, whose category may be anything."""
         wanted = {FORWARD: 0, BACKWARD: 0}
         if isinstance(category, Functor) and (is_meta(category) or isinstance(category.argument, Singleton)):
-            self.takes_anything, wanted[category.direction] = _APPLICATIONS[category.direction], _ANY_HEAD
+            self.takes_anything = _APPLICATIONS[category.direction]
+            wanted[category.direction] = _ANY_HEAD * (_ATOM | _FUNCTOR)
         depth = 0
         while isinstance(category, Functor):
             depth += 1
             place = depth, category.direction, category.modality
             self.supplies |= _IN_OTHER.get(place, 0)
             if by_surplus := _IN_FUNCTOR.get(place):
-                want = _want(category.argument, by_surplus, classes)
-                wanted[category.direction] |= want[0]
+                argument, arity = category.argument, 0
+                while isinstance(argument, Functor):
+                    argument, arity = argument.result, arity + 1
+                heads = classes[argument].wanted
+                wanted[category.direction] |= heads * _roles(sum(by_surplus.values()) & active, arity)
                 if category.direction == FORWARD:
-                    self.forward += (want,)
+                    self.forward += ((heads, arity, by_surplus),)
                 else:
-                    self.backward += (want,)
+                    self.backward += ((heads, arity, by_surplus),)
             category = category.result
         self.head, self.arity = classes[category].own, depth
-        self.as_left, self.as_right = wanted[FORWARD] | self.head << 1, self.head | wanted[BACKWARD] << 1
-
-
-def _want(argument: Category, by_surplus: dict[int, int], classes: HeadClasses) -> _Want:
-    arity = 0
-    while isinstance(argument, Functor):
-        argument, arity = argument.result, arity + 1
-    return classes[argument].wanted, arity, by_surplus
+        offered = self.head * _roles(self.supplies, depth)
+        self.as_left, self.as_right = (
+            wanted[FORWARD] | offered << _ROLES,
+            offered | wanted[BACKWARD] << _ROLES,
+        )
 
 
 def worth_trying(left: Sketch, right: Sketch) -> int:

@@ -90,11 +90,12 @@ def test_listing_a_few_derivations_gives_the_scores_and_trees_of_the_arrays(monk
     assert sum(map(len, listed)) > 200
 
 
-def test_screening_lets_through_every_rule_that_succeeds():
+@pytest.mark.parametrize("names", ["experimental", "application", ">,<,>Bx,<B2", "<S,>D,<Lx"])
+def test_screening_lets_through_every_rule_that_succeeds(names):
     atoms = ["S", "N", "N[f=a]", "N[f=b]", "N[f=?v]", "N[g=a]", "N[g=b,f=a]", "?c", "?c[f=b]"]
-    shapes = ["{}", "S/{}", r"S\{}", "{}/S", r"({}\S)/N", r"(S/{})\S", r"S/({}\S)"]
+    shapes = ["{}", "S/{}", r"S\{}", "{}/S", r"({}\S)/N", r"(S/{})\S", r"S/({}\S)", r"{}\*N"]
     texts = [shape.format(each) for shape in shapes for each in atoms] + [r"@X\*@X", r"(@X\@X)/@X"]
-    chart = Parser(Grammar((), Scoring(rules=PRESETS["experimental"]))).chart
+    chart = Parser(Grammar((), Scoring(rules=rules_named(names)))).chart
     entries = grammar_from_source("".join(f"w x := {text} : !w;" for text in texts)).entries
     columns, rules, joined = [chart.column([each]) for each in entries], RuleSet(chart.scoring), 0
     for pair in product(columns, repeat=2):
@@ -102,7 +103,7 @@ def test_screening_lets_through_every_rule_that_succeeds():
         expected = {made.category for _, made in rules.combine(*sides, ((), ()), rules.active)}
         assert set(map(chart.category, chart.pack(pair, read_words("w w")).forest.roots)) == expected
         joined += bool(expected)
-    assert joined > 500
+    assert joined > (500 if names == "experimental" else 100)
 
 
 def test_an_answer_does_not_depend_on_earlier_inputs():

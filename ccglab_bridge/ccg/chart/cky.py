@@ -103,7 +103,7 @@ class Chart:
         number = self._constituent_ids.setdefault((category.key, lexical, composed), len(self.constituents))
         if number == len(self.constituents):
             self.constituents.append(constituent)
-            self._sketches.append(Sketch(category, self._heads))
+            self._sketches.append(Sketch(category, self._heads, self._rules.active))
             for singleton in singletons(category) if lexical else ():
                 self._singletons.add(singleton.words)
         return number
