@@ -31,9 +31,8 @@ class RuleSet:
     """The binary rules under one set of switches. Sets of rules are bit masks, with bit i for `RULES[i]`."""
 
     def __init__(self, scoring: Scoring) -> None:
-        self.active = sum(
-            [1 << RULE_NAMES.index(name) for name in active_rules(scoring) if name in RULE_NAMES]
-        )
+        names = active_rules(scoring)
+        self.active = sum([1 << index for index, name in enumerate(RULE_NAMES) if name in names])
         self._old = scoring.version == "3.4"
         self._normal_form = uses_normal_form(scoring)
 

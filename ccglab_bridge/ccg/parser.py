@@ -267,7 +267,8 @@ class Parser:
 
     def _meanings(self, answer: _Answer, packed: Packed, constants: Iterable[int]) -> tuple[Meaning, ...]:
         """`answer` in the words and constants of `packed`."""
-        chart, values = self.chart, dict[TermId, Term]()
+        chart = self.chart
+        values: dict[TermId, Term] = {}
         names = {old: chart.constants[new] for old, new in zip(answer.constants, constants, strict=True)}
 
         def own_lexeme(token: int, lexeme: Lexeme) -> Lexeme:

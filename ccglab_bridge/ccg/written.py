@@ -87,7 +87,7 @@ def _key(text: str) -> str:
 
 def _same_letters(written: str, listed: str) -> bool:
     """Capitals aside. `I` is the capital of both `i` and `ı`, which still differ from each other."""
-    return written == listed or all(
+    return all(
         fold(one) == fold(other) or one.isupper() != other.isupper()
         for one, other in zip(written, listed, strict=True)
     )
@@ -106,31 +106,32 @@ class _Index:
 
     def __init__(self) -> None:
         self._morphs: dict[str, list[_Morph]] = {}
-        self._beginnings: set[str] = set()
+        """Letters that only begin a morph are here too, with none."""
 
     def add(self, morph: _Morph) -> None:
         key = _key(morph.letters)
         if key and morph not in self._morphs.setdefault(key, []):
             self._morphs[key].append(morph)
-            self._beginnings.update(key[:end] for end in range(1, len(key) + 1))
+            for end in range(1, len(key)):
+                self._morphs.setdefault(key[:end], [])
 
     def has_start(self, letter: str) -> bool:
-        return letter in self._beginnings
+        return letter in self._morphs
 
     def at(self, text: str, key: str, start: int) -> Iterator[tuple[int, _Morph]]:
         """The morphs that `text` has at `start`, each with its end."""
-        end = start + 1
-        while end <= len(key) and key[start:end] in self._beginnings:
+        for end in range(start + 1, len(key) + 1):
+            listed = self._morphs.get(key[start:end])
+            if listed is None:
+                return
             written = text[start:end]
-            found = [
-                each for each in self._morphs.get(key[start:end], ()) if _same_letters(written, each.letters)
-            ]
-            # A quoted entry gives way to one that has the very capitals.
-            has_exact = any(each.letters == written for each in found)
-            for each in found:
-                if not (has_exact and each.form.is_quoted and each.letters != written):
+            for each in listed:
+                # A quoted entry gives way to one that has the very capitals.
+                if each.letters == written or (
+                    _same_letters(written, each.letters)
+                    and not (each.form.is_quoted and any(other.letters == written for other in listed))
+                ):
                     yield end, each
-            end += 1
 
 
 class EntriesByLetters:

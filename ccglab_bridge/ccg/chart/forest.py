@@ -8,8 +8,7 @@ places between pieces, and a derivation uses only the columns along one path.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from operator import attrgetter
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from ccglab_bridge.ccg.chart.term_store import TermId
@@ -51,6 +50,10 @@ class Node:
         return self.constituent, self.term
 
 
+def _children_first(node: Node) -> tuple[int, int]:
+    return node.end - node.start, node.stage
+
+
 class Forest:
     """The nodes that `roots` reach, leaves first and children before parents.
 
@@ -61,8 +64,18 @@ class Forest:
         self.length = length
         self.rival_cuts = rival_cuts
         self.roots = roots
-        found, seen = list(roots), set(roots)
+        self.leaves: list[Node] = []
+        self.labels: list[list[Label]] = [[] for _ in range(length)]
+        """Those of each column's leaves."""
+        self.has_unary = False
+        found, seen, inner = list(roots), set(roots), []
         for node in found:
+            if not node.edges:
+                self.leaves.append(node)
+                self.labels[node.column].append(node.label)
+                continue
+            inner.append(node)
+            self.has_unary |= node.stage > 0
             for _, left, right in node.edges:
                 if left not in seen:
                     seen.add(left)
@@ -70,14 +83,8 @@ class Forest:
                 if right is not None and right not in seen:
                     seen.add(right)
                     found.append(right)
-        self.leaves = [node for node in found if not node.edges]
-        inner = [node for node in found if node.edges]
-        self.nodes = self.leaves + sorted(inner, key=lambda node: (node.end - node.start, node.stage))
-        labels: list[list[Label]] = [[] for _ in range(length)]
-        for leaf in self.leaves:
-            labels[leaf.column].append(leaf.label)
-        self.labels = list(map(frozenset, labels))
-        self.has_unary = any(map(attrgetter("stage"), inner))
+        inner.sort(key=_children_first)
+        self.nodes = self.leaves + inner
         self.derived: dict[Any, Any] = {}
         """Whatever readers compute from the forest alone, kept for the next input that shares it."""
 
@@ -94,32 +101,30 @@ class Lexeme:
     constants: tuple[int, ...]
 
 
-@dataclass(slots=True, eq=False)
 class Column:
     """One token's lexemes in file order, each with its class."""
 
-    lexemes: Sequence[Lexeme]
-    labels: Sequence[Label]
-    classes: dict[Label, list[Lexeme]] = field(init=False)
-    shape: tuple[Label, ...] = field(init=False)
-    derived: dict[Any, Any] = field(init=False, default_factory=dict)
+    __slots__ = ("classes", "derived", "labels", "lexemes", "shape")
 
-    def __post_init__(self) -> None:
-        self.classes = {}
-        for lexeme, label in zip(self.lexemes, self.labels, strict=True):
-            self.classes.setdefault(label, []).append(lexeme)
+    def __init__(self, lexemes: Sequence[Lexeme], labels: Sequence[Label]) -> None:
+        self.lexemes = lexemes
+        self.labels = labels
+        self.classes: dict[Label, list[Lexeme]] = {}
+        for index, label in enumerate(labels):
+            self.classes.setdefault(label, []).append(lexemes[index])
         self.shape = tuple(self.classes)
+        self.derived: dict[Any, Any] = {}
 
     @classmethod
     def of(cls, lexemes: Sequence[Lexeme]) -> "Column":
         """With one class for each constituent."""
         return cls(lexemes, [(lexeme.constituent, NO_TERM) for lexeme in lexemes])
 
-    def only(self, labels: frozenset[Label]) -> "Column":
-        """This column without the classes that are not among `labels`."""
-        if len(labels) == len(self.shape):
+    def only(self, wanted: Sequence[Label]) -> "Column":
+        """This column without the classes that are not among `wanted`, which has none twice."""
+        if len(wanted) == len(self.shape):
             return self
-        column: Column | None = self.derived.get(labels)
+        column: Column | None = self.derived.get(labels := frozenset(wanted))
         if column is None:
             kept = [index for index, label in enumerate(self.labels) if label in labels]
             column = Column([self.lexemes[index] for index in kept], [self.labels[index] for index in kept])
@@ -145,7 +150,7 @@ class Packed(NamedTuple):
         return tuple([item.form for item in firsts if isinstance(item, Entry)])
 
     def lexemes(self, leaf: Node) -> Sequence[Lexeme]:
-        return self.columns[leaf.column].classes[leaf.label]
+        return self.columns[leaf.column].classes[leaf.constituent, leaf.term]
 
     def trees(self, node: Node) -> Iterator[Tree]:
         if not node.edges:

@@ -86,6 +86,8 @@ def vocabulary_of(sentences: Sequence[TrainingSentence]) -> Vocabulary:
 
 def lower_case(text: str) -> str:
     """`text` in the small letters that match it as a name."""
+    if text == text.lower():
+        return text
     return "".join(letter.lower() if fold(letter.lower()) == fold(letter) else letter for letter in text)
 
 
