@@ -8,20 +8,17 @@ import click
 
 from ccglab_bridge.cli.learn_grammar import is_supervision, learn_sentences, whole_words_option
 from ccglab_bridge.cli.options import PATH, columns_option, force_option, number
-from ccglab_bridge.cli.sentences import holds_sentences, learned_from_sentences
-from ccglab_bridge.data.tables import read_table
-from ccglab_bridge.data.tables.lemma_lists import read_lemmas
 from ccglab_bridge.errors import InputError, in_file
 from ccglab_bridge.files import refuse_overwrite
-from ccglab_bridge.learners.learn import learn
-from ccglab_bridge.learners.model_folder import check_destination
 from ccglab_bridge.learners.registry import LEARNERS
-from ccglab_bridge.learners.store import is_model, load_model, save_model
 
 logger = logging.getLogger(__name__)
 
 
 def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
+    from ccglab_bridge.data.tables.lemma_lists import read_lemmas
+    from ccglab_bridge.learners.store import is_model, load_model
+
     options = {name: value for name, value in given.items() if value is not None}
     for name in options:
         if name not in LEARNERS[method].options:
@@ -38,6 +35,38 @@ def _method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
     if "lemmas" in options:
         options["lemmas"] = read_lemmas(options["lemmas"])
     return options
+
+
+def _learn_words(
+    table: Path, output: Path, method: str, columns: str | None, force: bool, given: dict[str, Any]
+) -> None:
+    from ccglab_bridge.cli.sentences import holds_sentences, learned_from_sentences
+    from ccglab_bridge.data.tables import read_table
+    from ccglab_bridge.learners.learn import learn
+    from ccglab_bridge.learners.model_folder import check_destination
+    from ccglab_bridge.learners.store import save_model
+
+    options = _method_options(method, given)
+    inputs = [table, *(path for path in given.values() if isinstance(path, Path))]
+    refuse_overwrite(output, inputs)
+    for path in inputs:
+        if output.resolve() in path.resolve().parents:
+            raise InputError(f"holds the input {path}; choose another output name", output)
+    check_destination(output, force)
+    if holds_sentences([table], method):
+        save_model(learned_from_sentences([table], options), output, force)
+        return
+    rows = read_table(table, columns, announce=True)
+    with in_file(table):
+        model = learn(rows, method, **options)
+    save_model(model, output, force)
+    logger.info(
+        "Learned a %s model from %s rows (%s lemmas, %s tag bundles) into %s",
+        method,
+        f"{model.learned.rows_used or len(rows):,}",
+        *(f"{len(each):,}" for each in (model.spelling.lemmas, model.bundles)),
+        output,
+    )
 
 
 @click.command("learn")
@@ -91,24 +120,4 @@ def command(
         return
     if whole_words:
         raise click.UsageError("--whole-words is for supervision, not for a word table")
-    options = _method_options(method, given)
-    inputs = [table, *(path for path in given.values() if isinstance(path, Path))]
-    refuse_overwrite(output, inputs)
-    for path in inputs:
-        if output.resolve() in path.resolve().parents:
-            raise InputError(f"holds the input {path}; choose another output name", output)
-    check_destination(output, force)
-    if holds_sentences([table], method):
-        save_model(learned_from_sentences([table], options), output, force)
-        return
-    rows = read_table(table, columns, announce=True)
-    with in_file(table):
-        model = learn(rows, method, **options)
-    save_model(model, output, force)
-    logger.info(
-        "Learned a %s model from %s rows (%s lemmas, %s tag bundles) into %s",
-        method,
-        f"{model.learned.rows_used or len(rows):,}",
-        *(f"{len(each):,}" for each in (model.spelling.lemmas, model.bundles)),
-        output,
-    )
+    _learn_words(table, output, method, columns, force, given)
