@@ -5,6 +5,7 @@ A kernel is a dataclass marked `@compilable`. Its methods use numbers, NamedTupl
     Sequence[T], `HashTable`  read-only data, which `storage` saves as arrays
     list[T], dict[int, int]   scratch space and caches; they are emptied between two calls, all at once, if
                               one is full. `ROOMY` marks a list that is to hold more than the others
+    `Vector`                  floats that are changed in place; see `vectors`
     another such dataclass
 
 Text is a sequence of code points, and `key` names anything by one integer. A method makes no new objects. It
@@ -32,6 +33,7 @@ from ccglab_bridge.jit.sequences import (
     text_of,
 )
 from ccglab_bridge.jit.storage import Int16, Int32, Single
+from ccglab_bridge.jit.vectors import Vector, add_multiple, dot, erase
 
 __all__ = [
     "NOWHERE",
@@ -43,10 +45,14 @@ __all__ = [
     "Single",
     "Span",
     "Text",
+    "Vector",
+    "add_multiple",
     "add_scaled",
     "append_coarse",
     "compilable",
     "contains",
+    "dot",
+    "erase",
     "expect_work",
     "keep_best",
     "key",

@@ -28,9 +28,10 @@ from ccglab_bridge.jit.keys import HashTable
 from ccglab_bridge.jit.machine_code import ENTRY, this_machine
 from ccglab_bridge.jit.memory import ADDRESS, FIELD_WORDS, LENGTH
 from ccglab_bridge.jit.native_memory import WORD, load, load_constant, store, word
-from ccglab_bridge.jit.native_sequences import AddressModel, List, View
+from ccglab_bridge.jit.native_sequences import AddressModel, List, VectorView, View
 from ccglab_bridge.jit.registry import COMPILABLE
 from ccglab_bridge.jit.storage import dtype_of
+from ccglab_bridge.jit.vectors import Vector, dot
 
 _NEEDLESS_PASSES = WithLifting, InlineClosureLikes, DeadBranchPrune, InlineOverloads, NopythonRewrites
 
@@ -105,6 +106,8 @@ def _type_of(annotation: Any) -> Any:
         kind = type(repr(annotation), (Instance,), {"dataclass": annotation})
         register_model(kind)(AddressModel)
         return kind()
+    if annotation is Vector:
+        return VectorView(types.float32)
     if get_origin(annotation) is dict:
         return _type_of(HashTable)
     if isinstance(origin := get_origin(annotation), type) and hasattr(origin, "__iter__"):
@@ -175,7 +178,8 @@ def _put(table: Any, name: Any, value: Any) -> Any:
 @cache
 def _register(definition: Any) -> None:
     if isfunction(definition):
-        overload(definition, jit_options=_OPTIONS, strict=False)(_constant(definition))
+        options = _OPTIONS | ({"fastmath": {"reassoc"}} if definition is dot else {})
+        overload(definition, jit_options=options, strict=False)(_constant(definition))
         return
     kind = type(_type_of(definition))
     for name, method in vars(definition).items():

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ccglab_bridge.jit.keys import HashTable
 from ccglab_bridge.jit.storage import dtype_of
+from ccglab_bridge.jit.vectors import Vector
 
 FIELD_WORDS = 3
 ADDRESS, LENGTH, CAPACITY = range(FIELD_WORDS)
@@ -99,6 +100,8 @@ class Mirror:
         value = getattr(owner, name)
         if is_dataclass(annotation):
             words[ADDRESS] = self._mirrored(value)
+        elif annotation is Vector:
+            words[:] = _extent(value)
         elif get_origin(annotation) is dict:
             dictionary = self._scratch[id(owner), name] = _Dictionary()
             words[ADDRESS] = dictionary.block.ctypes.data

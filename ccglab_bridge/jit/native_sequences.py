@@ -1,4 +1,4 @@
-"""Sequences, lists and keys in numba's terms. None counts references, and every index is checked."""
+"""Sequences, lists and keys in numba's terms. None counts references; only vectors go unchecked."""
 
 import operator
 from typing import Any
@@ -42,6 +42,14 @@ class List(View):
     """The address of a field's three words."""
 
 
+class VectorView(View):
+    """Its items stay narrow and its indexes unchecked, so that a loop over it takes vector instructions."""
+
+    def __init__(self, dtype: Any) -> None:
+        super().__init__(dtype)
+        self.item = dtype
+
+
 class ViewIterator(types.SimpleIteratorType):
     def __init__(self, view: View) -> None:
         self.view = view
@@ -49,6 +57,7 @@ class ViewIterator(types.SimpleIteratorType):
 
 
 @register_model(View)
+@register_model(VectorView)
 class _ViewModel(models.StructModel):
     def __init__(self, manager: Any, kind: View) -> None:
         super().__init__(manager, kind, [("address", types.int64), ("length", types.int64)])
@@ -136,7 +145,8 @@ class _Indexing(AbstractTemplate):
         if not isinstance(view, View):
             return None
         if isinstance(index, types.SliceType):
-            return None if value or index.has_step else signature(View(view.dtype), view, index)
+            part = View(view.dtype) if isinstance(view, List) else view
+            return None if value or index.has_step else signature(part, view, index)
         return signature(types.none if value else view.item, view, types.int64, *[view.item for _ in value])
 
 
@@ -149,8 +159,9 @@ def _len(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 @lower_builtin(operator.setitem, View, types.Integer, types.Any)
 def _item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     address, length = extent(builder, kind := call.args[0], arguments[0])
-    at = _from_start(builder, arguments[1], length)
-    _require_below(builder, at, length)
+    at = arguments[1]
+    if not isinstance(kind, VectorView):
+        _require_below(builder, at := _from_start(builder, at, length), length)
     if len(arguments) == 2:
         return _load(context, builder, kind, address, at)
     _store(context, builder, kind, address, at, call.args[2], arguments[2])

@@ -12,12 +12,13 @@ from ccglab_bridge.learners.lattice.analyze.search import Search
 from ccglab_bridge.learners.lattice.dictionary import listed_classes
 from ccglab_bridge.learners.lattice.factors import Factors
 from ccglab_bridge.learners.lattice.inflect.beam import Beam
+from ccglab_bridge.learners.lattice.inflect.descent import Descent
 from ccglab_bridge.learners.lattice.inflect.examples import Teacher
 from ccglab_bridge.learners.lattice.model import LatticeModel
 from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 from ccglab_bridge.learners.lattice.settings import LatticeSettings
 
-KERNELS = Teacher.collect, Search.read, Beam.generate
+KERNELS = Teacher.collect, Descent.learn, Search.read, Beam.generate
 """In the order in which they are needed."""
 _REPEATS_IN_TEXT = 0.1
 """Rows are running text if this share of them repeats another."""

@@ -64,20 +64,21 @@ class LatticeSettings:
     near_tags: int = 3
     """How many times louder a tag is if it is silent, decides the affix, or has the next one."""
     dropout: float = 0.25
+    rare_dropout: float = 8.0
+    """Training hides a feature with so many uses half of the time, and a commoner one less often."""
     learning_rate: float = 0.1
     damping: float = 30.0
     """AdaGrad's initial sum of squares: the more, the less a rare feature moves."""
     revision: float = 0.15
     """The share of the decisions that it has mastered which a round of training still takes."""
-    epochs: int = 20
-    """It takes as many steps as so many passes over all decisions would, within the next two bounds."""
-    fewest_steps: int = 400
-    most_steps: int = 8000
+    epochs: int = 50
+    """It takes as many decisions as so many passes over them all would."""
+    longest_training: int = 1_000_000
+    """But no more than this, if that makes two passes."""
     most_decisions: int = 400_000
     """Bounds memory. Words beyond it still count as precedents, and are remembered."""
     words_as_new: int = 3000
     """About so many words are also shown as if their lemma were new."""
-    batch_size: int = 128
     seed: int = 1
 
     # Search
@@ -108,7 +109,7 @@ class LatticeSettings:
         for field in (each for each in fields(self) if each.type in (int, float)):
             value = getattr(self, field.name)
             least = 0 if field.name in _MAY_BE_ZERO else 1 if field.type is int else 1e-9
-            most = 0.9 if field.name in _SHARES else 1 if field.name in _CHANCES else 1e6
+            most = 0.9 if field.name in _SHARES else 1 if field.name in _CHANCES else 1e9
             if isinstance(value, bool) or not isinstance(value, int if field.type is int else int | float):
                 raise InputError(f"the setting {field.name} must be a {'whole ' * (field.type is int)}number")
             if not least <= value <= most:
@@ -127,7 +128,7 @@ class LatticeSettings:
 
 _SHARES = ("dropout", "outlier_share", "slip_share")
 _CHANCES = ("guess_coverage", "revision")
-_MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "words_as_new", "seed")
+_MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "rare_dropout", "words_as_new", "seed")
 
-FOR_TEXT = LatticeSettings(most_steps=2500, words_as_new=0)
+FOR_TEXT = LatticeSettings(longest_training=300_000, words_as_new=0)
 """Most words of a text are short and regular, and many lemmas occur once, so more training gains nothing."""

@@ -7,6 +7,7 @@ from ccglab_bridge.jit import runner
 from ccglab_bridge.jit.storage import packed
 from ccglab_bridge.learners.lattice.analyze import lookahead
 from ccglab_bridge.learners.lattice.factors import Factors
+from ccglab_bridge.learners.lattice.inflect.descent import Descent
 from ccglab_bridge.learners.lattice.model import LatticeModel
 from tests.learners.lattice.languages import LANGUAGES, trained
 
@@ -28,7 +29,7 @@ def answers(language, monkeypatch, patience):
             model.generate(row.lemma, row.tags, 9),
             model.factors.lemmas.log_probability(row.form, model.factors.classes.class_of(row.tags)),
         ]
-    assert len(runner._machine_code) == (0 if patience else 4)
+    assert len(runner._machine_code.keys() - {Descent.learn}) == (0 if patience else 4)
     return found
 
 

@@ -138,7 +138,7 @@ def test_a_word_can_be_analysed_as_if_unseen():
 def test_settings_are_checked_and_saved(tmp_path):
     with pytest.raises(InputError, match="hidden_units"):
         LatticeSettings(hidden_units=0)
-    settings = LatticeSettings(hidden_units=8, fewest_steps=10)
+    settings = LatticeSettings(hidden_units=8, epochs=10)
     save_model(learn([Row("ev", "N;PL", "evler")], settings=settings), tmp_path / "model")
     assert load_model(tmp_path / "model").learned.settings == settings
 

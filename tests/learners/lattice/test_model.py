@@ -223,7 +223,7 @@ bundles = st.lists(st.sampled_from(["N", "V", "PL", "pl", "1", "no", "a=b", "NIL
 @settings(max_examples=60)
 @given(st.lists(st.builds(Row, texts, bundles.map(";".join), texts), min_size=1, max_size=6))
 def test_any_small_table_gives_back_its_own_rows(rows):
-    model = learn(rows, settings=LatticeSettings(fewest_steps=5, epochs=2, em_rounds=4))
+    model = learn(rows, settings=LatticeSettings(epochs=2, em_rounds=4))
     assert model.grammar.items and model.composition.transducer()
     model.composition.morphemes()
     for row in rows:

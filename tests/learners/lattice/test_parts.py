@@ -1,22 +1,22 @@
 from collections import Counter
 from dataclasses import replace
-from operator import getitem
 
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
-from threadpoolctl import threadpool_info, threadpool_limits
 
 from ccglab_bridge import LatticeSettings, Row
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.jit import HashTable, key, letters_of, text_of
+from ccglab_bridge.jit import HashTable, KernelRunner, expect_work, key, letters_of, text_of
 from ccglab_bridge.learners.lattice.align import align
 from ccglab_bridge.learners.lattice.align.affix_strings import surface_cuts
 from ccglab_bridge.learners.lattice.align.anchors import suppletive
+from ccglab_bridge.learners.lattice.align.linkers import with_linkers_joined
 from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, change_of
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.alternations import VowelAlternations
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
+from ccglab_bridge.learners.lattice.inflect.descent import Descent, Emphasis
 from ccglab_bridge.learners.lattice.inflect.examples import collected
 from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck, FormChecks
 from ccglab_bridge.learners.lattice.inflect.network import VECTOR_UNIT, Weights
@@ -25,6 +25,8 @@ from ccglab_bridge.learners.lattice.inflect.tables import affixes_of
 from ccglab_bridge.learners.lattice.learn import learn
 from ccglab_bridge.learners.lattice.morphemes import distinct_names
 from ccglab_bridge.learners.lattice.phonology import Phonology, find_vowels
+from ccglab_bridge.learners.lattice.segmented import Morph
+from ccglab_bridge.learners.lattice.slot_order import Slot
 from ccglab_bridge.learners.lattice.word_classes import WordClasses
 from tests.learners.lattice.languages import LANGUAGES, roots, trained
 
@@ -60,6 +62,19 @@ def test_vowels_and_harmony_are_found(language, harmony):
     assert sorted("".join(sorted(each)) for each in phonology.harmony) == harmony
 
 
+def test_a_consonant_of_a_mostly_silent_tag_joins_the_affix_that_it_links():
+    singular, dative, past = (Slot("N", False, tag, False) for tag in ("SG", "DAT", "PST"))
+    linked, plain = (Morph(singular, "y"), Morph(dative, "a")), (Morph(dative, "a"),)
+    given = Row("oda", "N;SG;DAT", "odaya", ("oda", "y", "a"))
+    cuts = {Row(lemma, "N;SG;DAT", lemma + "a"): plain for lemma in ("kol", "at", "tuz")} | {
+        Row("kola", "N;SG;DAT", "kolaya"): linked,
+        given: linked,
+        Row("kol", "N;PST;DAT", "kolda"): (Morph(past, "d"), *plain),
+    }
+    joined = with_linkers_joined(cuts, Phonology("aou"))
+    assert joined == cuts | {Row("kola", "N;SG;DAT", "kolaya"): (Morph(dative, "ya"),)}
+
+
 def test_a_rare_letter_is_what_it_usually_is_unless_the_spelling_is_unusual():
     words = [*roots(200), "stgrk", "kgt", "taoa"]
     assert find_vowels(word.replace("g", "m") for word in words[:200]) == "aiu"
@@ -83,12 +98,24 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
     inflection, units = factors.tables.inflection, 3
     words = factors.alignment._replace(words=factors.alignment.words[::25])
     blank = replace(inflection, weights=Weights(HashTable.of({}), [], 0))
-    examples = collected(words, factors.numbering, blank.decisions(factors.settings), factors.settings)
-    data = training._TrainingSet(examples)
-    data.weights = examples.counts.astype(np.float32)
+    plain = replace(
+        factors.settings, hidden_units=units, dropout=0, rare_dropout=0, damping=1e6, words_as_new=0
+    )
+    examples = collected(words, factors.numbering, blank.decisions(plain), plain)
+    descent, names = training.untrained(examples, plain, random)
+    descent.emphases = [Emphasis(count, False) for count in examples.counts]
+    # Small steps that never adapt follow the gradient. Between warm-up and decay, the rate is whole.
+    descent.learning_rate, descent.total = 0.01, 100 * len(examples.counts)
+    hearing = descent.vectors != 0
+    of_labels = ~hearing.reshape(-1, units).any(axis=1).repeat(units)
+    start = random.standard_normal(len(hearing), np.float32) / 8 * (hearing | of_labels)
+    descent.vectors[:] = start
+    expect_work(Descent.learn, float("inf"))
+    KernelRunner(descent).call(Descent.learn, list(range(len(examples.counts))), descent.total // 4)
+    gradient = (start - descent.vectors) * plain.damping**0.5 / descent.learning_rate
 
-    def loss(tables):
-        weights = training._rounded([*data.features.tolist(), *data.labels.tolist()], np.vstack(tables))
+    def loss(vectors):
+        weights = training.rounded(names, vectors)
         scorer = Scorer(replace(inflection, weights=weights).decisions(factors.settings))
         total = 0
         for word in words.words:
@@ -102,22 +129,12 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
             )
         return total
 
-    batch = training._Minibatch(data, np.arange(len(data.answers)))
-    tables = [
-        random.standard_normal((len(each), units), np.float32) / 8 for each in (data.features, data.labels)
-    ]
-    used = batch.features, batch.labels
-    gradients = batch.gradients(*map(getitem, tables, used), np.ones((len(data.answers), units), np.float32))
-    assert all(abs(gradient).max() > 0.2 for gradient in gradients)
-    for table, rows, gradient in zip(tables, used, gradients, strict=True):
-        for place in np.argsort(-abs(gradient), axis=None)[:6]:
-            (row, unit), step = np.unravel_index(place, gradient.shape), 32 / VECTOR_UNIT
-            table[rows[row], unit] -= step / 2
-            before = loss(tables)
-            table[rows[row], unit] += step
-            after = loss(tables)
-            table[rows[row], unit] -= step / 2
-            assert (after - before) / step == pytest.approx(gradient[row, unit], rel=0.05)
+    for part in (of_labels, ~of_labels):
+        assert abs(gradient * part).max() > 0.2
+        for place in np.argsort(-abs(gradient * part))[:6]:
+            step = 32 / VECTOR_UNIT * (np.arange(len(start)) == place)
+            slope = (loss(start + step / 2) - loss(start - step / 2)) / step[place]
+            assert slope == pytest.approx(gradient[place], rel=0.05)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -221,19 +238,6 @@ def test_a_slots_tree_asks_only_about_the_tags_that_decide_its_morph():
         assert text_of(tables.inventory.text(expected)) == factors.alignment.phonology.skeleton(text)
         assert not {"KA", "MI"} & set(numbering.tokens(asked))
     assert any(question.tag >= 0 for question in tables.trees.questions)
-
-
-def test_the_network_is_fitted_on_one_thread_whatever_the_caller_uses(monkeypatch):
-    threads, rounds = set(), training._minibatches
-
-    def watched(*arguments):
-        threads.update(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
-        yield from rounds(*arguments)
-
-    monkeypatch.setattr(training, "_minibatches", watched)
-    with threadpool_limits(2, "blas"):
-        learn(LANGUAGES["ablauting"]())
-    assert threads == {1}
 
 
 def test_an_affix_never_met_after_a_vowel_harmonises_there_as_other_affixes_do():

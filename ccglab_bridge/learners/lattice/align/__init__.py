@@ -19,6 +19,7 @@ from ccglab_bridge.learners.lattice.align.affix_strings import (
 )
 from ccglab_bridge.learners.lattice.align.anchors import anchored, suppletive
 from ccglab_bridge.learners.lattice.align.em import expect
+from ccglab_bridge.learners.lattice.align.linkers import with_linkers_joined
 from ccglab_bridge.learners.lattice.align.mdl import MorphSearch
 from ccglab_bridge.learners.lattice.align.ordering import rank_slots, scoped_slots
 from ccglab_bridge.learners.lattice.phonology import Phonology, find_vowels, harmony_sets
@@ -57,6 +58,7 @@ def align(
                 scoped += order.scoped
                 for row, text, string in zip(members, texts, strings, strict=True):
                     morphs[row] += _spelled(order.of(string.tags), search.cuts[string].morphs, text)
+    morphs = with_linkers_joined(morphs, phonology)
     words = [_word(phrases.head(row), counts[row], morphs[row]) for row in rows]
     used = {morph.slot for word in words for morph in word.morphs}.union(scoped)
     order = SlotOrder(classes, [slot for slot in slots if slot in used], scoped)
