@@ -123,7 +123,7 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
             lemma = scorer.decisions.lemmas.of(letters_of(word.lemma), bundle.word_class, bundle.name)
             affixes = affixes_of(word.morphs, inflection.inventory, words)
             actions = [key("text", letters_of(each)) for each in actions_of(word.lemma, word.stem)]
-            score, change = scorer.of_stem(lemma, bundle, actions)
+            score, change = scorer.of_stem(lemma, bundle, actions, -99)
             total -= score + scorer.of_affixes(
                 Word(lemma, bundle, change), letters_of(word.stem), affixes, -99
             )

@@ -65,7 +65,7 @@ class Teacher:
             bundle = decisions.bundles.of(self._at(word.tags))
             without = AS_NEW if word.as_new else bundle.name
             lemma = decisions.lemmas.of(self._at(word.lemma), bundle.word_class, without)
-            _, change = scorer.of_stem(lemma, bundle, self._at(word.actions))
+            _, change = scorer.of_stem(lemma, bundle, self._at(word.actions), -inf)
             scorer.of_affixes(Word(lemma, bundle, change), self._at(word.stem), self._at(word.affixes), -inf)
 
     def _at(self, span: Span) -> Sequence[int]:

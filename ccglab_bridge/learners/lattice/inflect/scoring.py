@@ -17,6 +17,8 @@ MISSPELLING = -14.0
 """The log probability of a letter that is not among a decision's candidates."""
 _SILENCE = key("text", [])
 _MOST_WAYS = 64
+_WAY_MARGIN = 5.0
+"""Edits that are so far behind others with the same result add next to nothing."""
 
 
 class Answered(NamedTuple):
@@ -49,21 +51,26 @@ class Scorer:
     ) -> float:
         """Of a lemma's being spelled so, summed over the edits that give `stem`. It stops below `floor`."""
         lemma = self.decisions.lemmas.of(text, bundle.word_class, 0)
-        chance, best, change = 0.0, -inf, NONE
-        for way in range(self.find_ways(lemma, stem), len(self.ways)):
-            score, own = self.of_stem(lemma, bundle, self._actions_of(lemma, way))
-            chance += exp(score)
+        chance, best, change, first = 0.0, -inf, NONE, self.find_ways(lemma, stem)
+        for way in range(first, len(self.ways)):
+            least = max(floor, MISSPELLING, best - _WAY_MARGIN)
+            score, own = self.of_stem(lemma, bundle, self._actions_of(lemma, way), least)
+            chance += exp(score) * (score >= least)
             if score > best:
                 best, change = score, own
-        total = max(log(chance), MISSPELLING) if chance else MISSPELLING * difference(text, stem)
+        if chance:
+            total = log(chance)
+        else:
+            total = MISSPELLING * (1 if first < len(self.ways) else difference(text, stem))
         return total + self.of_affixes(Word(lemma, bundle, change), stem, affixes, floor - total)
 
-    def of_stem(self, lemma: Lemma, bundle: Bundle, actions: Sequence[int]) -> tuple[float, int]:
+    def of_stem(self, lemma: Lemma, bundle: Bundle, actions: Sequence[int], floor: float) -> tuple[float, int]:
         """The log probability of an action for each of the lemma's letters, and the change that they make."""
         decisions, text = self.decisions, self.decisions.lemmas.text_of(lemma)
         total, later = 0.0, UNEDITED
         for letter in decisions.lemmas.letters[lemma.letters.start : lemma.letters.end]:
-            total += self._answer(decisions.edit(lemma, bundle, letter, later), actions[letter.at])
+            if total >= floor:
+                total += self._answer(decisions.edit(lemma, bundle, letter, later), actions[letter.at])
             later = edited(later, len(text) - 1 - letter.at, text[letter.at], actions[letter.at])
         return total, later.change
 
