@@ -81,7 +81,8 @@ def command(
     def preview(lines: list[str]) -> None:
         model.expect(() if lemma else (line for line in lines if "\t" not in line))
 
-    fields, headings = ("form", "lemma", "segments"), () if model.knows("word") else ("word", "words")
+    fields = "form", "lemma", "segments"
+    headings = [each for name in ("word", "lemma") if not model.knows(name) for each in (name, f"{name}s")]
     for place, line in [("", word) for word in words] or listed_lines(fields, headings, columns, preview):
         try:
             show(answer(line))

@@ -11,14 +11,16 @@ class ReadyTable(NamedTuple):
     rows: list[Row]
     conventions: Conventions
     never_together: Sequence[tuple[str, str]]
+    lemmas: Sequence[tuple[str, str]]
 
 
 def _turkish() -> ReadyTable:
+    from ccglab_bridge.data.turkish.dictionary import listed_roots
     from ccglab_bridge.data.turkish.morphotactics import NEVER_TOGETHER
     from ccglab_bridge.data.turkish.ready_rows import ready_rows
     from ccglab_bridge.data.turkish.writing import CONVENTIONS
 
-    return ReadyTable(list(ready_rows()), CONVENTIONS, NEVER_TOGETHER)
+    return ReadyTable(list(ready_rows()), CONVENTIONS, NEVER_TOGETHER, listed_roots())
 
 
 READY_TABLES: dict[str, Callable[[], ReadyTable]] = {"turkish": _turkish}

@@ -39,8 +39,7 @@ def learn(rows: Sequence[Row], method: str = "lattice", **options: Any) -> Model
     elif start.grammar:
         options["lexicon"] = start.grammar
     learned = learner.learn(spelling.normal_rows(rows), options)
-    model = base.extended(learned, rows) if base else Model.of(learned, rows, spelling)
-    return model.with_lemmas(lemma for lemma, _ in options.get("lemmas", ()))
+    return base.extended(learned, rows) if base else Model.of(learned, rows, spelling)
 
 
 def _normal_lemmas(

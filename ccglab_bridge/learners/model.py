@@ -1,6 +1,6 @@
 """What every learner yields, so that `evaluate`, `inspect` and `compare` are written once."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
@@ -121,6 +121,10 @@ class LearnedModel(Protocol):
     @property
     def rows_used(self) -> int | None:
         """Just after learning, how many rows it learned from, if it may leave some out."""
+
+    @property
+    def listed(self) -> Collection[str]:
+        """A dictionary's lemmas. Many are names too, so they undo no capital: `Kerem'e`, not `kereme`."""
 
     @property
     def composition(self) -> Composition | None:

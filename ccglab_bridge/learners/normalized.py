@@ -63,10 +63,6 @@ class Model:
         bundles = tuple(sorted({*self.bundles, *added.bundles}))
         return replace(added, forms=self.forms | added.forms, bundles=bundles)
 
-    def with_lemmas(self, lemmas: Iterable[str]) -> "Model":
-        """Knowing these normal lemmas too."""
-        return replace(self, spelling=replace(self.spelling, lemmas=self.spelling.lemmas.union(lemmas)))
-
     def with_conventions(self, conventions: Conventions) -> "Model":
         return replace(self, spelling=replace(self.spelling, conventions=conventions))
 
@@ -164,9 +160,9 @@ class Model:
         return self.learned.explain_form(stem, own)
 
     def knows(self, lemma: str) -> bool:
-        """Whether the training table had this lemma."""
-        lemmas = self.spelling.lemmas
-        return lemma in lemmas or self.spelling.normal(lemma) in lemmas
+        """Whether the training table or a dictionary had this lemma."""
+        lemmas, listed = self.spelling.lemmas, self.learned.listed
+        return lemma in lemmas or (normal := self.spelling.normal(lemma)) in lemmas or normal in listed
 
     def derive(self, analysis: Analysis) -> Derivation | None:
         """The derivation of an analysis; of `1990'da`, that of the word as it is read."""

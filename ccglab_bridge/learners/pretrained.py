@@ -36,6 +36,6 @@ def _learned(name: str) -> Model:
 
     logger.info("Learning the %s model; this happens once.", name)
     with compiling_aside(*KERNELS):
-        rows, conventions, never_together = READY_TABLES[name]()
-        settings = replace(FOR_TEXT, never_together=never_together)
-        return learn(rows, settings=settings).with_conventions(conventions)
+        rows, conventions, never_together, lemmas = READY_TABLES[name]()
+        settings = replace(FOR_TEXT, never_together=never_together, print_listed=False)
+        return learn(rows, lemmas=lemmas, settings=settings).with_conventions(conventions)

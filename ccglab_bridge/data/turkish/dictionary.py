@@ -16,6 +16,16 @@ _CLASSES = {
 }  # fmt: skip
 _INFINITIVES = ("mak", "mek")
 _WITHOUT_CIRCUMFLEX = str.maketrans("âîû", "aiu")
+_DERIVATIONS = [
+    (re.compile(f"(.{{2,}}?)(?:{suffixes.replace('I', '[ıiuü]').replace('A', '[ae]')})"), bases, results)
+    for suffixes, bases, results in (
+        ("[cç]Ik?|lIk?|sIz|sAl|[cç]A|ki|lAr", "N ADJ ADV NUM", "N ADJ ADV"),
+        ("lA[nş]?", "N ADJ", "V"),
+        ("t|[dt]?Ir|Il|I?[nş]", "V", "V"),
+        ("mA|y?Iş|y?IcI|y?An|mIş|mAz", "V", "N ADJ"),
+    )
+]
+"""Some suffixes, with the classes that they take and make."""
 
 
 @cache
@@ -32,3 +42,26 @@ def listed_words() -> frozenset[Listed]:
             elif kind in _CLASSES:
                 found.add((word, _CLASSES[kind]))
     return frozenset(found | {(lemma.translate(_WITHOUT_CIRCUMFLEX), kind) for lemma, kind in found})
+
+
+def listed_roots() -> list[Listed]:
+    """The common words that no suffix makes from another. With `kitapçı` listed, no analysis would cut it."""
+    words = listed_words()
+    return sorted(
+        (lemma, kind)
+        for lemma, kind in words
+        if kind in ("N", "V", "ADJ", "ADV")
+        and len(lemma) > 2
+        and not any(
+            (found[1], base) in words
+            for pattern, bases, results in _DERIVATIONS
+            if kind in results.split() and (found := pattern.fullmatch(lemma))
+            for base in bases.split()
+        )
+    )
+
+
+@cache
+def only_names() -> frozenset[str]:
+    words = listed_words()
+    return frozenset({lemma for lemma, _ in words} - {lemma for lemma, kind in words if kind != "PROPN"})

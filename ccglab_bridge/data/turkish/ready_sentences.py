@@ -10,7 +10,7 @@ from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.sentences.values import MultiwordToken, Sentence, TextWord, WordReading
 from ccglab_bridge.data.tables.conllu import Token
-from ccglab_bridge.data.turkish.dictionary import listed_words
+from ccglab_bridge.data.turkish.dictionary import listed_words, only_names
 from ccglab_bridge.data.turkish.headwords import as_name, headword
 from ccglab_bridge.data.turkish.ready_rows import plain_form, ready_rows
 from ccglab_bridge.data.turkish.suffixation import CASES, Root, suffixed
@@ -153,7 +153,9 @@ def _reading(form: str, lemma: str, tags: str, root: Token) -> WordReading:
     reading = headword(form, turkish_lower(lemma), tags)
     written = form[: len(reading.lemma)]
     spelled = turkish_lower(written) == reading.lemma
-    if root.xpos != "NNP" or not form[0].isupper():
+    # The treebank often calls a name a noun, where the apostrophe or the dictionary tells otherwise.
+    is_name = root.xpos == "NNP" or form.startswith(("'", "’"), len(written)) or reading.lemma in only_names()
+    if not (is_name and form[0].isupper()):
         is_acronym = written.isupper() and root.xpos == "NN" and 1 < len(written) <= _ACRONYM_LETTERS
         return reading._replace(lemma=written) if spelled and (is_acronym or written in _ROMAN) else reading
     return as_name(reading._replace(lemma=written if spelled else form[0] + reading.lemma[1:]))

@@ -53,6 +53,7 @@ class BayesianModel:
     rows_used: int | None = field(default=None, compare=False)
     """How many rows it heard; known only to a model that was just learned."""
     composition = None
+    listed = ()
     needs_lemma = False
 
     @property

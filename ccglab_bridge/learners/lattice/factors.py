@@ -57,6 +57,11 @@ class Factors:
     def lemmas(self) -> LemmaLexicon:
         return LemmaLexicon(self.alignment.words, self.classes, self.numbering, self.listed)
 
+    @property
+    def printed_lemmas(self) -> Mapping[str, Mapping[str, float]]:
+        """With how many words each has in each class."""
+        return self.lemmas.counts if self.settings.print_listed else self.lemmas.attested
+
     @cached_property
     def inflector(self) -> Inflector:
         return Inflector(self.regular, self.phrases, self.numbering, self.tables.inflection, self.settings)

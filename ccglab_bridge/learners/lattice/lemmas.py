@@ -45,6 +45,7 @@ class LemmaLexicon:
         self.novelty = {
             name: log((once[name] + count / kinds.total()) / self.total) for name, count in kinds.items()
         }
+        self.attested = {lemma: dict(own) for lemma, own in self.counts.items()}
         for lemma, names in listed.items():
             for name in names:
                 self.counts.setdefault(lemma, {}).setdefault(name, _LISTED_WORDS / len(names))

@@ -1,6 +1,6 @@
 """The lattice model as its users see it: analyses and forms, with the attested words put first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from math import log
 from operator import attrgetter
@@ -49,6 +49,10 @@ class LatticeModel:
     @property
     def settings(self) -> LatticeSettings:
         return self.factors.settings
+
+    @property
+    def listed(self) -> Collection[str]:
+        return self.factors.listed
 
     @cached_property
     def grammar(self) -> Grammar:

@@ -100,6 +100,10 @@ class LatticeSettings:
     most_bundles: int = 8
     """How many tag bundles are tried for one chain of affixes."""
 
+    # Printing
+    print_listed: bool = True
+    """Whether the grammar and the transducer have the lemmas that only a dictionary lists."""
+
     def __post_init__(self) -> None:
         try:
             pairs = convert(self.never_together, tuple[tuple[str, str], ...])

@@ -38,6 +38,7 @@ class MorphoGenLexModel:
 
     method = "morphogenlex"
     composition = None
+    listed = ()
     needs_lemma = True
     needs_segments = False
     rows_used: int | None = None

@@ -48,6 +48,11 @@ class WordModel(AnalysedWords):
     def plain_lemma(self, form: str, lemma: str) -> str:
         return self.lower(lemma if lemma.isalpha() else unmarked(lemma or form, form))
 
+    @property
+    def has_dictionary(self) -> bool:
+        """Then it knows lemmas that a treebank's endings cannot point to."""
+        return bool(self._lattice.listed)
+
     def have_been_met(self, lowers: Sequence[str]) -> list[bool]:
         return list(map(self._model.forms.__contains__, lowers))
 

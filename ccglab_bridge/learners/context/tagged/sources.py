@@ -46,7 +46,7 @@ class OfferSources:
         self.tokens[self.right.word] -= 1
         lettered = ~np.fromiter(map(is_punctuation, forms), bool, len(forms))
         self.analogies = known.like.analogies(words, (self.tokens <= _RARE) & lettered | words.capital)
-        doubtful = ~known.like.settled(self.analogies, known.bundles)
+        doubtful = ~known.like.settled(self.analogies, known.bundles) | model.has_dictionary
         if not self._learning:
             # The word model may have learned from a table besides.
             doubtful |= model.have_been_met(words.lowers)

@@ -102,7 +102,7 @@ class GrammarWriter:
         chains = defaultdict(list)
         for word in self._factors.alignment.words:
             chains[word.lemma, classes.class_of(word.tags)].append(() if word.outlier else word.morphs)
-        for lemma, counts in sorted(lemmas.counts.items()):
+        for lemma, counts in sorted(self._factors.printed_lemmas.items()):
             for word_class, count in sorted(counts.items()):
                 weight = _STEM_BONUS + log(count) + self._chain.chance(Position(word_class), None)
                 for stem, share in lemmas.likely_stems(lemma, word_class).items():

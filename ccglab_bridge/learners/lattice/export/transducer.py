@@ -110,7 +110,7 @@ def att_text(factors: Factors, glosser: Glosser) -> str:
     """Above: the lemma, then `+TAG` for each tag in the order of its morphs. Below: the form."""
     transducer, lemmas = _Transducer(factors, glosser), factors.lemmas
     by_class = defaultdict(list)
-    for lemma, counts in lemmas.counts.items():
+    for lemma, counts in factors.printed_lemmas.items():
         for word_class in counts:
             by_class[word_class].append(lemma)
     with progress.task("Inflecting the lemmas", sum(map(len, by_class.values()))) as advance:

@@ -64,7 +64,9 @@ class Scorer:
             total = MISSPELLING * (1 if first < len(self.ways) else difference(text, stem))
         return total + self.of_affixes(Word(lemma, bundle, change), stem, affixes, floor - total)
 
-    def of_stem(self, lemma: Lemma, bundle: Bundle, actions: Sequence[int], floor: float) -> tuple[float, int]:
+    def of_stem(
+        self, lemma: Lemma, bundle: Bundle, actions: Sequence[int], floor: float
+    ) -> tuple[float, int]:
         """The log probability of an action for each of the lemma's letters, and the change that they make."""
         decisions, text = self.decisions, self.decisions.lemmas.text_of(lemma)
         total, later = 0.0, UNEDITED
