@@ -95,3 +95,21 @@ def test_a_slip_or_abbreviation_of_the_treebank_teaches_no_lemma(turkish):
     (sentence,) = annotate(turkish, "Prof. Can ile Hz. Ali III. kata çıktı")
     lemmas = {word.form: word.reading.lemma for word in sentence.words}
     assert [lemmas[form] for form in ("Prof.", "Hz.", "III.", "kata")] == ["Prof.", "Hz.", "III", "kat"]
+
+
+def test_the_dictionary_gives_roots_but_hides_no_suffix(turkish):
+    (butterfly, *_), (bookseller, *_) = map(turkish.analyze, ["kelebeklerden", "kitapçıdan"])
+    assert (butterfly.lemma, butterfly.guess, turkish.knows("kelebek")) == ("kelebek", False, True)
+    assert bookseller.segments == ("kitap", "çı", "dan")
+
+
+def test_a_name_that_the_dictionary_lists_as_a_rare_word_stays_a_name(turkish):
+    assert turkish.knows("oylum")
+    forms = [turkish.generate(lemma, "N;SG;DAT")[0].form for lemma in ("Oylum", "oylum")]
+    assert forms == ["Oylum'a", "oyluma"]
+
+
+def test_an_apostrophe_after_a_lemma_marks_a_name(turkish):
+    (sentence,) = annotate(turkish, "Dün Ahmet Bey'in kızı Kabataş Lisesi'nde okudu")
+    lemmas = {word.form: word.reading.lemma for word in sentence.words}
+    assert (lemmas["Bey'in"], lemmas["Lisesi'nde"].lower()) == ("Bey", "lise")

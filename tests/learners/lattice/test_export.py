@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ccglab_bridge import Parser, Row, check, learn, lf_text, read_table
+from ccglab_bridge import LatticeSettings, Parser, Row, check, learn, lf_text, read_table
 from ccglab_bridge.ccg.names import literal
 from ccglab_bridge.learners.lattice.export.slot_names import slot_name
 from ccglab_bridge.views.morphology import paradigm_tables
@@ -112,3 +112,13 @@ def test_a_dictionary_that_marks_its_verbs_leaves_the_rest_to_other_classes():
     ]
     for lemmas, classes in (([], ["N", "V"]), ([("somat", "Verb")], ["N"])):
         assert learn(rows, lemmas=[("talak", None), *lemmas]).learned.factors.listed["talak"] == classes
+
+
+@pytest.mark.parametrize("printed", [True, False])
+def test_a_dictionarys_lemma_is_analysed_even_if_it_is_not_printed(printed):
+    rows = [Row(root, "N;PL", root + "lar") for root in ROOTS]
+    model = learn(rows, lemmas=[("talak", "N")], settings=LatticeSettings(print_listed=printed))
+    (first, *_), forms = model.analyze("talaklar"), {item.form for item in model.grammar.items}
+    assert (first.lemma, first.guess) == ("talak", False)
+    assert ROOTS[0] in forms
+    assert ("talak" in forms) == printed
