@@ -148,7 +148,8 @@ def test_evaluate_prints_tables_or_json(run, models):
 def test_a_heading_with_nothing_below_it_is_a_word(run, models):
     found = records(run("analyze", models / "lattice", "--format", "json", stdin="word\n"))
     assert [each["word"] for each in found] == ["word"]
-    assert "read as a header" in run("analyze", models / "lattice", stdin="word\nevler\n").stderr
+    for heading in ("word", "Lemma"):
+        assert "read as a header" in run("analyze", models / "lattice", stdin=f"{heading}\nevler\n").stderr
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,7 @@ def test_a_dictionary_that_marks_its_verbs_leaves_the_rest_to_other_classes():
 def test_a_dictionarys_lemma_is_analysed_even_if_it_is_not_printed(printed):
     rows = [Row(root, "N;PL", root + "lar") for root in ROOTS]
     model = learn(rows, lemmas=[("talak", "N")], settings=LatticeSettings(print_listed=printed))
-    (first, *_), forms = model.analyze("talaklar"), {item.form for item in model.grammar.items}
+    (first, *_), forms = model.analyze("talaklar"), {item.form.text for item in model.grammar.items}
     assert (first.lemma, first.guess) == ("talak", False)
     assert ROOTS[0] in forms
     assert ("talak" in forms) == printed
