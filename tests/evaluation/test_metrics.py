@@ -24,6 +24,7 @@ ANSWERS = {
 class Scripted:
     needs_lemma = needs_segments = False
     method = "lattice"
+    listed = ()
 
     def analyze(self, word, lemma=None, segments=None, best=3, unseen=False):
         if lemma is None:
