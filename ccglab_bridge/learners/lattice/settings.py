@@ -110,6 +110,8 @@ class LatticeSettings:
         except ValidationError:
             raise InputError('the setting never_together must be like [("PST FUT", "ACC DAT")]') from None
         object.__setattr__(self, "never_together", pairs)
+        if not isinstance(self.print_listed, bool):
+            raise InputError("the setting print_listed must be true or false")
         for field in (each for each in fields(self) if each.type in (int, float)):
             value = getattr(self, field.name)
             least = 0 if field.name in _MAY_BE_ZERO else 1 if field.type is int else 1e-9

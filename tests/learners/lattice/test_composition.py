@@ -138,6 +138,8 @@ def test_a_word_can_be_analysed_as_if_unseen():
 def test_settings_are_checked_and_saved(tmp_path):
     with pytest.raises(InputError, match="hidden_units"):
         LatticeSettings(hidden_units=0)
+    with pytest.raises(InputError, match="print_listed"):
+        LatticeSettings(print_listed="no")
     settings = LatticeSettings(hidden_units=8, epochs=10)
     save_model(learn([Row("ev", "N;PL", "evler")], settings=settings), tmp_path / "model")
     assert load_model(tmp_path / "model").learned.settings == settings
