@@ -60,7 +60,7 @@ class Factors:
     @property
     def printed_lemmas(self) -> Mapping[str, Mapping[str, float]]:
         """With how many words each has in each class."""
-        return self.lemmas.counts if self.settings.print_listed else self.lemmas.attested
+        return self.lemmas.counts if self.settings.print_listed else self.lemmas.attested()
 
     @cached_property
     def inflector(self) -> Inflector:

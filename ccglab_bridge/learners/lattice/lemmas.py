@@ -45,10 +45,16 @@ class LemmaLexicon:
         self.novelty = {
             name: log((once[name] + count / kinds.total()) / self.total) for name, count in kinds.items()
         }
-        self.attested = {lemma: dict(own) for lemma, own in self.counts.items()}
         for lemma, names in listed.items():
             for name in names:
                 self.counts.setdefault(lemma, {}).setdefault(name, _LISTED_WORDS / len(names))
+
+    def attested(self) -> dict[str, dict[str, float]]:
+        """`counts`, without what only the dictionary lists."""
+        counts: dict[str, dict[str, float]] = {}
+        for lemma, name, count in self._seen:
+            counts.setdefault(lemma, {})[name] = count
+        return counts
 
     def log_probability(self, lemma: str, word_class: str) -> float:
         if count := self.counts.get(lemma, {}).get(word_class):

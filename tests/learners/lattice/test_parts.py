@@ -16,7 +16,7 @@ from ccglab_bridge.learners.lattice.edits import SAME, Change, actions_of, chang
 from ccglab_bridge.learners.lattice.inflect import Inflector, training
 from ccglab_bridge.learners.lattice.inflect.alternations import VowelAlternations
 from ccglab_bridge.learners.lattice.inflect.decisions import Word
-from ccglab_bridge.learners.lattice.inflect.descent import Descent, Emphasis
+from ccglab_bridge.learners.lattice.inflect.descent import Descent
 from ccglab_bridge.learners.lattice.inflect.examples import collected
 from ccglab_bridge.learners.lattice.inflect.form_check import FormCheck, FormChecks
 from ccglab_bridge.learners.lattice.inflect.network import VECTOR_UNIT, Weights
@@ -102,8 +102,7 @@ def test_the_gradient_is_that_of_the_networks_own_likelihood():
         factors.settings, hidden_units=units, dropout=0, rare_dropout=0, damping=1e6, words_as_new=0
     )
     examples = collected(words, factors.numbering, blank.decisions(plain), plain)
-    descent, names = training.untrained(examples, plain, random)
-    descent.emphases = [Emphasis(count, False) for count in examples.counts]
+    descent, names = training.untrained(examples, examples.counts, plain, random)
     # Small steps that never adapt follow the gradient. Between warm-up and decay, the rate is whole.
     descent.learning_rate, descent.total = 0.01, 100 * len(examples.counts)
     hearing = descent.vectors != 0

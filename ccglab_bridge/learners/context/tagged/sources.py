@@ -11,7 +11,7 @@ import numpy as np
 
 from ccglab_bridge.data.sentences.glosses import is_punctuation, mark_class
 from ccglab_bridge.data.sentences.values import WordReading
-from ccglab_bridge.learners.arrays import RunningNumbers, picked
+from ccglab_bridge.learners.arrays import Flags, RunningNumbers, picked
 from ccglab_bridge.learners.context.tagged.offers import Offers
 from ccglab_bridge.learners.context.tagged.placed import ATTACHED, FIRST, Placed, form_of
 from ccglab_bridge.learners.context.tagged.proposals import ProposedReading, WordModel
@@ -46,13 +46,17 @@ class OfferSources:
         self.tokens[self.right.word] -= 1
         lettered = ~np.fromiter(map(is_punctuation, forms), bool, len(forms))
         self.analogies = known.like.analogies(words, (self.tokens <= _RARE) & lettered | words.capital)
-        doubtful = ~known.like.settled(self.analogies, known.bundles) | model.has_dictionary
-        if not self._learning:
-            # The word model may have learned from a table besides.
-            doubtful |= model.have_been_met(words.lowers)
-        self._asked = np.flatnonzero((self.tokens == 0) & lettered & doubtful)
+        asked = (self.tokens == 0) & lettered
+        self._asked = np.flatnonzero(asked if model.has_dictionary else asked & self._doubtful())
         if not self._learning:
             model.expect(picked(forms, self._asked))
+
+    def _doubtful(self) -> Flags:
+        doubtful = ~self.known.like.settled(self.analogies, self.known.bundles)
+        if not self._learning:
+            # The word model may have learned from a table besides.
+            doubtful |= self._model.have_been_met(self.words.lowers)
+        return doubtful
 
     def analysed(self) -> tuple[Offers, list[ProposedReading]]:
         own = [self._model.proposals(form, self._learning) for form in picked(self.words.forms, self._asked)]

@@ -64,12 +64,10 @@ def _records(kind: Any, *columns: NDArray[Any]) -> Any:
 
 
 def untrained(
-    collected: Examples, settings: LatticeSettings, random: np.random.Generator
+    collected: Examples, weights: NDArray[Any], settings: LatticeSettings, random: np.random.Generator
 ) -> tuple[Descent, list[int]]:
-    """With the name of each of its vectors."""
-    # A decision that many words share counts for less than they do, since it must serve rare ones too.
-    weights, units = np.sqrt(collected.counts), settings.hidden_units
-    features, lemmas = _Features(collected, weights), collected.lemmas
+    """With the name of each of its vectors. `weights` says how much each decision counts."""
+    features, lemmas, units = _Features(collected, weights), collected.lemmas, settings.hidden_units
     is_kept = features.is_label | (features.uses > 1)
     # Half of the units never hear the tags, so what they learn of sounds holds for every affix.
     hearing = np.where(features.is_of_tags, units - units // 2, units)
@@ -115,9 +113,10 @@ def untrained(
 def fit(collected: Examples, settings: LatticeSettings) -> Weights:
     if not len(collected.examples):
         return Weights(HashTable.of({}), [], settings.hidden_units)
-    random = np.random.default_rng(settings.seed)
-    descent, names = untrained(collected, settings, random)
-    runner, weights = KernelRunner(descent), np.sqrt(collected.counts)
+    # A decision that many words share counts for less than they do, since it must serve rare ones too.
+    weights, random = np.sqrt(collected.counts), np.random.default_rng(settings.seed)
+    descent, names = untrained(collected, weights, settings, random)
+    runner = KernelRunner(descent)
     expect_work(Descent.learn, inf)
     misses, passes, done = np.ones(len(weights)), 1, 0
     least = max(settings.revision, 1 / len(weights))
