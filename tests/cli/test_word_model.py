@@ -1,6 +1,7 @@
 """`learn --lexicon`, `--lemmas`, `paradigm`, `inspect` and `convert` on a lattice model."""
 
 import json
+import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from ccglab_bridge import learn, load_model, read_table, save_model
-from tests.learners.lattice.languages import trained
+from tests.learners.lattice.languages import trained, two_declensions
 
 TABLE = Path(__file__).parents[2] / "grammars" / "turkish-words.tsv"
 
@@ -124,6 +125,16 @@ def test_the_transducer_keeps_prefixes_and_stems_together(language, tmp_path):
     (att := tmp_path / "out.att").write_text(learned.composition.transducer(), encoding="utf-8")
     for row, found in zip(held_out, looked_up(att, [row.form for row in held_out]), strict=True):
         assert [sorted(each.split("+")) for each in found] == [sorted([row.lemma, *row.tags.parts])]
+
+
+def test_the_transducer_keeps_declensions_apart(tmp_path):
+    rows = two_declensions()
+    (att := tmp_path / "out.att").write_text(
+        learn(random.Random(1).sample(rows, 900)).composition.transducer(), encoding="utf-8"
+    )
+    datives = [row for row in rows if row.tags == "N;PL;DAT"][:30]
+    found = looked_up(att, [f"{row.lemma}+N+PL+DAT" for row in datives], "-i")
+    assert found == [{row.form} for row in datives]
 
 
 def test_only_a_lattice_model_has_a_paradigm(run):

@@ -14,6 +14,7 @@ from ccglab_bridge.learners.lattice.analyze.tag_tables import tabulated_tags
 from ccglab_bridge.learners.lattice.company import MorphCompany
 from ccglab_bridge.learners.lattice.inflect import InflectionTables, Inflector
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
+from ccglab_bridge.learners.lattice.inflect.precedents import inflection_class
 from ccglab_bridge.learners.lattice.lemmas import LemmaLexicon
 from ccglab_bridge.learners.lattice.morphotactics import Morphotactics
 from ccglab_bridge.learners.lattice.numbering import Numbering
@@ -22,7 +23,7 @@ from ccglab_bridge.learners.lattice.segmented import Alignment, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot
 
-EDITION = 19
+EDITION = 20
 """Raise this with any change to a feature, a key, a table or the saved facts. They are then built again."""
 
 
@@ -61,6 +62,9 @@ class Factors:
     def printed_lemmas(self) -> Mapping[str, Mapping[str, float]]:
         """With how many words each has in each class."""
         return self.lemmas.counts if self.settings.print_listed else self.lemmas.attested()
+
+    def inflection_class(self, lemma: str, word_class: str) -> int:
+        return inflection_class(self.tables.inflection.precedents, lemma, self.numbering.classes[word_class])
 
     @cached_property
     def inflector(self) -> Inflector:

@@ -85,6 +85,22 @@ def reduplicating():
     ]
 
 
+def two_declensions():
+    """Every third noun has other cases, which nothing in its letters shows."""
+    cases = {
+        "DAT": ("ma", "se"),
+        "LOC": ("di", "ru"),
+        "ABL": ("lo", "na"),
+        "GEN": ("pe", "vi"),
+        "INS": ("gu", "to"),
+    }
+    return [
+        Row(root, f"N;{count};{case}", root + plural + endings[number % 3 == 0])
+        for number, root in enumerate(roots(150))
+        for (count, plural), (case, endings) in product({"SG": "", "PL": "ok"}.items(), cases.items())
+    ]
+
+
 LANGUAGES = {each.__name__: each for each in (agglutinating, prefixing, ablauting, templatic, reduplicating)}
 
 

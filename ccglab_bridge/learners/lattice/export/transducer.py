@@ -1,8 +1,9 @@
 """The model as a weighted transducer in AT&T format, for foma and HFST.
 
 The inflector is asked for enough words to show every step, and the steps are joined wherever two words have
-the same morph after the same vowel. So `ev-ler-de` and `el-ler-im` also give `ev-ler-im`. Lemmas that
-inflect alike share their steps. A flag diacritic remembers a word's prefixes until its suffixes are read.
+the same morph after the same vowel, in one inflection class. So `ev-ler-de` and `el-ler-im` also give
+`ev-ler-im`. Lemmas that inflect alike share their steps. A flag diacritic remembers a word's prefixes until
+its suffixes are read.
 """
 
 from collections import Counter, defaultdict
@@ -74,11 +75,12 @@ class _Transducer:
         outer = tuple(tag for tags in gloss.morphs[len(suffixes) :] for tag in tags)
         state: Hashable = source, number, outer, gloss.stem
         self.paths[_Path(source, state, (flag, *_symbols(gloss.stem)), (flag,))] = costs[0]
-        letters = word.stem
+        letters, word_class = word.stem, self._factors.classes.class_of(word.tags)
+        course = number, outer, self._factors.inflection_class(word.lemma, word_class)
         for morph, tags, cost in zip(suffixes, gloss.morphs, costs[1:], strict=False):
             letters += morph.written(word.lemma)
             vowels = phonology.vowels_of(letters)
-            reached = number, outer, morph, tags, vowels[-1:], "" if morph.text.isprintable() else word.lemma
+            reached = course, morph, tags, vowels[-1:], "" if morph.text.isprintable() else word.lemma
             self.paths[_Path(state, reached, _symbols(tags), tuple(morph.written(word.lemma)))] = cost
             state = reached
         self.paths[_Path(state, _FINAL, _symbols(outer), ())] = costs[-1]
@@ -164,13 +166,15 @@ def _add_class(
     for lemma in lemmas:
         words = [_inflected(factors, lemma, tags) for tags in probes]
         copies = any(not morph.text.isprintable() for word in words for morph in word.morphs)
-        alike[lemma * copies, *[(change_of(lemma, word.stem), word.morphs) for word in words]].append(lemma)
+        forms = [(change_of(lemma, word.stem), word.morphs) for word in words]
+        alike[lemma * copies, factors.inflection_class(lemma, word_class), *forms].append(lemma)
     vowels_seen = set()
     for members in sorted(alike.values(), key=len, reverse=True):
         model = members[0]
         vowel = (
             phonology.vowels_of(_inflected(factors, model, probes[-1]).stem)[-1:],
             phonology.kind(model[-1]),
+            factors.inflection_class(model, word_class),
         )
         changes: set[Change] = set()
         for tags in dict.fromkeys([*probes, *openings, *([] if vowel in vowels_seen else every_step)]):

@@ -49,14 +49,17 @@ class InflectionTables:
         cls, regular: Alignment, seen: MorphInventory, numbering: Numbering, settings: LatticeSettings
     ) -> "InflectionTables":
         from ccglab_bridge.learners.lattice.inflect.examples import collected
+        from ccglab_bridge.learners.lattice.inflect.inflection_classes import memberships
         from ccglab_bridge.learners.lattice.inflect.training import fit
         from ccglab_bridge.learners.lattice.inflect.trees import grown_trees
 
         inventory = tabulated_inventory(seen, regular.order, numbering)
+        trees = grown_trees(regular, inventory, numbering)
+        classes = memberships(regular, inventory, trees, numbering, settings.seed)
         blank = cls(
             inventory,
-            grown_trees(regular, inventory, numbering),
-            tabulated_precedents(regular, inventory, numbering),
+            trees,
+            tabulated_precedents(regular, inventory, numbering, classes),
             Weights(HashTable.of({}), [], 0),
         )
         return replace(

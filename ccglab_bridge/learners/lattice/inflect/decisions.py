@@ -5,7 +5,7 @@ consonant skeleton, perhaps empty, and each vowel in that is chosen. `kitap` wit
 PL is `l_r`; `a`; LOC is `d_`; `a`. Training, scoring and generation all take these same steps.
 
 The lemma shows only until an affix has had a vowel that is not neutral. From there on a word's course is the
-same for all stems that end alike, as in a finite-state transducer.
+same for all stems of one inflection class that end alike, as in a finite-state transducer.
 """
 
 from dataclasses import dataclass, field
@@ -92,6 +92,8 @@ class DecisionMaker:
             kind, candidates, self.vowels[0] if site != NONE and len(self.vowels) else 0
         )
         self.network.note(key("change", word.change))
+        if word.lemma.inflection_class:
+            self.network.note(word.lemma.inflection_class, _LOUD)
         if near:
             self.network.note(key("stem syllables", self._syllables(stem)), _LOUD)
         around = self._skeleton_bag(facts.prefix) if site == NONE else self._vowel_bag(site, near)

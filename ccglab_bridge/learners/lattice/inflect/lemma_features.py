@@ -19,7 +19,7 @@ from ccglab_bridge.learners.lattice.phonology import ANY_VOWEL
 KEPT = key("text", [SAME_LETTER])
 """The name of the action that keeps a letter."""
 AS_NEW = -1
-_NO_HISTORY = History(NOWHERE, NOWHERE, NOWHERE)
+_NO_HISTORY = History(NOWHERE, NOWHERE, NOWHERE, NONE, NOWHERE)
 
 
 class Letter(NamedTuple):
@@ -41,6 +41,8 @@ class Lemma(NamedTuple):
     history: int
     without: int
     """In training, the bundle whose form is no precedent; or `AS_NEW`, and none is."""
+    inflection_class: int
+    """Its key; 0 if there is none."""
 
 
 class Later(NamedTuple):
@@ -123,7 +125,15 @@ class LemmaFeatures:
         self.network.note(own, self.scale)
         self._note_traits(history, without, self.scale)
         self._note_kin(text, word_class, history)
-        return Lemma(span, Span(start, len(self.letters)), self._bag(text, skeleton), history, without)
+        number = self._inflection_class(history, without)
+        named = 0 if number == NONE else key("inflection class", word_class, number)
+        return Lemma(span, Span(start, len(self.letters)), self._bag(text, skeleton), history, without, named)
+
+    def _inflection_class(self, history: int, without: int) -> int:
+        _, _, _, number, (start, end) = self.history_of(history, without)
+        for other in self.precedents.other_classes[start:end]:
+            number = other.number if other.sole == without else number
+        return number
 
     def _note_traits(self, history: int, without: int, scale: int) -> None:
         start, end = self.history_of(history, without).traits

@@ -7,7 +7,7 @@ Hungarian lengthens the last vowel of `kutya` in nearly every form, but not in t
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -28,6 +28,17 @@ _MOST_PRECEDENTS, _MOST_TRAITS = 12, 5
 SHORTEST_ENDING, LONGEST_ENDING, _MOST_KIN = 2, 6, 5
 _CITED_WORDS, _CITED_SHARE = 3, 0.75
 """So many of a bundle's words are their own lemmas, if lemmas are cited in it."""
+
+
+class Membership(NamedTuple):
+    """A word's inflection class, or `NONE` if that is in doubt."""
+
+    of_lemma: int
+    without_word: int
+    """As the lemma's other words show it."""
+
+
+_NO_CLASS = Membership(NONE, NONE)
 
 
 class PastEdit(NamedTuple):
@@ -60,10 +71,19 @@ class Trait(NamedTuple):
     sole: int
 
 
+class OtherClass(NamedTuple):
+    """The lemma's inflection class without the word of one bundle, where that differs."""
+
+    number: int
+    sole: int
+
+
 class History(NamedTuple):
     stems: Span
     morphs: Span
     traits: Span
+    inflection_class: int
+    other_classes: Span
 
 
 @compilable
@@ -76,8 +96,14 @@ class Precedents:
     edits: Sequence[PastEdit]
     morphs: Sequence[MorphPrecedent]
     traits: Sequence[Trait]
+    other_classes: Sequence[OtherClass]
     kin: Sequence[Span]
     """The histories of the first few lemmas with an ending."""
+
+
+def inflection_class(precedents: Precedents, lemma: str, word_class: int) -> int:
+    number = precedents.numbers.get(key("lemma", word_class, letters_of(lemma)), NONE)
+    return NONE if number == NONE else precedents.histories[number].inflection_class
 
 
 def _with_sole_bundles(deeds: Iterable[tuple[Hashable, Deed, int]], most: int) -> list[tuple[Deed, int]]:
@@ -90,13 +116,21 @@ def _with_sole_bundles(deeds: Iterable[tuple[Hashable, Deed, int]], most: int) -
 
 
 class _Tabulator:
-    def __init__(self, alignment: Alignment, inventory: Inventory, numbering: Numbering) -> None:
+    def __init__(
+        self,
+        alignment: Alignment,
+        inventory: Inventory,
+        numbering: Numbering,
+        memberships: Mapping[SegmentedWord, Membership],
+    ) -> None:
+        self._memberships = memberships
         self._phonology, self._order, _ = alignment
         self._inventory, self._numbering = inventory, numbering
         self.stems: list[StemPrecedent] = []
         self.edits: list[PastEdit] = []
         self.morphs: list[MorphPrecedent] = []
         self.traits: list[Trait] = []
+        self.other_classes: list[OtherClass] = []
         self.bundle, self._nearest = cache(self._bundle_name), cache(self._nearest_slots)
         self._edits, self._morph = cache(self._stored_edits), cache(self._morph_facts)
         self._traits, self._trait = (
@@ -132,10 +166,18 @@ class _Tabulator:
             ),
             _MOST_TRAITS,
         )
+        own = self._memberships.get(words[0], _NO_CLASS).of_lemma
+        others = [
+            OtherClass(other, bundle)
+            for word, bundle in named
+            if (other := self._memberships.get(word, _NO_CLASS).without_word) != own
+        ]
         return History(
             stored(self.stems, [StemPrecedent(*deed, sole) for deed, sole in stems]),
             stored(self.morphs, [MorphPrecedent(*deed, sole) for deed, sole in morphs]),
             stored(self.traits, [Trait(*each) for each in traits]),
+            own,
+            stored(self.other_classes, others),
         )
 
     def _bundle_name(self, tags: Tags) -> int:
@@ -171,11 +213,16 @@ def _citation_bundles(words: Sequence[SegmentedWord]) -> list[Tags]:
     return [tags for tags, count in bare.items() if count >= max(_CITED_WORDS, _CITED_SHARE * uses[tags])]
 
 
-def tabulated_precedents(alignment: Alignment, inventory: Inventory, numbering: Numbering) -> Precedents:
+def tabulated_precedents(
+    alignment: Alignment,
+    inventory: Inventory,
+    numbering: Numbering,
+    memberships: Mapping[SegmentedWord, Membership],
+) -> Precedents:
     by_lemma = defaultdict(list)
     for word in alignment.words:
         by_lemma[numbering.classes[alignment.order.classes.class_of(word.tags)], word.lemma].append(word)
-    table, histories = _Tabulator(alignment, inventory, numbering), list[History]()
+    table, histories = _Tabulator(alignment, inventory, numbering, memberships), list[History]()
     numbers, kin = dict[int, int](), dict[tuple[int, str], Span]()
     # In the order of a reverse dictionary, kin stand together.
     for at, (name, lemma) in enumerate(sorted(by_lemma, key=lambda each: (each[0], each[1][::-1]))):
@@ -193,5 +240,6 @@ def tabulated_precedents(alignment: Alignment, inventory: Inventory, numbering: 
         table.edits,
         table.morphs,
         table.traits,
+        table.other_classes,
         [*kin.values()],
     )
