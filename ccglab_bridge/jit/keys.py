@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ccglab_bridge.jit.registry import compilable
+from ccglab_bridge.jit.sequences import prefetch
 from ccglab_bridge.jit.storage import Byte
 
 SEED, MULTIPLIER, MASK, SHIFT = 0x243F6A8885A308D3, 0x1E3779B97F4A7C15, (1 << 63) - 1, 32
@@ -52,6 +53,12 @@ class HashTable:
             return default
         place = self._place(name)
         return self.cells[place + 1] if self.cells[place] else default
+
+    def expect(self, name: int) -> None:
+        """`get` will soon be asked for it."""
+        place, byte = name & len(self.cells) - 2, name >> SHIFT & len(self.sieve) - 1
+        prefetch(self.cells[place : place + 1])
+        prefetch(self.sieve[byte : byte + 1])
 
     def put(self, name: int, value: int) -> None:
         place = self._place(name)

@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -18,8 +19,10 @@ from numba.extending import (
 from ccglab_bridge.jit import keys
 from ccglab_bridge.jit.memory import ADDRESS, CAPACITY, LENGTH
 from ccglab_bridge.jit.native_memory import WORD, load, load_constant, store, word
-from ccglab_bridge.jit.sequences import MOST_INT16, add_scaled, append_coarse, rectified_dot
+from ccglab_bridge.jit.sequences import MOST_INT16, add_scaled, append_coarse, prefetch, rectified_dot
 
+_HALF_WORD = ir.IntType(32)
+_CACHE_LINE = 64
 _FAILED = -1
 """numba's status code for an exception that says no more."""
 
@@ -220,6 +223,24 @@ def _clear(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
+@type_callable(prefetch)
+def _type_prefetch(_: Any) -> Any:
+    return lambda items: types.none
+
+
+@lower_builtin(prefetch, View)
+def _prefetch(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    address, length = extent(builder, call.args[0], arguments[0])
+    size = builder.mul(length, WORD(context.get_abi_sizeof(context.get_data_type(call.args[0].dtype))))
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[_HALF_WORD] * 3])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    first = builder.and_(address, WORD(-_CACHE_LINE))
+    with cgutils.for_range_slice(builder, first, builder.add(address, size), WORD(_CACHE_LINE)) as (line, _):
+        # To be read, into the nearest cache, as data.
+        builder.call(hint, [builder.inttoptr(line, cgutils.voidptr_t), *map(_HALF_WORD, (0, 3, 1))])
+    return context.get_dummy_value()
+
+
 @type_callable(add_scaled)
 def _type_add_scaled(_: Any) -> Any:
     return lambda target, start, source, scale: signature(
@@ -271,13 +292,13 @@ def _rectified_dot(context: Any, builder: Any, call: Any, arguments: Any) -> Any
     (rectified, length), (other, limit) = (
         extent(builder, *each) for each in zip(call.args, arguments, strict=True)
     )
-    total = cgutils.alloca_once_value(builder, WORD(0))
+    total = cgutils.alloca_once_value(builder, _HALF_WORD(0))
     with cgutils.for_range(builder, _clamped(builder, length, WORD(0), limit)) as loop:
         own = _load(context, builder, call.args[0], rectified, loop.index)
         own = builder.select(builder.icmp_signed("<", own, WORD(0)), WORD(0), own)
         product = builder.mul(own, _load(context, builder, call.args[1], other, loop.index))
-        builder.store(builder.add(builder.load(total), product), total)
-    return builder.load(total)
+        builder.store(builder.add(builder.load(total), builder.trunc(product, _HALF_WORD)), total)
+    return builder.sext(builder.load(total), WORD)
 
 
 @infer_global(keys.key)

@@ -60,6 +60,10 @@ def contains(numbers: Sequence[int], wanted: int) -> bool:
     return at < len(numbers)
 
 
+def prefetch(items: Sequence[Any]) -> None:
+    """Compiled, this starts to bring them from memory, so that the waits for many places overlap."""
+
+
 def add_scaled(target: list[int], start: int, source: Sequence[int], scale: int) -> None:
     """Add `scale` times `source` to `target` from `start` on. Compiled, this takes vector instructions."""
     end = start + len(source)
@@ -72,5 +76,5 @@ def append_coarse(target: list[int], source: Sequence[int], bits: int) -> None:
 
 
 def rectified_dot(rectified: Sequence[int], other: Sequence[int]) -> int:
-    """The dot product, with the negative numbers of the first taken as 0. Likewise."""
+    """The dot product, with the negative numbers of the first taken as 0. Likewise; it must fit 32 bits."""
     return sum([own * factor for own, factor in zip(rectified, other, strict=False) if own > 0])

@@ -31,6 +31,8 @@ class Effort(NamedTuple):
     width: int
     """How many partial bundles of one length are extended."""
     bundles: int
+    floor: float
+    """The estimate that a bundle must pass."""
 
 
 class Evidence(NamedTuple):
@@ -103,7 +105,7 @@ class BundleSearch:
             self.stages.append(_NOT_REACHED)
         self.partials.clear()
         self.partials.append(_Partial(0.0, 0.0, 0.0, NOWHERE, NONE, 0))
-        start, floor, end_tag = 0, -inf, self.inventory.groups[word_class].end
+        start, floor, end_tag = 0, effort.floor, self.inventory.groups[word_class].end
         while start < len(self.partials):
             step = len(self.partials)
             for partial in self.partials[start:step]:

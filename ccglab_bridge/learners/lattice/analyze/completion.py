@@ -15,6 +15,8 @@ from ccglab_bridge.learners.lattice.analyze.tag_tables import TagTables
 from ccglab_bridge.learners.lattice.inflect.bundles import Bundle, BundleFeatures
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Affixes, Inventory
 
+_STEP, _DEEPEST = 2.0, 50
+"""A thorough search goes down to a whole number of steps, so that its result can be kept."""
 _UNLIKELIEST_STEP = -12.0
 """For a step of a training word's own bundle that the morphotactics has no place for."""
 
@@ -37,9 +39,12 @@ class Completer:
     ranked: list[Completion] = field(default_factory=list)
 
     def complete(
-        self, word_class: int, affixes: Affixes, thorough: bool, usual_only: bool
+        self, word_class: int, affixes: Affixes, thorough: bool, usual_only: bool, needed: float
     ) -> Sequence[Completion]:
-        """Best first. With `usual_only` there is none unless a training word fills the same slots."""
+        """Best first. With `usual_only` there is none unless a training word fills the same slots.
+
+        Those with a lower estimate than is `needed` may be missing.
+        """
         self.options.clear()
         for item in affixes:
             if item < 0:
@@ -48,10 +53,11 @@ class Completer:
         thorough = thorough or self.tables.fusional[word_class]
         if usual_only and not thorough and len(affixes) and self._filling(word_class) == NONE:
             return self.completions[:0]
-        name = key("completions", word_class, self.options[:], thorough)
+        depth = int(min(2 - needed / _STEP, _DEEPEST)) if thorough else _DEEPEST
+        name = key("completions", word_class, self.options[:], thorough, depth)
         number = self.numbers.get(name, NONE)
         if number == NONE:
-            self.found.append(self._new(word_class, thorough))
+            self.found.append(self._new(word_class, thorough, -depth * _STEP))
             number = self.numbers[name] = len(self.found) - 1
         return self.completions[self.found[number].start : self.found[number].end]
 
@@ -64,11 +70,11 @@ class Completer:
             self.overt.append(self.inventory.slots[self.slots[-1]].tag)
         return self.tables.numbers.get(key("filled", word_class, self.slots[:]), NONE)
 
-    def _new(self, word_class: int, thorough: bool) -> Span:
+    def _new(self, word_class: int, thorough: bool, floor: float) -> Span:
         """Where one bundle as a rule goes with each filling of the slots, the search is brief."""
         tables, group, filling = self.tables, self.inventory.groups[word_class], self._filling(word_class)
         seen = NOWHERE if filling == NONE else tables.fillings[filling]
-        effort = Effort(9.0, 32, 3 * self.most) if thorough else Effort(3.0, 3, self.most)
+        effort = Effort(9.0, 32, 3 * self.most, floor) if thorough else Effort(3.0, 3, self.most, floor)
         is_sure = seen.end - seen.start == 1 and not thorough
         if not is_sure:
             self._weigh(group)

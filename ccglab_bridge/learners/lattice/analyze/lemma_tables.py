@@ -16,6 +16,7 @@ from ccglab_bridge.learners.lattice.numbering import Numbering
 UNCHANGED = 0
 """The number of the change that keeps a lemma as it is."""
 _MOST_CHANGES = 40
+BEGINNINGS = 3, 4, 5, 6, 8, 11
 
 
 class ClassCount(NamedTuple):
@@ -52,6 +53,8 @@ class Undoing(NamedTuple):
 class LemmaTables:
     lemmas: HashTable
     """Their places in `spans`. Most strings that are tried are none, so a small table answers sooner."""
+    beginnings: HashTable
+    """Of the lemmas, in the lengths of `BEGINNINGS`. They rule most stems out before any change is tried."""
     numbers: HashTable
     """The other places in `spans`, and the counts of stems and of changes."""
     spans: Sequence[Span]
@@ -128,6 +131,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
     for lemma, counts in lexicon.counts.items():
         known[key("lemma", letters_of(lemma))] = len(spans)
         spans.append(stored(entries, [ClassCount(classes[name], count) for name, count in counts.items()]))
+    beginnings = dict.fromkeys(lemma[:size] for lemma in lexicon.counts for size in BEGINNINGS)
     by_stem: dict[str, dict[str, None]] = defaultdict(dict)
     for (lemma, name, stem), count in lexicon.stems.items():
         numbers[key("stem", letters_of(lemma), classes[name], letters_of(stem))] = count
@@ -151,6 +155,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
             )
     return LemmaTables(
         HashTable.of(known),
+        HashTable.of({key("lemma", letters_of(each)): 1 for each in beginnings}),
         HashTable.of(numbers),
         spans,
         entries,

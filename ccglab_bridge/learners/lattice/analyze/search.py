@@ -107,7 +107,7 @@ class Search:
         lemma, stem = proposer.stems.text(source.lemma), proposer.stem(proposal.place)
         affixes, is_behind = proposer.affixes(proposal), proposal.estimate < self.best_estimate - margin / 2
         for fit, tag_score, bundle in self.completer.complete(
-            source.word_class, affixes, thorough, is_behind
+            source.word_class, affixes, thorough, is_behind, self.best - margin - source.prior
         ):
             # The inflector's factor is at most 1, so the other two are a bound.
             floor = self.best - margin - source.prior - tag_score

@@ -6,7 +6,13 @@ from math import exp, log
 from typing import NamedTuple
 
 from ccglab_bridge.jit import Span, Text, compilable, contains, key, stored
-from ccglab_bridge.learners.lattice.analyze.lemma_tables import UNCHANGED, LemmaTables, Origin, Undoing
+from ccglab_bridge.learners.lattice.analyze.lemma_tables import (
+    BEGINNINGS,
+    UNCHANGED,
+    LemmaTables,
+    Origin,
+    Undoing,
+)
 from ccglab_bridge.learners.lattice.edits import difference, rewrite_ends
 from ccglab_bridge.learners.lattice.inflect.tables import NONE
 from ccglab_bridge.learners.lattice.lemmas import ENDING
@@ -49,10 +55,21 @@ class StemReader:
             start, end = tables.span(key("tried", stem[max(0, len(stem) - size) :]))
             if start < end:
                 break
+        too_long = self._unknown_beginning(stem)
         for change in tables.tried[start:end]:
-            if self.undo(stem, change):
+            old_head, new_head, _, new_tail = tables.changes[change]
+            keeps_head = old_head.start == old_head.end and new_head.start == new_head.end
+            is_hopeless = keeps_head and len(stem) - (new_tail.end - new_tail.start) >= too_long
+            if not is_hopeless and self.undo(stem, change):
                 self._meet(self.undone[:], change)
         return self.origins[:]
+
+    def _unknown_beginning(self, stem: Text) -> int:
+        """A length at which no lemma begins as `stem` does; more than its own if none is found."""
+        for size in BEGINNINGS:
+            if size <= len(stem) and not self.tables.beginnings.get(key("lemma", stem[:size]), 0):
+                return size
+        return len(stem) + 1
 
     def _meet(self, lemma: Text, change: int) -> None:
         name = key("lemma", lemma)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import permutations
+from itertools import permutations, repeat
 from math import log
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ _WELL_SEEN_SKELETON = 30
 _VARIANT_COST = 2.0
 _DOUBT, _OUT_OF_THE_QUESTION = 3.0, -9.0
 """A vowel that a site was not seen with has its log odds times the first as a prior, if above the second."""
+_STEADY = 0.005
+"""A letter is steady if a smaller share of its uses change."""
 _FAR, _FIRST = 3, 4
 """Zones count syllables from the end of a lemma, up to `_FAR`; the first letter has its own."""
 
@@ -86,14 +88,15 @@ class MorphInventory:
             if (silent := count - self.skeletons[slot].total()) > 0:
                 self.skeletons[slot][""] = silent
         self._edits: dict[tuple[str, int, str], Counter[str]] = defaultdict(Counter)
+        self._letters: Counter[tuple[str, int, str]] = Counter()
+        zones = cache(lambda skeleton: [zone_of(letters_of(skeleton), at) for at in range(len(skeleton))])
         for lemma, stem, group in dict.fromkeys(
-            (word.lemma, word.stem, order.classes.group_of(word.tags))
-            for word in words
-            if word.stem != word.lemma
+            (word.lemma, word.stem, order.classes.group_of(word.tags)) for word in words
         ):
-            for at, (letter, action) in enumerate(zip(lemma, actions_of(lemma, stem), strict=True)):
+            own_zones = zones(phonology.skeleton(lemma))
+            self._letters.update(zip(repeat(group), own_zones, lemma))
+            for zone, letter, action in zip(own_zones, lemma, actions_of(lemma, stem), strict=True):
                 if action != SAME:
-                    zone = zone_of(letters_of(phonology.skeleton(lemma)), at)
                     self._edits[group, zone, letter][action] += 1
                     if not action or SAME in action:
                         self._edits[group, zone, phonology.kind(letter) + "*"][action] += 1
@@ -127,6 +130,20 @@ class MorphInventory:
                         for a in sorted(options)
                     ],
                 )
+
+    def is_steady(self, group: str, zone: int, letter: str) -> bool:
+        """Whether it hardly ever changes there. `V*` and `C*` never did, but may be too few to tell."""
+        own = self._edits[group, zone, letter]
+        if len(letter) == 1:
+            return own.total() + 0.5 < _STEADY * self._letters[group, zone, letter]
+        unchanged = [
+            count
+            for place, count in self._letters.items()
+            if place[:2] == (group, zone)
+            and place not in self._edits
+            and self.phonology.kind(place[2]) in letter
+        ]
+        return _STEADY * sum(unchanged) > 0.5
 
     def _skeleton_candidates(self, slot: Slot) -> list[OptionText]:
         """A variant begins differently from a rare skeleton, and borrows that one's weights."""

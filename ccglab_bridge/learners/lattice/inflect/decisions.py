@@ -43,6 +43,13 @@ class Word(NamedTuple):
     change: int
 
 
+class _Informed(NamedTuple):
+    """What a lemma's other stems say of one letter."""
+
+    precedents: int
+    alternatives: Span
+
+
 @compilable
 @dataclass(slots=True)
 class DecisionMaker:
@@ -52,6 +59,7 @@ class DecisionMaker:
     lemmas: LemmaFeatures
     choices: list[Span] = field(default_factory=list)
     choice_numbers: dict[int, int] = field(default_factory=dict)
+    informed: list[_Informed] = field(default_factory=list)
     favoured: list[int] = field(default_factory=list)
     """The names of the options that precedents had."""
     levels: list[int] = field(default_factory=list)
@@ -71,10 +79,28 @@ class DecisionMaker:
             alternatives = self._alternatives(_EDIT, letter.candidates, text[letter.at])
             self.network.note(key("cited"))
             return Decision(alternatives, self.network.bag(), NONE, NONE, NONE)
-        precedents = self._stem_precedents(lemma, bundle, letter.candidates, len(text) - 1 - letter.at, later)
-        alternatives = self._alternatives(_EDIT, letter.candidates, text[letter.at])
+        precedents, alternatives = self._informed(lemma, bundle, letter, later)
         around = self.lemmas.letter_bag(lemma, letter, later)
         return Decision(alternatives, self.bundles.bag(bundle, STEM), around, lemma.bag, precedents)
+
+    def _informed(self, lemma: Lemma, bundle: Bundle, letter: Letter, later: Later) -> _Informed:
+        """It is kept, since a lemma may have dozens of stems to go through, and many bundles ask the same."""
+        inventory, slots, text = self.inventory, self.bundles.slots_of(bundle), self.lemmas.text_of(lemma)
+        distance, suffix, prefix, own = len(text) - 1 - letter.at, NONE, NONE, 0
+        if lemma.history != NONE:
+            suffix, prefix = inventory.next_usual(slots, False), inventory.next_usual(slots, True)
+            own = key("own", lemma.history, lemma.without, suffix, prefix, distance, later.edits)
+        name = key("informed", letter.candidates, text[letter.at], own)
+        number = self.choice_numbers.get(name, NONE)
+        if number != NONE:
+            return self.informed[number]
+        precedents = self._stem_precedents(lemma, suffix, prefix, letter.candidates, distance, later)
+        found = _Informed(precedents, self._alternatives(_EDIT, letter.candidates, text[letter.at]))
+        # In training, no two words have the same precedents.
+        if self.network.is_fitted():
+            self.choice_numbers[name] = len(self.informed)
+            self.informed.append(found)
+        return found
 
     def affix(self, word: Word, stem: Text, done: Affixes, at: int, site: int) -> Decision:
         """The skeleton of the bundle's slot `at`, or the vowel at a `site` in it, after what is `done`."""
@@ -203,11 +229,10 @@ class DecisionMaker:
         return self.network.bag()
 
     def _stem_precedents(
-        self, lemma: Lemma, bundle: Bundle, candidates: int, distance: int, later: Later
+        self, lemma: Lemma, suffix: int, prefix: int, candidates: int, distance: int, later: Later
     ) -> int:
         """What this letter became in those of the lemma's stems that go on as `later`."""
-        inventory, slots = self.inventory, self.bundles.slots_of(bundle)
-        suffix, prefix = inventory.next_usual(slots, False), inventory.next_usual(slots, True)
+        inventory = self.inventory
         (start, end), (first, last) = (
             self.lemmas.history_of(lemma.history, lemma.without).stems,
             inventory.candidates[candidates].options,
@@ -248,7 +273,7 @@ class DecisionMaker:
         if number != NONE:
             return self.choices[number]
         inventory, network, start = self.inventory, self.network, len(self.network.alternatives)
-        (first, end), affinity = inventory.candidates[candidates]
+        (first, end), affinity, _ = inventory.candidates[candidates]
         for option in range(first, end):
             name_of_option, text, labels, prior, _ = inventory.options[option]
             for label in inventory.labels[labels.start : labels.end]:

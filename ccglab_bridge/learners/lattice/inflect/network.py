@@ -23,6 +23,7 @@ from ccglab_bridge.jit import (
     append_coarse,
     compilable,
     key,
+    prefetch,
     rectified_dot,
     stored,
 )
@@ -43,6 +44,10 @@ class Weights:
     """By feature."""
     vectors: Sequence[Int16]
     units: int
+
+    def vector(self, row: int) -> Sequence[Int16]:
+        """Empty for `NONE`."""
+        return self.vectors[row * self.units : (row + 1) * self.units]
 
 
 class Feature(NamedTuple):
@@ -80,6 +85,8 @@ class Network:
     alternatives: list[Alternative] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
     hidden: list[Int32] = field(default_factory=list)
+    active: list[Int16] = field(default_factory=list)
+    """`hidden` in 16 bits, which are multiplied twice as quickly."""
     scores: list[float] = field(default_factory=list)
 
     def is_fitted(self) -> bool:
@@ -107,16 +114,14 @@ class Network:
     def _sum_noted(self) -> None:
         weights = self.weights
         self._zero_hidden()
-        # Looked up together, the rows wait for memory at the same time.
         self.rows.clear()
         for feature in self.noted:
+            weights.rows.expect(feature.name)
+        for feature in self.noted:
             self.rows.append(weights.rows.get(feature.name, NONE))
+            prefetch(weights.vector(self.rows[-1]))
         for at, row in enumerate(self.rows):
-            scale = self.noted[at].scale
-            if row != NONE:
-                add_scaled(
-                    self.hidden, 0, weights.vectors[row * weights.units : (row + 1) * weights.units], scale
-                )
+            add_scaled(self.hidden, 0, weights.vector(row), self.noted[at].scale)
         append_coarse(self.sums, self.hidden[:], _DROPPED_BITS)
 
     def _zero_hidden(self) -> None:
@@ -135,9 +140,11 @@ class Network:
         for bag in (decision.tags, decision.around, decision.lemma, decision.precedents):
             if bag != NONE:
                 add_scaled(self.hidden, 0, self.sums[bag * units : (bag + 1) * units], 1)
+        self.active.clear()
+        append_coarse(self.active, self.hidden[:], 0)
         top, total = -inf, 0.0
         for _, labels, prior in self.alternatives[start:end]:
-            product = rectified_dot(self.hidden[:], self.sums[labels * units : (labels + 1) * units])
+            product = rectified_dot(self.active[:], self.sums[labels * units : (labels + 1) * units])
             self.scores.append(prior + product / _SCORE_UNIT)
             top = max(top, self.scores[-1])
         for score in self.scores:

@@ -71,7 +71,9 @@ class Scorer:
         decisions, text = self.decisions, self.decisions.lemmas.text_of(lemma)
         total, later = 0.0, UNEDITED
         for letter in decisions.lemmas.letters[lemma.letters.start : lemma.letters.end]:
-            if total >= floor:
+            # Half of the work on a new lemma would be to confirm that such letters stay.
+            is_steady = lemma.history == NONE and decisions.inventory.candidates[letter.candidates].is_steady
+            if total >= floor and not (is_steady and actions[letter.at] == KEPT):
                 total += self._answer(decisions.edit(lemma, bundle, letter, later), actions[letter.at])
             later = edited(later, len(text) - 1 - letter.at, text[letter.at], actions[letter.at])
         return total, later.change

@@ -59,6 +59,8 @@ class Candidates(NamedTuple):
     options: Span
     affinity: float
     """For a vowel's site, how much it counts that a vowel likes to follow the previous one."""
+    is_steady: bool
+    """For a letter of a lemma, whether it hardly ever changes."""
 
 
 class VowelPair(NamedTuple):
@@ -150,7 +152,13 @@ class _Options:
         self.numbers: dict[int, int] = {}
         self._site_numbers: dict[str, int] = {}
 
-    def add(self, candidates: Iterable[OptionText], affinity: float = 0.0, slot: int = NONE) -> int:
+    def add(
+        self,
+        candidates: Iterable[OptionText],
+        affinity: float = 0.0,
+        slot: int = NONE,
+        is_steady: bool = False,
+    ) -> int:
         start = len(self.options)
         for text, labels, prior in candidates:
             names = stored(self.labels, [key("label", label.encode()) for label in labels])
@@ -159,7 +167,7 @@ class _Options:
                 Option(key("text", letters), stored(self.letters, letters), names, prior, slot)
             )
             self.sites += [NONE] * len(text)
-        self.candidates.append(Candidates(Span(start, len(self.options)), affinity))
+        self.candidates.append(Candidates(Span(start, len(self.options)), affinity, is_steady))
         return len(self.candidates) - 1
 
     def add_skeletons(self, slot: Slot, rank: int) -> int:
@@ -180,7 +188,9 @@ def tabulated_inventory(seen: MorphInventory, order: SlotOrder, numbering: Numbe
     classes, table = order.classes, _Options(seen)
     for (group, zone, letter), candidates in seen.edits():
         code = {"V*": -1, "C*": -2}.get(letter) or ord(letter)
-        table.numbers[key("edits", numbering.groups[group].start, zone, code)] = table.add(candidates)
+        table.numbers[key("edits", numbering.groups[group].start, zone, code)] = table.add(
+            candidates, is_steady=seen.is_steady(group, zone, letter)
+        )
     slots = [
         SlotFacts(
             numbering.of_tag(slot.group, slot.tag),
