@@ -160,9 +160,7 @@ class _Tabulator:
             (
                 (kind, name, bundle)
                 for word, bundle in named
-                for kind, name in enumerate(
-                    [self._trait(change_of(word.lemma, word.stem)), *self._traits(word.morphs)]
-                )
+                for kind, name in enumerate([*self._stem_traits(word), *self._traits(word.morphs)])
             ),
             _MOST_TRAITS,
         )
@@ -199,6 +197,12 @@ class _Tabulator:
             skeleton_number(self._inventory, slot, phonology.skeleton(morph.text))
         ]
         return slot, skeleton.name, key("text", letters_of(phonology.vowels_of(morph.text)[:1]))
+
+    def _stem_traits(self, word: SegmentedWord) -> list[int]:
+        """A change tells more with the suffix's onset: Finnish `kive-n` and `riste-i-n` are of two kinds."""
+        change, last = change_of(word.lemma, word.stem), actions_of(word.lemma, word.stem)[-1]
+        onset = self._inventory.onset(self._nearest(word.tags)[0])
+        return [self._trait(change), self._trait(change, onset), self._trait(word.lemma[-1], last, onset)]
 
     def _traits_of(self, morphs: tuple[Morph, ...]) -> list[int]:
         """The innermost morph, and the first vowel that shows the lemma's harmony."""
