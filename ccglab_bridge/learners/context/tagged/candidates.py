@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.arrays import Column, Indices, distinct, picked
+from ccglab_bridge.learners.arrays import Column, Flags, Indices, distinct, picked
 from ccglab_bridge.learners.context.affixes import Affixes
 from ccglab_bridge.learners.context.choices import Bags, Choices, SharedBags
 from ccglab_bridge.learners.context.tagged.offers import OfferTable, total, word_class
@@ -47,9 +47,19 @@ class TaggedCandidates:
         attested = table.column(sources.attested)
         self._count = attested - table.column(self._right)
         self._described = self._known.like.described(self._words, table, sources.analogies, np.sign(attested))
-        support = self._count + table.column(self._analysed) + self._described.by_analogy
+        self._spelled = np.bincount(
+            table.rows(self._analysed), [not each.is_guess for each in self._analyses], len(attested)
+        )
+        support = self._count + table.column(self._analysed) + self._described.by_analogy * ~self._idle()
         support += table.column(last_resorts) * (total(support, table.word) == 0)
         self._rows = np.flatnonzero(support > 0)
+
+    def _idle(self) -> Flags:
+        """Where a dictionary's lemma spells a common word, endings need not make one up: `ailem` is `aile`."""
+        word = self._table.word
+        is_explained = (total(self._spelled, word) > 0) & ~self._words.capital[word]
+        idle: Flags = is_explained & ~self._described.known_lemma & self._sources.has_dictionary
+        return idle
 
     def choices(self) -> Choices:
         table, rows, described = self._table, self._rows, self._described
@@ -60,10 +70,8 @@ class TaggedCandidates:
             *(total(share, each) for each in (table.lemma, table.same_bundle)),
         ]
         evidence = [*described.evidence, *by_model, *self._of_tokens(), *described.listed]
-        spelled = np.bincount(
-            table.rows(self._analysed), [not each.is_guess for each in self._analyses], len(share)
-        )
-        guesses = (self._count + spelled == 0) & ~described.known_lemma & self._words.alphabetic[table.word]
+        unknown = (self._count + self._spelled == 0) & ~described.known_lemma
+        guesses = unknown & self._words.alphabetic[table.word]
         return Choices(
             self._words.features(self._tokens),
             np.bincount(table.word[rows]),

@@ -34,6 +34,7 @@ class OfferSources:
     ) -> None:
         """In training, `left_out` has their right readings."""
         self.known, self._model, self._learning = known, model, bool(left_out)
+        self.has_dictionary = model.has_dictionary
         forms = list(map(form_of, placed))
         first, self.attached = (
             np.array([each.endswith(mark) for each in placed]) for mark in (FIRST, ATTACHED)
