@@ -19,7 +19,8 @@ def learn(rows: Sequence[Row], method: str = "lattice", **options: Any) -> Model
         method: `lattice`, `morphogenlex`, `morpheme` or `syllable`.
         **options: The method's own, named as the options of the `learn` command are. Every method takes
             `lexicon`, a `Model` or `Grammar` to start from, or its path. `lattice` also takes `lemmas`, as
-            `read_lemmas` gives them, and `settings`, a `LatticeSettings`.
+            `read_lemmas` gives them; `principal_parts`, rows that only show how their lemmas inflect; and
+            `settings`, a `LatticeSettings`.
     """
     if method not in LEARNERS:
         raise InputError(f"no method {method!r}; choose from {', '.join(LEARNERS)}")
@@ -36,6 +37,7 @@ def learn(rows: Sequence[Row], method: str = "lattice", **options: Any) -> Model
         options["base"] = base.learned
     if learner.extends_words:
         options["lemmas"] = _normal_lemmas([*start.roots(), *options.get("lemmas", ())], spelling)
+        options["principal_parts"] = spelling.normal_rows(options.get("principal_parts", ()))
     elif start.grammar:
         options["lexicon"] = start.grammar
     learned = learner.learn(spelling.normal_rows(rows), options)

@@ -36,6 +36,8 @@ def _learned(name: str) -> Model:
 
     logger.info("Learning the %s model; this happens once.", name)
     with compiling_aside(*KERNELS):
-        rows, conventions, never_together, lemmas = READY_TABLES[name]()
+        rows, conventions, never_together, lemmas, parts = READY_TABLES[name]()
         settings = replace(FOR_TEXT, never_together=never_together, print_listed=False)
-        return learn(rows, lemmas=lemmas, settings=settings).with_conventions(conventions)
+        return learn(rows, lemmas=lemmas, principal_parts=parts, settings=settings).with_conventions(
+            conventions
+        )

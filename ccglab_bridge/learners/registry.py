@@ -62,7 +62,12 @@ def _load_bayesian(folder: Path) -> LearnedModel:
 
 _BAYESIAN_OPTIONS = ("passes", "lexicon", "scheme")
 LEARNERS = {
-    "lattice": Learner(_learn_lattice, _load_lattice, ("lexicon", "lemmas", "settings"), extends_words=True),
+    "lattice": Learner(
+        _learn_lattice,
+        _load_lattice,
+        ("lexicon", "lemmas", "principal_parts", "settings"),
+        extends_words=True,
+    ),
     "morphogenlex": Learner(
         _learn_morphogenlex,
         _load_morphogenlex,

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.ready_texts import Listed
@@ -9,7 +10,7 @@ from ccglab_bridge.data.turkish.installed import installed_file
 from ccglab_bridge.files import read_text
 
 _FILES = ("master-dictionary", "non-tdk", "proper")
-_ENTRY = re.compile(r"^([^\W\d]+)(?: +\[(?:.*\bP: *(\w+))?.*)?$", re.MULTILINE)
+_ENTRY = re.compile(r"^([^\W\d]+)(?: +\[(?=.*\bP: *(\w+)|)(.*))?$", re.MULTILINE)
 _CLASSES = {
     "": "N", "Noun": "N", "Adj": "ADJ", "Adv": "ADV", "Num": "NUM", "Pron": "PRO", "Det": "DET",
     "Conj": "CONJ", "Postp": "ADP", "Interj": "INTJ",
@@ -28,20 +29,36 @@ _DERIVATIONS = [
 """Some suffixes, with the classes that they take and make."""
 
 
+class DictionaryEntry(NamedTuple):
+    lemma: str
+    """A verb stands as its bare stem."""
+    kind: str
+    """A name is a `PROPN`."""
+    notes: str
+    """Such as `A:Voicing, InverseHarmony`."""
+
+
 @cache
-def listed_words() -> frozenset[Listed]:
-    """A verb stands as its bare stem, and a name as `PROPN`. Many write no circumflex, so both ways count."""
-    found = set()
+def entries() -> list[DictionaryEntry]:
+    """Many write no circumflex, so a word that has one also stands without it."""
+    found = []
     for name in _FILES:
         text = read_text(installed_file("zeyrek", f"zeyrek/resources/tr/{name}.dict"))
-        for word, kind in _ENTRY.findall(text):
+        for word, kind, notes in _ENTRY.findall(text):
             if word[0].isupper():
-                found.add((turkish_lower(word), "PROPN"))
+                found.append(DictionaryEntry(turkish_lower(word), "PROPN", notes))
             elif kind in ("", "Verb") and word.endswith(_INFINITIVES):
-                found.add((word[: -len("mak")], "V"))
+                found.append(DictionaryEntry(word[: -len("mak")], "V", notes))
             elif kind in _CLASSES:
-                found.add((word, _CLASSES[kind]))
-    return frozenset(found | {(lemma.translate(_WITHOUT_CIRCUMFLEX), kind) for lemma, kind in found})
+                found.append(DictionaryEntry(word, _CLASSES[kind], notes))
+    written = {each[:2] for each in found}
+    plain = (each._replace(lemma=each.lemma.translate(_WITHOUT_CIRCUMFLEX)) for each in found)
+    return found + [each for each in plain if each[:2] not in written]
+
+
+@cache
+def listed_words() -> frozenset[Listed]:
+    return frozenset([each[:2] for each in entries()])
 
 
 def listed_roots() -> list[Listed]:

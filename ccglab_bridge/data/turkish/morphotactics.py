@@ -13,7 +13,7 @@ def _starting(*starts: str) -> str:
 _TENSES = "PST INFR FUT HAB PROG IPFV IMP OPT OBLIG COND"
 # -ken and -cesine follow any predicate, so they are not here.
 _CONVERBS = "CVB.SEQ CVB.MAN CVB.TEMP CVB.DUR CVB.PRIV CVB.SINCE"
-_OF_VERBS = f"RECP REFL CAUS PASS POT NEG {_TENSES} {_CONVERBS} {_starting('NFIN', 'MSDR', 'PTCP.')}"
+_OF_VERBS = f"RECP REFL CAUS PASS CELER POT NEG {_TENSES} {_CONVERBS} {_starting('NFIN', 'MSDR', 'PTCP.')}"
 _OF_NOUNS = " ".join(("SG", "PL", "NOM", *CASES, *POSSESSIVES))
 _NO_VERBS = f"N PRO ADJ ADV ADP DET NUM PART {_starting('N.', 'ADJ.', 'ADV.')}"
 

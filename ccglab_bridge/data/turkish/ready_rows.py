@@ -8,12 +8,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ccglab_bridge.data.orthography import turkish_lower
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.tables import read_table
 from ccglab_bridge.data.tables.conllu import Token
+from ccglab_bridge.data.turkish.dictionary import listed_words
 from ccglab_bridge.data.turkish.suffixation import Root, possible_roots, suffixed
 from ccglab_bridge.data.turkish.tagging import Bundles, possible_tags
 from ccglab_bridge.data.turkish.treebank import treebank_words
@@ -23,6 +25,7 @@ from ccglab_bridge.files import shipped
 # Verbs made with these have meanings of their own, and dictionaries list them: temizle, anlaş.
 _NEW_VERBS = {"V.MAKE", "V.ACQ", "V.BCM", "RECP", "REFL"}
 _CLOSED_CLASSES = ("PRO", "PART")
+_CITED = ("N;SG;NOM", "ADJ", "V;IMP;2SG")
 _NAME_ODDS = 10
 # Irak'a is said ırağa. A learner does not see the apostrophe, and would learn that such stops stay.
 _VOICED_IN_SPEECH = re.compile("[pçk]'[aeıioöuü]")
@@ -105,14 +108,22 @@ def _standard_rows(words: Mapping[_Word, int], written: Sequence[Row]) -> Iterat
     for (lemma, verb), group in by_lemma.items():
         common = [word for word in group if not word.is_name]
         root = _likeliest_root(lemma, verb, trusted[lemma, verb], common)
+        cited = [] if common or trusted[lemma, verb] else _cited_row(lemma)
+        yield from cited
         for word in group:
             # A name that is also a common word needs a lemma of its own: Deniz'e, denize.
-            also_common = word.is_name and bool(common or trusted[lemma, verb])
+            also_common = word.is_name and bool(common or cited or trusted[lemma, verb])
             if found := _row(word, root):
                 stem = word.form[: len(lemma)]
                 head = stem if also_common or stem.isupper() else lemma
                 yield from [Row(head, found.tags, found.form, found.segments)] * words[word]
                 yield from _as_own_verb(found)
+
+
+def _cited_row(lemma: str) -> list[Row]:
+    """For a common word that the treebank has only as a name. Otherwise `aslan` would give `Aslan'a`."""
+    bundles = (tags for tags in _CITED if (lemma, tags.partition(";")[0]) in listed_words())
+    return [Row(lemma, tags, lemma, (lemma,)) for tags in islice(bundles, 1)]
 
 
 def _likeliest_root(lemma: str, verb: bool, trusted: Sequence[_Word], words: Sequence[_Word]) -> Root:

@@ -21,7 +21,8 @@ POSSESSIVES = {
 CASES = {"ACC": "(y)I", "DAT": "(y)A", "LOC": "DA", "ABL": "DAn", "GEN": "(n)In", "INS": "(y)lA"}
 SUFFIXES = POSSESSIVES | CASES | {
     "PL": "lAr",
-    "CAUS": "DIr", "PASS": "Il", "RECP": "(I)ş", "REFL": "(I)n", "POT": "(y)Abil", "NEG": "mA",
+    "CAUS": "DIr", "PASS": "Il", "RECP": "(I)ş", "REFL": "(I)n", "CELER": "(y)Iver",
+    "POT": "(y)Abil", "NEG": "mA",
     "PST": "DI", "INFR": "mIş", "FUT": "(y)AcAk", "HAB": "(I)r", "PROG": "(I)yor", "IPFV": "mAktA",
     "OPT": "(y)A", "OBLIG": "mAlI", "COND": "sA",
     "COP": "DIr", "COP.PST": "(y)DI", "COP.INFR": "(y)mIş", "COP.COND": "(y)sA",
@@ -68,21 +69,21 @@ class Root(NamedTuple):
 
 def possible_roots(lemma: str, verb: bool) -> Iterator[Root]:
     """Every way in which `lemma` could behave, the regular one first."""
-    last, long = lemma[-1], _syllables(lemma) > 1
-    stems = [lemma, _voiced(lemma)]
+    last, long = lemma[-1], syllables(lemma) > 1
+    stems = [lemma, voiced(lemma)]
     if long and last in "pçk" and not verb:
         stems.reverse()
     if long and last not in VOWELS and lemma[-2] in "ıiuü" and lemma[-3] not in VOWELS:
-        stems += [lemma[:-2] + last, _voiced(lemma[:-2] + last)]
+        stems += [lemma[:-2] + last, voiced(lemma[:-2] + last)]
     if verb:
         aorists = ["(I)r"] if last in VOWELS else ["(I)r", "Ar"] if long else ["Ar", "(I)r"]
         for stem, aorist, causative in product(dict.fromkeys(stems), aorists, ("", "Ir", "Ar", "It")):
             # The verbs that voice their t are `et`, its compounds and a few of one syllable.
-            voiced = stem.endswith("d") and last == "t"
-            yield Root(lemma, stem, aorist="Ar" if voiced else aorist, causative=causative)
+            is_voiced = stem.endswith("d") and last == "t"
+            yield Root(lemma, stem, aorist="Ar" if is_voiced else aorist, causative=causative)
         return
     if not long and last not in VOWELS:
-        stems += [lemma + last, _voiced(lemma) + _voiced(last)]
+        stems += [lemma + last, voiced(lemma) + voiced(last)]
     for front, stem in product((False, True) if last in "bdfklprt" else (False,), dict.fromkeys(stems)):
         yield Root(lemma, stem, front)
     if last in "ıiuü":
@@ -129,7 +130,7 @@ def _shape(root: Root, morphs: Sequence[str], tags: Sequence[str], at: int) -> s
             return root.aorist
         case "CAUS" if bare and root.causative:
             return root.causative
-        case "CAUS" if last in VOWELS + "lr" and _syllables("".join(morphs)) > 1:
+        case "CAUS" if last in VOWELS + "lr" and syllables("".join(morphs)) > 1:
             return "t"
         case "PASS" if last in VOWELS + "l":
             return "(I)n"
@@ -178,9 +179,9 @@ def _harmony(morphs: Sequence[str], front: bool) -> str:
     return "i"
 
 
-def _voiced(stem: str) -> str:
+def voiced(stem: str) -> str:
     return stem[:-1] + ("g" if stem.endswith("nk") else _VOICED.get(stem[-1], stem[-1]))
 
 
-def _syllables(text: str) -> int:
+def syllables(text: str) -> int:
     return sum(letter in VOWELS for letter in text)

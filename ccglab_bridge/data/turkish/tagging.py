@@ -13,7 +13,7 @@ from ccglab_bridge.data.turkish.treebank import FEATURE_TAGS, part_of_speech
 Bundles: TypeAlias = tuple[tuple[str, ...], ...]
 
 _DERIVATIONS = {
-    "Cau": "CAUS", "Pass": "PASS", "Able": "POT", "Inf": "NFIN", "Nonf": "MSDR",
+    "Cau": "CAUS", "Pass": "PASS", "Haste": "CELER", "Able": "POT", "Inf": "NFIN", "Nonf": "MSDR",
     "PresPart": "PTCP.PRS", "PresNom": "PTCP.PRS", "PastPart": "PTCP.PST", "PastNom": "PTCP.PST",
     "FutPart": "PTCP.FUT", "FutNom": "PTCP.FUT", "After": "CVB.SEQ", "Ger": "CVB.MAN", "When": "CVB.TEMP",
     "Rcp": "RECP", "Rfx": "REFL", "PerPart": "PTCP.INFR", "PerNom": "PTCP.INFR", "AorPart": "PTCP.HAB",

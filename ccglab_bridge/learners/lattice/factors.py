@@ -15,10 +15,11 @@ from ccglab_bridge.learners.lattice.company import MorphCompany
 from ccglab_bridge.learners.lattice.inflect import InflectionTables, Inflector
 from ccglab_bridge.learners.lattice.inflect.candidates import MorphInventory
 from ccglab_bridge.learners.lattice.inflect.precedents import inflection_class
-from ccglab_bridge.learners.lattice.lemmas import LemmaLexicon
+from ccglab_bridge.learners.lattice.lemmas import LemmaLexicon, stems_of
 from ccglab_bridge.learners.lattice.morphotactics import Morphotactics
 from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.phrases import Phrases
+from ccglab_bridge.learners.lattice.principal_parts import PrincipalPart, cut_parts
 from ccglab_bridge.learners.lattice.segmented import Alignment, Pattern
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 from ccglab_bridge.learners.lattice.slot_order import Slot
@@ -41,6 +42,7 @@ class Factors:
         alignment: Alignment,
         settings: LatticeSettings,
         listed: Mapping[str, Sequence[str]],
+        principal_parts: Sequence[PrincipalPart] = (),
         saved: Tables | None = None,
     ) -> None:
         """`listed` is a dictionary: lemmas with their classes. Without `saved`, the network is fitted."""
@@ -48,6 +50,7 @@ class Factors:
         self.classes = alignment.order.classes
         self.settings = settings
         self.listed = listed
+        self.principal_parts = principal_parts
         self.phrases = Phrases(alignment.words, self.classes)
         self._saved = saved
         self.morphotactics = cache(self._morphotactics)
@@ -84,12 +87,13 @@ class Factors:
         if self._saved:
             return self._saved
         seen = MorphInventory(*self.regular)
-        inflection = InflectionTables.fitted(self.regular, seen, self.numbering, self.settings)
+        parts = cut_parts(self.principal_parts, self.patterns)
+        inflection = InflectionTables.fitted(self.regular, parts, seen, self.numbering, self.settings)
         shared = seen, inflection.inventory, self.alignment.order, self.numbering, self.patterns
         analysis = AnalysisTables(
             tabulated_affixes(*shared, self._excludes),
             tabulated_tags(*shared, self.morphotactics, self.company),
-            tabulated_lemmas(self.lemmas, self.numbering),
+            tabulated_lemmas(self.lemmas, stems_of(parts, self.classes), self.numbering),
         )
         return as_saved(Tables(inflection, analysis))
 

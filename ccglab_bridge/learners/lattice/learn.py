@@ -30,6 +30,7 @@ def learn(
     rows: Sequence[Row],
     base: LatticeModel | None = None,
     lemmas: Iterable[tuple[str, str | None]] = (),
+    principal_parts: Iterable[Row] = (),
     settings: LatticeSettings | None = None,
 ) -> LatticeModel:
     """A model of `rows`, in any order. Where they differ from the words of `base`, they win."""
@@ -41,7 +42,10 @@ def learn(
     doubtful = {
         _identity(row) for row, count in counts.items() if is_text and count == 1 and not row.segments
     }
+    parts = list(map(_identity, principal_parts))
     if base:
+        renewed = {row.lemma for row in counts}.union(lemma for lemma, _, _ in parts)
+        parts += [part for part in base.factors.principal_parts if part[0] not in renewed]
         counts = _merged(counts, base.factors.alignment.words, doubtful)
     with compiling_aside(*KERNELS if len(counts) >= _LONG_TABLE else ()):
         with progress.task("Finding the morphemes"):
@@ -49,7 +53,7 @@ def learn(
         listed = dict(base.factors.listed if base else {}) | listed_classes(
             lemmas, Factors(alignment, settings, {})
         )
-        factors = Factors(alignment, settings, listed)
+        factors = Factors(alignment, settings, listed, parts)
         _ = factors.tables  # Fitted now, so that the first word is not kept waiting.
     return LatticeModel(factors)
 

@@ -19,6 +19,11 @@ _LISTED_WORDS = 0.5
 """How many words a lemma is worth that only a dictionary lists."""
 
 
+def stems_of(words: Sequence[SegmentedWord], classes: WordClasses) -> Counter[tuple[str, str, str]]:
+    """How many words have each lemma, class and stem."""
+    return Counter([(word.lemma, classes.class_of(word.tags), word.stem) for word in words])
+
+
 class LemmaLexicon:
     def __init__(
         self,
@@ -28,8 +33,7 @@ class LemmaLexicon:
         listed: Mapping[str, Sequence[str]],
     ) -> None:
         """`listed` is a dictionary: lemmas with their classes."""
-        self.stems = Counter([(word.lemma, classes.class_of(word.tags), word.stem) for word in words])
-        """How many words have each lemma, class and stem."""
+        self.stems = stems_of(words, classes)
         self.counts: dict[str, dict[str, float]] = {}
         for (lemma, word_class, _), count in self.stems.items():
             own = self.counts.setdefault(lemma, {})

@@ -50,6 +50,7 @@ def write_factors(factors: Factors, facts: Facts, folder: Path) -> None:
         "chains": [[[order.rank[slot], text] for slot, text in chain] for chain in chains],
         "words": [word._replace(tags=bundles[word.tags], morphs=chains[word.morphs]) for word in words],  # type: ignore[arg-type]
         "lemmas": factors.listed,
+        "principal parts": factors.principal_parts,
     }
     write_text(folder / _WORDS, json.dumps(saved, ensure_ascii=False, separators=(",", ":")) + "\n")
     write_text(folder / _SETTINGS, json.dumps(asdict(factors.settings), indent=2) + "\n")
@@ -74,10 +75,11 @@ def read_factors(folder: Path) -> tuple[Factors, Facts | None]:
         for lemma, tags, tokens, stem, chain, certain, outlier in saved["words"]
     ]
     alignment = Alignment(Phonology(saved["vowels"], saved["harmony"]), order, words)
+    dictionary = saved["lemmas"], saved.get("principal parts", ())
     with np.load(folder / _WEIGHTS, allow_pickle=False) as stored:
         if stored["edition"] != EDITION:
-            return Factors(alignment, settings, saved["lemmas"]), None
-        factors = Factors(alignment, settings, saved["lemmas"], unpacked(Tables, stored))
+            return Factors(alignment, settings, *dictionary), None
+        factors = Factors(alignment, settings, *dictionary, unpacked(Tables, stored))
         return factors, msgpack.decode(stored["facts"].data, type=Facts)
 
 

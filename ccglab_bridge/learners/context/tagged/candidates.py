@@ -55,7 +55,7 @@ class TaggedCandidates:
         self._rows = np.flatnonzero(support > 0)
 
     def _idle(self) -> Flags:
-        """Where a dictionary's lemma spells a common word, endings need not make one up: `ailem` is `aile`."""
+        """Where a listed lemma spells a common word, endings need not make one up: `ailem` is `aile`."""
         word = self._table.word
         is_explained = (total(self._spelled, word) > 0) & ~self._words.capital[word]
         idle: Flags = is_explained & ~self._described.known_lemma & self._sources.has_dictionary

@@ -116,7 +116,10 @@ def _likeliest_changes(
     }
 
 
-def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables:
+def tabulated_lemmas(
+    lexicon: LemmaLexicon, cited: Counter[tuple[str, str, str]], numbering: Numbering
+) -> LemmaTables:
+    """`cited` has the stems of principal parts, as the lexicon has those of words."""
     classes, numbers, spans = numbering.classes, dict[int, int](), [Span(0, 0)]
     entries, origins, undoings = list[ClassCount](), list[Origin](), list[Undoing]()
     tried, texts, changes = list[int](), list[int](), list[Ends]()
@@ -133,7 +136,7 @@ def tabulated_lemmas(lexicon: LemmaLexicon, numbering: Numbering) -> LemmaTables
         spans.append(stored(entries, [ClassCount(classes[name], count) for name, count in counts.items()]))
     beginnings = dict.fromkeys(lemma[:size] for lemma in lexicon.counts for size in BEGINNINGS)
     by_stem: dict[str, dict[str, None]] = defaultdict(dict)
-    for (lemma, name, stem), count in lexicon.stems.items():
+    for (lemma, name, stem), count in (lexicon.stems + cited).items():
         numbers[key("stem", letters_of(lemma), classes[name], letters_of(stem))] = count
         if stem != lemma:
             by_stem[stem][lemma] = None

@@ -3,6 +3,7 @@
 Generation finds the likeliest forms by beam search, and analysis asks for the probability of a given one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import exp, log
@@ -21,7 +22,7 @@ from ccglab_bridge.learners.lattice.inflect.precedents import Precedents, tabula
 from ccglab_bridge.learners.lattice.inflect.tables import Inventory, MorphDecoder, tabulated_inventory
 from ccglab_bridge.learners.lattice.numbering import Numbering
 from ccglab_bridge.learners.lattice.phrases import Phrases, with_tail
-from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, segments_of
+from ccglab_bridge.learners.lattice.segmented import Alignment, Morph, SegmentedWord, segments_of
 from ccglab_bridge.learners.lattice.settings import CACHED, LatticeSettings
 
 if TYPE_CHECKING:
@@ -46,7 +47,12 @@ class InflectionTables:
 
     @classmethod
     def fitted(
-        cls, regular: Alignment, seen: MorphInventory, numbering: Numbering, settings: LatticeSettings
+        cls,
+        regular: Alignment,
+        principal_parts: Sequence[SegmentedWord],
+        seen: MorphInventory,
+        numbering: Numbering,
+        settings: LatticeSettings,
     ) -> "InflectionTables":
         from ccglab_bridge.learners.lattice.inflect.examples import collected
         from ccglab_bridge.learners.lattice.inflect.inflection_classes import memberships
@@ -59,7 +65,7 @@ class InflectionTables:
         blank = cls(
             inventory,
             trees,
-            tabulated_precedents(regular, inventory, numbering, classes),
+            tabulated_precedents(regular, principal_parts, inventory, numbering, classes),
             Weights(HashTable.of({}), [], 0),
         )
         return replace(

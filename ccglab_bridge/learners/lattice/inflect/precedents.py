@@ -38,9 +38,6 @@ class Membership(NamedTuple):
     """As the lemma's other words show it."""
 
 
-_NO_CLASS = Membership(NONE, NONE)
-
-
 class PastEdit(NamedTuple):
     distance: int
     """From the lemma's end."""
@@ -164,11 +161,11 @@ class _Tabulator:
             ),
             _MOST_TRAITS,
         )
-        own = self._memberships.get(words[0], _NO_CLASS).of_lemma
+        own = self._memberships[words[0]].of_lemma if words[0] in self._memberships else NONE
         others = [
             OtherClass(other, bundle)
             for word, bundle in named
-            if (other := self._memberships.get(word, _NO_CLASS).without_word) != own
+            if word in self._memberships and (other := self._memberships[word].without_word) != own
         ]
         return History(
             stored(self.stems, [StemPrecedent(*deed, sole) for deed, sole in stems]),
@@ -219,12 +216,13 @@ def _citation_bundles(words: Sequence[SegmentedWord]) -> list[Tags]:
 
 def tabulated_precedents(
     alignment: Alignment,
+    principal_parts: Sequence[SegmentedWord],
     inventory: Inventory,
     numbering: Numbering,
     memberships: Mapping[SegmentedWord, Membership],
 ) -> Precedents:
     by_lemma = defaultdict(list)
-    for word in alignment.words:
+    for word in (*alignment.words, *principal_parts):
         by_lemma[numbering.classes[alignment.order.classes.class_of(word.tags)], word.lemma].append(word)
     table, histories = _Tabulator(alignment, inventory, numbering, memberships), list[History]()
     numbers, kin = dict[int, int](), dict[tuple[int, str], Span]()
