@@ -19,12 +19,16 @@ okul N;SG;LOC;1PL okuldayız, ev N;SG;LOC;COP.PST;3SG evdeydi, ben PRO;SG;DAT ba
 saat N;PL;PSS1P;LOC saatlerimizde, burun N;SG;PSS2P;ABL burnunuzdan, su N;SG;PSS1P;ABL suyumuzdan,
 THY N;SG;DAT THY'ye, AB N;SG;GEN AB'nin, NATO N;SG;GEN NATO'nun, TÜBİTAK N;SG;DAT TÜBİTAK'a,
 Zonguldak N;SG;DAT Zonguldak'a, Emir N;SG;DAT Emir'e, istanbul N;SG;ABL İstanbul'dan,
-Paris N;ADJ.WITH Parisli, 1990 NUM;SG;LOC 1990'da, 4 NUM;SG;ACC 4'ü
+Paris N;ADJ.WITH Parisli, 1990 NUM;SG;LOC 1990'da, 4 NUM;SG;ACC 4'ü,
+kömür N;SG;GEN kömürün, pilot N;SG;ACC pilotu, inşaat N;SG;PSS3S;LOC inşaatında, kamuoyu N;SG;DAT kamuoyuna,
+kaşık N;SG;NOM;COP.COND kaşıksa, kahret V;HAB;3SG kahreder, vazgeç V;HAB;1SG vazgeçerim,
+aslan N;SG;DAT aslana, Aslan N;SG;DAT Aslan'a, kapa V;CELER;PST;3SG kapayıverdi
 """
 READINGS = """
 okuldayız okul N;SG;LOC;1PL, evimizse ev N;SG;PSS1P;NOM;COP.COND, gelmeliydin gel V;OBLIG;COP.PST;2SG,
 etmiyorduk et V;NEG;PROG;COP.PST;1PL, gelemeyecekmişsiniz gel V;POT;NEG;FUT;COP.INFR;2PL,
 bana ben PRO;SG;DAT, senin sen PRO;SG;GEN, onunla o PRO;SG;INS, bunları bu PRO;PL;ACC,
+demiryolları demiryolu N;PL;PSS3S;NOM, susuverdim sus V;CELER;PST;1SG,
 gelirken gel V;HAB;CVB.SIM, okudukça oku V;CVB.DUR, misin mi PART;2SG, gelirdin gel V;HAB;COP.PST;2SG,
 evdeki ev N;SG;LOC;ADJ.REL, kitapçıdan kitap N;N.AGT;SG;ABL, tuzsuz tuz N;ADJ.PRIV,
 gözlükçü göz N;N.NESS;N.AGT;SG;NOM, Hiroşima'dan Hiroşima N;SG;ABL, Zonguldak'a Zonguldak N;SG;DAT,
@@ -113,3 +117,14 @@ def test_an_apostrophe_after_a_lemma_marks_a_name(turkish):
     (sentence,) = annotate(turkish, "Dün Ahmet Bey'in kızı Kabataş Lisesi'nde okudu")
     lemmas = {word.form: word.reading.lemma for word in sentence.words}
     assert (lemmas["Bey'in"], lemmas["Lisesi'nde"].lower()) == ("Bey", "lise")
+
+
+def test_a_word_that_the_dictionary_explains_gets_no_made_up_lemma(turkish):
+    text = "O sırada oradaydı. Ailem bunu biliyordu ama edeceklerdi. Seni öptüm. AŞK bitti."
+    lemmas = {word.form: word.reading.lemma for each in annotate(turkish, text) for word in each.words}
+    assert [lemmas[form] for form in ("oradaydı", "edeceklerdi", "öptüm", "AŞK")] == [
+        "ora",
+        "et",
+        "öp",
+        "aşk",
+    ]

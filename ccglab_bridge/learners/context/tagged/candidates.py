@@ -15,6 +15,9 @@ from ccglab_bridge.learners.context.tagged.sources import OfferSources
 from ccglab_bridge.learners.context.text_keys import paired, pieces_of
 from ccglab_bridge.learners.context.word_features import FAMILIAR, scaled_logs
 
+_CHANCE_LETTERS = 2
+"""A lemma so short begins many words by chance."""
+
 
 class Offered(Struct, gc=False):
     """A candidate, with what it takes to gloss it if it is chosen."""
@@ -56,9 +59,12 @@ class TaggedCandidates:
 
     def _idle(self) -> Flags:
         """Where a listed lemma spells a common word, endings need not make one up: `ailem` is `aile`."""
-        word = self._table.word
-        is_explained = (total(self._spelled, word) > 0) & ~self._words.capital[word]
-        idle: Flags = is_explained & ~self._described.known_lemma & self._sources.has_dictionary
+        table, sources = self._table, self._sources
+        is_common = ~self._words.capital & ~sources.attached & sources.has_dictionary
+        is_explained = (total(self._spelled, table.word) > 0) & is_common[table.word]
+        is_long = np.fromiter(map(len, table.lemmas), np.intp)[table.lemma] > _CHANCE_LETTERS
+        is_rival = self._described.listed_in_class & is_long | (total(self._spelled, table.lemma) > 0)
+        idle: Flags = is_explained & ~is_rival
         return idle
 
     def choices(self) -> Choices:

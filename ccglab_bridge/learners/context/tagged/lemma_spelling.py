@@ -72,6 +72,10 @@ class LemmaSpelling:
                 lemma, tokens = own.most_common(1)[0]
                 if tokens > right[key]:
                     spelling.exceptions[key] = lemma
+        for kind, plain in sorted({(kind, plain) for kind, plain, form in ways if form.islower()} - odd):
+            # A common word that is shouted is no abbreviation.
+            if _outline(plain.upper()) == "short" and spelling.keeps_capitals.get(f"{kind}\tshort"):
+                spelling.exceptions[f"{kind}\t{plain}\tshort"] = plain
         return spelling
 
     def written(self, lemma: str, kind: str, form: str, lower_form: str) -> str:

@@ -49,6 +49,7 @@ class Description(NamedTuple):
     by_analogy: Column
     """Above 0 if other words offer the reading."""
     known_lemma: Flags
+    listed_in_class: Flags
     rules: Keys
 
 
@@ -186,6 +187,7 @@ class LikeWords:
             [listed, as_class, any_listed],
             share + name_share + by_lemma,
             listed | (in_all > 0),
+            as_class,
             rules,
         )
 
