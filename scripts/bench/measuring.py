@@ -17,7 +17,7 @@ import psutil
 
 Argument = str | int | Path
 
-_REPEAT_BELOW_SECONDS = 1
+_REPEAT_BELOW_SECONDS = 4
 _REPEATS = 3
 
 

@@ -115,7 +115,7 @@ class LatticeSettings:
         for field in (each for each in fields(self) if each.type in (int, float)):
             value = getattr(self, field.name)
             least = 0 if field.name in _MAY_BE_ZERO else 1 if field.type is int else 1e-9
-            most = 0.9 if field.name in _SHARES else 1 if field.name in _CHANCES else 1e9
+            most = _MOST.get(field.name, 1e6)
             if isinstance(value, bool) or not isinstance(value, int if field.type is int else int | float):
                 raise InputError(f"the setting {field.name} must be a {'whole ' * (field.type is int)}number")
             if not least <= value <= most:
@@ -133,7 +133,7 @@ class LatticeSettings:
 
 
 _SHARES = ("dropout", "outlier_share", "slip_share")
-_CHANCES = ("guess_coverage", "revision")
+_MOST = dict.fromkeys(_SHARES, 0.9) | {"guess_coverage": 1, "revision": 1, "longest_training": 1e9}
 _MAY_BE_ZERO = (*_SHARES, "stem_retreat", "stem_growth", "sweeps", "rare_dropout", "words_as_new", "seed")
 
 FOR_TEXT = LatticeSettings(longest_training=300_000, words_as_new=0)
