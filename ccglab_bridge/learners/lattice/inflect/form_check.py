@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ccglab_bridge.data.tags import Tags
+from ccglab_bridge.learners.arrays import RunningNumbers
 from ccglab_bridge.learners.lattice.phonology import Phonology
 from ccglab_bridge.learners.lattice.segmented import SegmentedWord
 
@@ -58,23 +59,22 @@ class _Analogy:
 
     def __init__(self, lemmas: Sequence[str], tags: NDArray[Any], ngrams: Any) -> None:
         self._tags, self._sizes = tags, tags.sum(axis=1)
-        self._sharers: dict[tuple[int, str], list[int]] = {}
-        for number, lemma in enumerate(lemmas):
-            for ending in _endings(lemma):
-                self._sharers.setdefault(ending, []).append(number)
-        kernel = np.array([self._likeness(lemma, own) for lemma, own in zip(lemmas, tags, strict=True)])
-        self._by_ngram = ngrams.T @ np.linalg.inv(kernel + _ANALOGY_RIDGE * np.eye(len(lemmas))).astype(
-            np.float32
-        )
+        self._numbers = RunningNumbers[tuple[int, str]]()
+        self._endings = np.array([self._numbers.of(_endings(lemma)) for lemma in lemmas]).T.copy()
+        kernel = self._likeness(lemmas, tags) + _ANALOGY_RIDGE * np.eye(len(lemmas))
+        self._by_ngram = ngrams.T @ np.linalg.inv(kernel).astype(np.float32)
 
-    def _likeness(self, lemma: str, tags: NDArray[Any]) -> Any:
-        shared = np.ones(len(self._tags), np.float32)
-        for ending in _endings(lemma):
-            shared[self._sharers.get(ending, [])] += 0.5 if ending[0] else 1
-        return shared * np.exp(_TAG_DECAY * (2 * (self._tags @ tags) - self._sizes - tags.sum()))
+    def _likeness(self, lemmas: Sequence[str], tags: NDArray[Any]) -> Any:
+        """A row for each word asked about, and a column for each of the table's."""
+        asked = np.array([[self._numbers.get(each, -1) for each in _endings(lemma)] for lemma in lemmas])
+        same = asked[:, :, None] == self._endings
+        shared = 1 + same[:, 1:].sum(axis=1, dtype=np.float32) / 2 + same[:, 0]
+        unshared = self._sizes + tags.sum(axis=1, keepdims=True) - 2 * (tags @ self._tags.T)
+        return shared * np.exp(-_TAG_DECAY * unshared)
 
     def errors(self, lemma: str, tags: NDArray[Any], ngrams: NDArray[Any], added: NDArray[Any]) -> Any:
-        return ((added - self._by_ngram[ngrams] @ self._likeness(lemma, tags)) ** 2).sum(axis=1)
+        (likeness,) = self._likeness([lemma], tags[None])
+        return ((added - self._by_ngram[ngrams] @ likeness) ** 2).sum(axis=1)
 
 
 def _endings(lemma: str) -> list[tuple[int, str]]:
