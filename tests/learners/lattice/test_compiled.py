@@ -54,7 +54,7 @@ def test_words_that_are_searched_ahead_get_the_answers_of_words_asked_one_by_one
 
 
 def fresh_copy(factors):
-    return Factors(factors.alignment, factors.settings, {}, factors.tables)
+    return Factors(factors.alignment, factors.settings, {}, saved=factors.tables)
 
 
 def test_the_words_before_a_refused_one_are_still_answered():

@@ -72,7 +72,8 @@ class LemmaSpelling:
                 lemma, tokens = own.most_common(1)[0]
                 if tokens > right[key]:
                     spelling.exceptions[key] = lemma
-        for kind, plain in sorted({(kind, plain) for kind, plain, form in ways if form.islower()} - odd):
+        capitalised = {(kind, plain) for (kind, plain, _), own in ways.items() if own.keys() != {plain}}
+        for kind, plain in sorted({each[:2] for each in ways} - capitalised):
             # A common word that is shouted is no abbreviation.
             if _outline(plain.upper()) == "short" and spelling.keeps_capitals.get(f"{kind}\tshort"):
                 spelling.exceptions[f"{kind}\t{plain}\tshort"] = plain
