@@ -63,7 +63,7 @@ class TaggedCandidates:
         is_common = ~self._words.capital & ~sources.attached & sources.has_dictionary
         is_explained = (total(self._spelled, table.word) > 0) & is_common[table.word]
         is_long = np.fromiter(map(len, table.lemmas), np.intp)[table.lemma] > _CHANCE_LETTERS
-        is_rival = self._described.listed_in_class & is_long | (total(self._spelled, table.lemma) > 0)
+        is_rival = self._described.known_in_class & is_long | (total(self._spelled, table.lemma) > 0)
         idle: Flags = is_explained & ~is_rival
         return idle
 

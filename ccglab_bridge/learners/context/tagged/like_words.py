@@ -49,7 +49,7 @@ class Description(NamedTuple):
     by_analogy: Column
     """Above 0 if other words offer the reading."""
     known_lemma: Flags
-    listed_in_class: Flags
+    known_in_class: Flags
     rules: Keys
 
 
@@ -170,7 +170,8 @@ class LikeWords:
         ]
         listed = (self.listed.find(lemmas.whole.keys) != ABSENT)[table.lemma]
         as_class = self.listed.find(paired(lemmas.whole.keys[table.lemma], table.class_names.keys)) != ABSENT
-        outdone = _outdone(table, lemmas.sizes[table.lemma], (in_class > 0) | as_class)
+        known_in_class = (in_class > 0) | as_class
+        outdone = _outdone(table, lemmas.sizes[table.lemma], known_in_class)
         lettered = np.fromiter(map(str.isalpha, table.lemmas), bool, len(table.lemmas))
         features = [
             ("edit " + edits.cut + " " + edits.add).keys[table.lemma],
@@ -187,7 +188,7 @@ class LikeWords:
             [listed, as_class, any_listed],
             share + name_share + by_lemma,
             listed | (in_all > 0),
-            as_class,
+            known_in_class,
             rules,
         )
 
