@@ -22,13 +22,13 @@ Zonguldak N;SG;DAT Zonguldak'a, Emir N;SG;DAT Emir'e, istanbul N;SG;ABL İstanbu
 Paris N;ADJ.WITH Parisli, 1990 NUM;SG;LOC 1990'da, 4 NUM;SG;ACC 4'ü,
 kömür N;SG;GEN kömürün, pilot N;SG;ACC pilotu, inşaat N;SG;PSS3S;LOC inşaatında, kamuoyu N;SG;DAT kamuoyuna,
 kaşık N;SG;NOM;COP.COND kaşıksa, kahret V;HAB;3SG kahreder, vazgeç V;HAB;1SG vazgeçerim,
-aslan N;SG;DAT aslana, Aslan N;SG;DAT Aslan'a, kapa V;CELER;PST;3SG kapayıverdi
+kamuoyu N;PL;NOM kamuoyları, aslan N;SG;DAT aslana, Aslan N;SG;DAT Aslan'a, kapa V;CELER;PST;3SG kapayıverdi
 """
 READINGS = """
 okuldayız okul N;SG;LOC;1PL, evimizse ev N;SG;PSS1P;NOM;COP.COND, gelmeliydin gel V;OBLIG;COP.PST;2SG,
 etmiyorduk et V;NEG;PROG;COP.PST;1PL, gelemeyecekmişsiniz gel V;POT;NEG;FUT;COP.INFR;2PL,
 bana ben PRO;SG;DAT, senin sen PRO;SG;GEN, onunla o PRO;SG;INS, bunları bu PRO;PL;ACC,
-demiryolları demiryolu N;PL;PSS3S;NOM, susuverdim sus V;CELER;PST;1SG,
+demiryollarımız demiryolu N;PL;PSS1P;NOM, susuverdim sus V;CELER;PST;1SG,
 gelirken gel V;HAB;CVB.SIM, okudukça oku V;CVB.DUR, misin mi PART;2SG, gelirdin gel V;HAB;COP.PST;2SG,
 evdeki ev N;SG;LOC;ADJ.REL, kitapçıdan kitap N;N.AGT;SG;ABL, tuzsuz tuz N;ADJ.PRIV,
 gözlükçü göz N;N.NESS;N.AGT;SG;NOM, Hiroşima'dan Hiroşima N;SG;ABL, Zonguldak'a Zonguldak N;SG;DAT,

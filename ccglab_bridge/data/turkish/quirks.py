@@ -31,12 +31,17 @@ def _parts(entry: DictionaryEntry) -> Iterator[Row]:
         front, is_compound = "InverseHarmony" in marks, "CompoundP3sg" in marks
         root = Root(lemma, _before_vowel(lemma, marks), front, pronominal_n=is_compound)
         yield _row(root, _DATIVE)
-        if root.before_vowel != lemma:
+        if root.before_vowel != lemma or is_compound:
             yield _row(root, _LOCATIVE)
         if (head := _HEAD.search(notes)) and (at := lemma.rfind(head[1][:2])) > 0:
             # A compound loses its old possessive before the plural: cezaev-ler-i.
             bare = lemma[:at] + head[1]
-            yield _row(root._replace(lemma=bare, before_vowel=bare), _PLURAL, lemma)
+            plural = _row(root._replace(lemma=bare, before_vowel=bare), _PLURAL, lemma)
+            yield from (
+                plural,
+                Row(lemma, "N;PL;NOM", plural.form),
+                Row(lemma, "N;SG;PSS3P;NOM", plural.form),
+            )
 
 
 def _before_vowel(lemma: str, marks: set[str]) -> str:
