@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ccglab_bridge.data.rows import Row
 from ccglab_bridge.data.syllables import DEFAULT_VOWELS as VOWELS
 from ccglab_bridge.data.turkish.dictionary import DictionaryEntry, entries
-from ccglab_bridge.data.turkish.suffixation import Root, suffixed, syllables, voiced
+from ccglab_bridge.data.turkish.suffixation import Root, suffixed, syllable_count, voiced
 
 _DATIVE, _LOCATIVE, _PLURAL, _AORIST = "N;SG;DAT", "N;SG;LOC", "N;PL;PSS3S;NOM", "V;HAB;3SG"
 _IN_DOUBT = re.compile(r"(?:[pçtkgıiuü]|[aâouû]l|[ıiuü][lmnrszfğ])$")
@@ -16,15 +16,17 @@ _HEAD = re.compile(r"Roots: *(?:\w+-)+(\w+)")
 
 
 def principal_parts() -> list[Row]:
-    return list(dict.fromkeys(row for entry in entries() if syllables(entry.lemma) for row in _parts(entry)))
+    return list(
+        dict.fromkeys(row for entry in entries() if syllable_count(entry.lemma) for row in _parts(entry))
+    )
 
 
 def _parts(entry: DictionaryEntry) -> Iterator[Row]:
     lemma, kind, notes = entry
     marks = set(re.findall(r"\w+", notes))
     if kind == "V":
-        is_low = "Aorist_A" in marks or (syllables(lemma) == 1 and "Aorist_I" not in marks)
-        if lemma[-1] not in VOWELS and (is_low or syllables(lemma) == 1 or lemma.endswith("et")):
+        is_low = "Aorist_A" in marks or (syllable_count(lemma) == 1 and "Aorist_I" not in marks)
+        if lemma[-1] not in VOWELS and (is_low or syllable_count(lemma) == 1 or lemma.endswith("et")):
             stem = voiced(lemma) if "Voicing" in marks else lemma
             yield _row(Root(lemma, stem, aorist="Ar" if is_low else "(I)r"), _AORIST)
     elif kind == "N" and (marks & _OF_NOUNS or _IN_DOUBT.search(lemma)):
@@ -48,7 +50,7 @@ def _before_vowel(lemma: str, marks: set[str]) -> str:
     """Unless it is marked, a long word voices its last stop, but not if it also takes front vowels."""
     stem = lemma[:-2] + lemma[-1] if "LastVowelDrop" in marks else lemma
     as_a_rule = lemma.endswith(("nk", "og")) or (
-        syllables(lemma) > 1 and lemma[-1] in "pçtk" and "InverseHarmony" not in marks
+        syllable_count(lemma) > 1 and lemma[-1] in "pçtk" and "InverseHarmony" not in marks
     )
     if "Voicing" in marks or (as_a_rule and "NoVoicing" not in marks):
         stem = voiced(stem)

@@ -8,7 +8,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from ccglab_bridge.data.orthography import turkish_lower
@@ -122,8 +121,8 @@ def _standard_rows(words: Mapping[_Word, int], written: Sequence[Row]) -> Iterat
 
 def _cited_row(lemma: str) -> list[Row]:
     """For a common word that the treebank has only as a name. Otherwise `aslan` would give `Aslan'a`."""
-    bundles = (tags for tags in _CITED if (lemma, tags.partition(";")[0]) in listed_words())
-    return [Row(lemma, tags, lemma, (lemma,)) for tags in islice(bundles, 1)]
+    bundles = [tags for tags in _CITED if (lemma, tags.partition(";")[0]) in listed_words()]
+    return [Row(lemma, tags, lemma, (lemma,)) for tags in bundles[:1]]
 
 
 def _likeliest_root(lemma: str, verb: bool, trusted: Sequence[_Word], words: Sequence[_Word]) -> Root:

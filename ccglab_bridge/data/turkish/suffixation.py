@@ -69,7 +69,7 @@ class Root(NamedTuple):
 
 def possible_roots(lemma: str, verb: bool) -> Iterator[Root]:
     """Every way in which `lemma` could behave, the regular one first."""
-    last, long = lemma[-1], syllables(lemma) > 1
+    last, long = lemma[-1], syllable_count(lemma) > 1
     stems = [lemma, voiced(lemma)]
     if long and last in "pçk" and not verb:
         stems.reverse()
@@ -130,7 +130,7 @@ def _shape(root: Root, morphs: Sequence[str], tags: Sequence[str], at: int) -> s
             return root.aorist
         case "CAUS" if bare and root.causative:
             return root.causative
-        case "CAUS" if last in VOWELS + "lr" and syllables("".join(morphs)) > 1:
+        case "CAUS" if last in VOWELS + "lr" and syllable_count("".join(morphs)) > 1:
             return "t"
         case "PASS" if last in VOWELS + "l":
             return "(I)n"
@@ -183,5 +183,5 @@ def voiced(stem: str) -> str:
     return stem[:-1] + ("g" if stem.endswith("nk") else _VOICED.get(stem[-1], stem[-1]))
 
 
-def syllables(text: str) -> int:
+def syllable_count(text: str) -> int:
     return sum(letter in VOWELS for letter in text)

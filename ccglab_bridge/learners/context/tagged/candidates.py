@@ -53,14 +53,16 @@ class TaggedCandidates:
         self._spelled = np.bincount(
             table.rows(self._analysed), [not each.is_guess for each in self._analyses], len(attested)
         )
-        support = self._count + table.column(self._analysed) + self._described.by_analogy * ~self._idle()
+        by_analogy = self._described.by_analogy
+        if sources.has_dictionary:
+            by_analogy = by_analogy * ~self._idle()
+        support = self._count + table.column(self._analysed) + by_analogy
         support += table.column(last_resorts) * (total(support, table.word) == 0)
         self._rows = np.flatnonzero(support > 0)
 
     def _idle(self) -> Flags:
         """Where a listed lemma spells a common word, endings need not make one up: `ailem` is `aile`."""
-        table, sources = self._table, self._sources
-        is_common = ~self._words.capital & ~sources.attached & sources.has_dictionary
+        table, is_common = self._table, ~self._words.capital & ~self._sources.attached
         is_explained = (total(self._spelled, table.word) > 0) & is_common[table.word]
         is_long = np.fromiter(map(len, table.lemmas), np.intp)[table.lemma] > _CHANCE_LETTERS
         is_rival = self._described.known_in_class & is_long | (total(self._spelled, table.lemma) > 0)

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccglab_bridge.data.tags import Tags
-from ccglab_bridge.learners.arrays import Column, numbered
+from ccglab_bridge.learners.arrays import Column, Indices, numbered, owners
 from ccglab_bridge.learners.lattice.inflect.bundles import TagTrees
 from ccglab_bridge.learners.lattice.inflect.precedents import Membership
 from ccglab_bridge.learners.lattice.inflect.tables import NONE, Inventory
@@ -39,7 +39,9 @@ _SURE = 0.75
 class _Mixture(NamedTuple):
     fit: float
     """The log probability of each word's choices, given its lemma's others."""
-    memberships: list[Membership]
+    of_lemmas: Indices
+    without_words: Indices
+    """With `of_lemmas`: each word's `Membership`."""
 
 
 class _Choices:
@@ -48,7 +50,7 @@ class _Choices:
     def __init__(self, lemmas: Sequence[str], choices: Sequence[Sequence[tuple[Hashable, str]]]) -> None:
         """An item of each for each word."""
         self.lemmas, self.lemma_of_word = numbered(lemmas)
-        word = np.arange(len(choices)).repeat(list(map(len, choices)))
+        word = owners(np.fromiter(map(len, choices), np.intp))
         kinds, kind = numbered([choice for own in choices for choice in own])
         _, first, uses = np.unique(
             self.lemma_of_word[word] * len(kinds) + kind, return_index=True, return_counts=True
@@ -82,8 +84,7 @@ class _Choices:
         of_others = _normalized(of_lemmas - own)
         fit = np.logaddexp.reduce(np.log(of_others + 1e-300) + own).sum()
         has_others = np.bincount(self.lemma_of_word)[self.lemma_of_word] > 1
-        surest = _surest(_normalized(of_lemmas)), _surest(of_others * has_others)
-        return _Mixture(fit, list(map(Membership, *surest)))
+        return _Mixture(fit, _surest(_normalized(of_lemmas)), _surest(of_others * has_others))
 
 
 def _normalized(scores: Column) -> Column:
@@ -93,20 +94,21 @@ def _normalized(scores: Column) -> Column:
     return weights
 
 
-def _surest(shares: Column) -> list[int]:
-    numbers: list[int] = np.where(shares.max(axis=0) > _SURE, shares.argmax(axis=0), NONE).tolist()
-    return numbers
+def _surest(shares: Column) -> Indices:
+    return np.where(shares.max(axis=0) > _SURE, shares.argmax(axis=0), NONE)
 
 
 def _best_memberships(choices: _Choices, random: np.random.Generator) -> list[Membership]:
     """None at all if one class will do."""
-    best, fit = list[Membership](), choices.fitted(1, random).fit
+    best = single = choices.fitted(1, random)
     for classes in range(2, _MOST_CLASSES + 1):
         mixture = max([choices.fitted(classes, random) for _ in range(_STARTS)], key=lambda each: each.fit)
-        if mixture.fit < fit + _SIGNIFICANT:
+        if mixture.fit < best.fit + _SIGNIFICANT:
             break
-        fit, best = mixture
-    return best
+        best = mixture
+    if best is single:
+        return []
+    return list(map(Membership, best.of_lemmas.tolist(), best.without_words.tolist()))
 
 
 def memberships(
